@@ -28,6 +28,11 @@ class Recipe(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
     """The chance ε that a logic gate errs, or the leak of a noisy one."""
     strengths: tuple[float, ...] = ()
     """For a noisy gate, the chance that each parent alone has its effect."""
+    levels: tuple[tuple[int, ...], ...] = ()
+    """For each parent and then the node, the level of each state, where 0 is off.
+
+    Without them, states rise in their order, or fall if they run like yes, no.
+    """
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)

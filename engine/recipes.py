@@ -1,9 +1,12 @@
 """Tables filled by a rule: logic gates with noise, noisy-OR and noisy-MAX."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import reduce
 
 import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from .errors import InvalidNetwork
 from .network import Network
@@ -13,13 +16,49 @@ _ON = frozenset({"true", "t", "yes", "y", "on", "present", "positive", "pos", "h
 _OFF = frozenset({"false", "f", "no", "n", "off", "absent", "negative", "neg", "none", "0"})
 
 DEFAULT_STRENGTH = 0.8
+NOISY = ("noisy-or", "noisy-max")
+
+Levels = tuple[int, ...]
+"""The level of each state of a variable, where 0 is off."""
 
 
-def levels(node: Node) -> list[int]:
-    """Each state's level, where 0 is off. States rise in their order unless named like yes, no."""
+def levels(net: Network, name: str) -> tuple[Levels, ...]:
+    """For each parent and then the node: as its gate has them, or else as the names suggest."""
+    recipe, family = net[name].recipe, [net[member] for member in net[name].family]
+    if recipe and not recipe.levels:
+        return tuple(map(_in_order, family))
+    if recipe and _fit(recipe.levels, family):
+        return recipe.levels
+    return tuple(map(_suggested, family))
+
+
+def _in_order(node: Node) -> Levels:
     first, last = node.states[0].casefold(), node.states[-1].casefold()
     falling = first not in _OFF and (first in _ON or last in _OFF)
-    return list(range(len(node.states)))[:: -1 if falling else 1]
+    return tuple(range(len(node.states)))[:: -1 if falling else 1]
+
+
+def _suggested(node: Node) -> Levels:
+    order, words = _in_order(node), [state.casefold() for state in node.states]
+    upwards = sorted(range(len(words)), key=order.__getitem__)
+    named = [i for i in upwards if words[i] in _OFF] or [i for i in upwards if words[i] == "low"]
+    return _with_off(order, (named or upwards)[0])
+
+
+def _with_off(old: Levels, off: int) -> Levels:
+    """One state alone is off. The others keep their order, or turn round if it was the highest."""
+    sign = -1 if old[off] == max(old) > 0 else 1
+    upwards = sorted(range(len(old)), key=lambda state: (state != off, sign * old[state]))
+    return tuple(np.argsort(upwards).tolist())
+
+
+def _fit(given: Sequence[Levels], family: Sequence[Node]) -> bool:
+    """Whether each state has a level. A parent's states may share one, but not the node's own."""
+    return (
+        list(map(len, given)) == [len(member.states) for member in family]
+        and all(0 <= level < 2**31 for own in given for level in own)
+        and sorted(given[-1]) == list(range(len(given[-1])))
+    )
 
 
 def noisy_max(causes: Sequence[Array], leak: Array) -> Array:
@@ -34,7 +73,10 @@ def noisy_max(causes: Sequence[Array], leak: Array) -> Array:
 
 
 def filled(net: Network, name: str, recipe: Recipe) -> Node:
-    """The variable `name` with the table that `recipe` gives, which it then remembers."""
+    """The variable `name` with the table that `recipe` gives, which it then remembers.
+
+    Strengths and levels that `recipe` leaves out stay as the variable has them.
+    """
     node = net.node(name)
     if node.kind != "chance" or not node.parents or len(node.states) < 2:
         raise InvalidNetwork(f"A gate needs {name} to be a variable with parents and two states.")
@@ -42,20 +84,60 @@ def filled(net: Network, name: str, recipe: Recipe) -> Node:
         raise InvalidNetwork(f"{name} has {len(node.states)} states; only noisy-MAX allows that.")
     if not all(0 <= chance <= 1 for chance in (recipe.noise, *recipe.strengths)):
         raise InvalidNetwork(f"The noise and strengths of {name} must lie between 0 and 1.")
-    parents = [np.array(levels(net[parent])) for parent in node.parents]
-    if recipe.gate in ("noisy-or", "noisy-max"):
-        strengths = (*recipe.strengths, *[DEFAULT_STRENGTH] * len(parents))[: len(parents)]
-        recipe = Recipe(recipe.gate, recipe.noise, strengths)
+    family, chosen = [net[member] for member in node.family], recipe.levels or levels(net, name)
+    if not _fit(chosen, family):
+        raise InvalidNetwork(f"The gate of {name} needs a level for each state of its family.")
+    recipe = replace(recipe, levels=() if chosen == tuple(map(_in_order, family)) else chosen)
+    *parents, own = map(np.array, chosen)
+    if recipe.gate in NOISY:
+        given = recipe.strengths or (node.recipe.strengths if node.recipe else ())
+        strengths = (*given, *[DEFAULT_STRENGTH] * len(parents))[: len(parents)]
+        recipe = replace(recipe, strengths=strengths)
         by_level = _noisy(recipe, parents, len(node.states))
     else:
         gate = {"and": np.logical_and, "or": np.logical_or, "xor": np.logical_xor}[recipe.gate]
         on = reduce(gate.outer, (parent > 0 for parent in parents))
         right = round(1 - recipe.noise, 15)
         by_level = np.where(on[..., None], [recipe.noise, right], [right, recipe.noise])
-    return node.replace(table=by_level[..., levels(node)], recipe=recipe)
+    return node.replace(table=by_level[..., own], recipe=recipe)
 
 
-def _noisy(recipe: Recipe, parents: list[Array], size: int) -> Array:
+def with_off_state(net: Network, name: str, member: str, state: str) -> Recipe:
+    """The recipe of `name`, with `state` as the off state of `member`: itself or a parent."""
+    node = net.node(name)
+    if node.recipe is None or member not in node.family:
+        raise InvalidNetwork(f"The table of {name} has no gate that involves {member}.")
+    chosen = dict(zip(node.family, levels(net, name), strict=True))
+    chosen[member] = _with_off(chosen[member], net[member].index(state))
+    return replace(node.recipe, levels=tuple(chosen.values()))
+
+
+def carried(
+    old: Network, new: Network, sources: Mapping[str, Sequence[int]] | None = None
+) -> Network:
+    """`new`, with each gate of `old` that still gives its table after an edit.
+
+    For a variable whose states changed, `sources` holds the old position of each new state.
+    """
+    kept = []
+    for name, node in new.items():
+        if name not in old or node.recipe or not (recipe := old[name].recipe):
+            continue
+        before = dict(zip(old[name].family, levels(old, name), strict=True))
+        for member, positions in (sources or {}).items():
+            if member in before:
+                before[member] = tuple(before[member][i] for i in positions)
+        moved = tuple(before.get(member) or _suggested(new[member]) for member in node.family)
+        strength = dict(zip(old[name].parents, recipe.strengths, strict=False))
+        strengths = tuple(strength.get(parent, 0.0) for parent in node.parents if strength)
+        with suppress(InvalidNetwork):
+            refilled = filled(new, name, replace(recipe, strengths=strengths, levels=moved))
+            if np.allclose(refilled.table, node.table, rtol=0, atol=1e-12):
+                kept.append(node.replace(recipe=refilled.recipe))
+    return new.replace(*kept) if kept else new
+
+
+def _noisy(recipe: Recipe, parents: list[NDArray[np.intp]], size: int) -> Array:
     """A parent that is on acts with its strength, and then brings the child to its own level."""
     outcome = np.eye(size)
     causes = []

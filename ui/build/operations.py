@@ -169,6 +169,11 @@ def fill(workspace: Workspace, node: str, recipe: Recipe) -> None:
     workspace.commit(scene.replace(network=network, build=scene.build.replace(drafts=drafts)))
 
 
+@operation("choose_off")
+def choose_off(workspace: Workspace, node: str, member: str, state: str) -> None:
+    fill(workspace, node, recipes.with_off_state(workspace.scene.network, node, member, state))
+
+
 @operation("turn")
 def turn_page(workspace: Workspace, node: str, row: int) -> None:
     workspace.scratch["table"] = node, row

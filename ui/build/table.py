@@ -5,18 +5,21 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
+from msgspec.structs import replace
 
-from engine import InvalidNetwork, Network
+from engine import InvalidNetwork, Network, recipes
 from engine.editing import Sheet
-from engine.nodes import Node, Recipe
+from engine.nodes import Node
 
 from .. import markup, text, widgets
 from ..canvas.component import table_editor
+from ..choices import choice
 from ..workspace.operations import op
 from ..workspace.workspace import Workspace
 from .operations import fill
 
 _CELLS_A_PAGE = 400
+_WIDEST_CELL = 12
 _GATES = {
     "AND": "and",
     "OR": "or",
@@ -71,6 +74,7 @@ def _grid(workspace: Workspace, node: Node) -> dict[str, Any]:
     shades = np.round((sheet.values[first : first + page] - low) / (high - low or 1), 2).tolist()
     rows = [_row(sheet, index, shade) for index, shade in enumerate(shades, first)]
     drafts = sorted(sheet.drafts)
+    grid["width"] = min(max(len(cell) for row in rows for cell in row["shown"]), _WIDEST_CELL)
     return grid | {"rows": rows, "first": first, "total": total, "page": page, "drafts": drafts}
 
 
@@ -110,12 +114,13 @@ def _show_recipe(workspace: Workspace, node: Node) -> None:
     st.html(markup.row(markup.aside("Fill from"), *buttons))
     if recipe is None:
         return
+    st.html(off_states(workspace.scene.network, node))
 
     def slider(label: str, key: str, value: float, index: int | None = None) -> None:
         def change(new: float) -> None:
             strengths = tuple(new if i == index else s for i, s in enumerate(recipe.strengths))
             noise = new if index is None else recipe.noise
-            fill(workspace, node.name, Recipe(recipe.gate, noise, strengths))
+            fill(workspace, node.name, replace(recipe, noise=noise, strengths=strengths))
 
         st.slider(
             label, 0.0, 1.0, step=0.01, width=200, **widgets.bound(workspace, key, value, change)
@@ -126,3 +131,19 @@ def _show_recipe(workspace: Workspace, node: Node) -> None:
         for i, (parent, strength) in enumerate(zip(node.parents, recipe.strengths, strict=False)):
             title = text.markdown(workspace.scene.network[parent].title)
             slider(f"Strength of {title}", f"strength{i}", strength, i)
+
+
+def off_states(network: Network, node: Node) -> str:
+    """The state that the node's gate takes as off, for each parent and itself, as a choice."""
+    rows = []
+    for member, levels in zip(node.family, recipes.levels(network, node.name), strict=True):
+        states = network[member].states
+        off = [state for state, level in zip(states, levels, strict=True) if level == 0]
+        choose = op("choose_off", node=node.name, member=member)
+        buttons = choice(choose, "state", states, off)
+        label = f"{markup.name(network[member].title)} is off at"
+        rows.append(markup.row(markup.aside(label), buttons))
+        if len(node.states) > 2 and len(states) > 2:
+            upwards = [state for _, state in sorted(zip(levels, states, strict=True))]
+            rows.append(markup.aside(f"It rises through {markup.escape(text.listing(upwards))}."))
+    return f'<div class="bb-choices">{"".join(rows)}</div>'

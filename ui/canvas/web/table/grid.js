@@ -28,6 +28,7 @@ import { Header, Line } from "./lines.js";
  * @property {number} total
  * @property {number} page
  * @property {number[]} drafts
+ * @property {number} [width] The characters in the longest number shown.
  */
 
 /** @type {Grid | null} */
@@ -116,6 +117,7 @@ class Grid {
   /** @param {Table} table @param {number} acknowledged */
   show(table, acknowledged) {
     this.table = table;
+    set(this.element, { style: `--digits:${table.width ?? 0}` });
     this.name.show(table.title, table.title, acknowledged);
     this.header.show(table, acknowledged);
     this.lines.forEach((line, i) => line.show(table, table.rows[i], acknowledged));
