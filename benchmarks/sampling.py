@@ -65,7 +65,10 @@ def likelihood_row(name: str) -> Row:
 
 
 def gibbs_row(name: str, on_every_leaf: bool = False) -> Row:
-    """pyAgrum runs for two seconds; we double our samples until our error is no larger."""
+    """Our blocked sampler beside pyAgrum's single-site one, which runs for two seconds.
+
+    We double our samples until our error is no larger.
+    """
     import pyagrum
 
     net = published(name)
@@ -86,9 +89,9 @@ def gibbs_row(name: str, on_every_leaf: bool = False) -> Row:
         runs = [timed(estimate, net, evidence, "gibbs", samples, seed) for seed in range(3)]
         if np.mean([error(net, evidence, found.vector) for _, found in runs]) <= goal:
             ours = min(seconds for seconds, _ in runs)
-            return Row(
-                "Gibbs, to the same error", f"{name}, error {goal:.2g}", ours, "pyAgrum", theirs
-            )
+            kind = "chains" if runs[0][1].burn_in else "one exact block"
+            case = f"{name}, {kind}, error {goal:.2g}"
+            return Row("Blocked Gibbs, to the same error", case, ours, "pyAgrum's Gibbs", theirs)
         samples *= 2
 
 
@@ -116,6 +119,7 @@ def rows() -> Iterator[Row]:
     yield from _with_mean(map(gibbs_row, some), 20)
     # The hardest case: too wide for one block, so many are redrawn in turn after a long burn-in.
     yield gibbs_row("munin1", on_every_leaf=True)
-    for method in "prior", "likelihood", "gibbs":
+    works = {"prior": "prior", "likelihood": "likelihood", "gibbs": "one exact block"}
+    for method, work in works.items():
         for shape in SHAPES:
-            yield growth_row(f"Sampling, {method}", shape, partial(_first_time, method, shape))
+            yield growth_row(f"Sampling, {work}", shape, partial(_first_time, method, shape))

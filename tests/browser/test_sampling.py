@@ -57,14 +57,14 @@ def test_watching_a_sample_and_a_stuck_chain(tab):
     tab.press("Back").reload()
     expect(tab.panel).to_contain_text("Sample 1, step 9 of 9")
 
-    tab.press("Single-site")
+    tab.press("Gibbs")
     expect(tab.panel).to_contain_text("Sweep 1, step 1 of")
     tab.press("Restart").press("Next")
     expect(tab.panel).to_contain_text("given the Markov blanket")
     expect(tab.page.locator("[data-node]", has_text="MB").first).to_be_visible()
     tab.press("Chains")
     expect(tab.panel).to_contain_text("The chains are stuck")
-    tab.press("Gibbs")
+    tab.press("Blocked Gibbs")
     expect(tab.panel).not_to_contain_text("stuck")
 
 

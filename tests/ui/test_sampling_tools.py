@@ -32,7 +32,7 @@ def test_every_tool_ends_with_its_caption(tool, evidence, settings):
     workspace = opened(RARE, evidence, **settings)
     situation = Situation(workspace.scene)
     caption = tool.show(Question(situation, RARE["A"]), panel.started(workspace, situation, tool))
-    assert "bb-aside" in caption
+    assert "bb-text" in caption
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -43,8 +43,8 @@ def test_stepping_forward_and_back_shows_the_same_events(method):
         apply(workspace, op("watch", steps=steps))
         situation = Situation(workspace.scene)
         reel = watch.current_reel(workspace, situation)
-        event, net = watch.so_far(reel, situation)[-1], situation.network
-        words = narration.sentence(net, event, chain=False) + narration.table(net, event)
+        past, net = watch.so_far(reel, situation), situation.network
+        words = narration.sentence(situation, past, method) + narration.table(net, past[-1])
         return words, watch.drawing(situation, reel).nodes
 
     forward = [step(1) for _ in range(25)]

@@ -34,7 +34,7 @@ def panel(workspace: Workspace, situation: Situation, question: Question, top: s
         return
     width = f"This order has {markup.name(f'width {plan.width}')}"
     widest = f"its widest clique has {text.plural(plan.width + 1, 'variable')}"
-    st.html(top + markup.callout(f"{width}: {widest}. {_shape(situation, question)}"))
+    st.html(top + markup.callout(f"{width}: {widest}. {shape(situation, question)}"))
     if len(plan.problem.sizes) > 2 * MAX_NODES:
         st.html(markup.aside("The clique tree is too large to draw."))
         return
@@ -47,12 +47,14 @@ def panel(workspace: Workspace, situation: Situation, question: Question, top: s
     )
 
 
-def _shape(situation: Situation, question: Question) -> str:
+def shape(situation: Situation, question: Question) -> str:
+    cut = any(situation.scene.network[name].parents for name in situation.scene.interventions)
+    network = "Without the edges that do() cuts, the network" if cut else "The network"
     if is_polytree(situation.network.graph.edges):
-        return "The network is a polytree, so a good order takes linear time."
-    if "leaves-to-root" in question.heuristics:
-        return "The network has a loop, but what this query needs of it is a polytree."
-    return "The network has a loop, so it is not a polytree."
+        return f"{network} is a polytree, so a good order takes linear time."
+    if "leaves-to-root" in question.order.heuristics:
+        return f"{network} has a loop, but what this query needs of it is a polytree."
+    return f"{network} has a loop, so it is not a polytree."
 
 
 def _tree(question: Question, plan: Plan, height: int) -> None:

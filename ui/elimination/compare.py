@@ -39,10 +39,10 @@ def panel(workspace: Workspace, situation: Situation, question: Question, top: s
     parts = [
         top,
         heuristic_row(situation, question, "rival", swapping, label="Order B:"),
-        markup.callout(_verdict(a.plan, b.plan)),
+        markup.callout(verdict(question)),
         _costs(costs),
     ]
-    if a.plan and b.plan and a.plan.steps:
+    if a.plan and b.plan and (a.plan.steps or b.plan.steps):
         parts.append(_steps(question, a.plan, b.plan))
     st.html("".join(parts))
 
@@ -60,7 +60,18 @@ def _costs(costs: dict[str, Cost | None]) -> str:
     return markup.table(header, ([escape(label), *figures(cost)] for label, cost in costs.items()))
 
 
-def _verdict(a: Plan | None, b: Plan | None) -> str:
+def verdict(question: Question) -> str:
+    """The largest factors, and any variable that only one order sums out."""
+    a, b = question.order, question.rival
+    words = _largest(a.plan, b.plan)
+    for label, one, other in ("A", a, b), ("B", b, a):
+        if extra := [name for name in one.problem.summed if name in other.problem.pruned]:
+            names = text.listing((markup.name(question.title(name)) for name in extra), 3)
+            words += f" Only {label} sums out {names}, which can be pruned."
+    return words
+
+
+def _largest(a: Plan | None, b: Plan | None) -> str:
     if a is None or b is None:
         which = "Both orders make" if a is b else f"Order {'A' if a is None else 'B'} makes"
         return f"{which} a factor too large even to count."
@@ -78,6 +89,8 @@ def _steps(question: Question, a: Plan, b: Plan) -> str:
     write = Notation(question)
 
     def cells(plan: Plan, index: int) -> list[str]:
+        if index >= len(plan.steps):
+            return [""]
         step = plan.steps[index]
         worst = step.entries == plan.cost.largest
         made = f"{markup.name(question.symbol(step.variable))} → "
@@ -86,9 +99,11 @@ def _steps(question: Question, a: Plan, b: Plan) -> str:
             f'{made} <span title="Entries of the product">({_size(step.entries, worst)})</span>'
         ]
 
-    rows = [cells(a, i) + cells(b, i) for i in range(min(len(a.steps), _MOST_STEPS))]
-    if more := len(a.steps) - len(rows):
-        rows.append([f"and {more:,} more"] * 2)
+    longest = max(len(a.steps), len(b.steps))
+    rows = [cells(a, i) + cells(b, i) for i in range(min(longest, _MOST_STEPS))]
+    if longest > _MOST_STEPS:
+        unlisted = (len(plan.steps) - _MOST_STEPS for plan in (a, b))
+        rows.append([f"and {more:,} more" * (more > 0) for more in unlisted])
     table = markup.table(["A: new factor (product)", "B: new factor (product)"], rows, labels=2)
     return f'<div class="bb-orders">{table}</div>'
 

@@ -2,11 +2,10 @@
 
 from itertools import accumulate
 
-from engine.evidence import describe
 from engine.inference.elimination import HEURISTICS, Heuristic
 from engine.inference.elimination.orders import MOST_FOR_OPTIMAL
 
-from .. import markup, text
+from .. import conditions, markup, text
 from ..situation import Situation
 from ..workspace.operations import op, set_op
 from .question import Question, Side
@@ -19,21 +18,16 @@ _TIPS: dict[Heuristic, str] = {
     "leaves-to-root": "On a polytree only: from its far ends towards the query",
     "optimal": f"The smallest largest factor, for up to {MOST_FOR_OPTIMAL} variables",
 }
-_MOST_GIVEN = 2
 _MOST_LETTERS = 60
 
 
 def query_row(situation: Situation, question: Question) -> str:
-    scene, net = situation.scene, question.net
-    given = [describe(net[name], finding) for name, finding in situation.evidence.items()]
-    given += [f"do({describe(net[name], state)})" for name, state in scene.interventions.items()]
     asked = text.listing(map(question.title, question.problem.query), 3)
-    known = ", ".join(given) if len(given) <= _MOST_GIVEN else text.plural(len(given), "finding")
-    words = markup.name(asked, "target") + (f" | {markup.escape(known)}" if known else "")
+    words = markup.name(asked, "target") + markup.escape(conditions.in_full(situation))
     pruning = markup.button(
         "Prune",
         op("prune"),
-        pressed=scene.elimination.prune,
+        pressed=situation.scene.elimination.prune,
         tip="Leave out the variables that cannot change the answer",
     )
     return f'<div class="bb-query">{markup.paragraph(f"P({words})")}{markup.row(pruning)}</div>'
@@ -48,7 +42,7 @@ def heuristic_row(
         markup.button(
             heuristic,
             set_op(situation.scene.elimination, **{side: (), field: heuristic})
-            if heuristic in question.heuristics
+            if heuristic in ordering.heuristics
             else None,
             pressed=heuristic == ordering.heuristic and not ordering.picked,
             tip=_TIPS[heuristic],

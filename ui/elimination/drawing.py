@@ -21,7 +21,7 @@ def query_drawing(
     """A click on a name asks about it, or else puts it next in the order `picks`."""
     query, pruned, network = (
         question.problem.query,
-        question.problem.pruned,
+        question.side(picks or "order").problem.pruned,
         situation.scene.network,
     )
     nodes = {name: NodeMark("blocked", _BADGES[why], faded=True) for name, why in pruned.items()}

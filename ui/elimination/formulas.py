@@ -14,6 +14,7 @@ _MOST_TERMS = 26
 _BESIDE_TABLES = 130
 """The most letters in the factors of a formula that shares the panel with a step's tables."""
 _MOST_NAMES = 8
+_MOST_FORCED = 2
 _LONG = 20
 """A line may break inside a list of names with more letters than this."""
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -28,11 +29,17 @@ class Notation:
 
     def variable(self, name: str) -> str:
         """Its symbol, with its state if that is filled in."""
-        symbol, known = self._word(self.question.symbol(name)), self.problem.known
+        known = self.problem.known
         if name not in known:
-            return symbol
-        state = self._word(self.problem.net[name].states[known[name]])
-        return f"{symbol}{{=}}{state}" if self.latex else f"{symbol}={state}"
+            return self._word(self.question.symbol(name))
+        return self._equals(name, self.problem.net[name].states[known[name]])
+
+    def forced(self, name: str) -> str:
+        return self._equals(name, (self.problem.do or {})[name])
+
+    def _equals(self, name: str, state: str) -> str:
+        sign = "{=}" if self.latex else "="
+        return self._word(self.question.symbol(name)) + sign + self._word(state)
 
     def names(self, names: Sequence[str]) -> str:
         shown = [self.variable(name) for name in names[:_MOST_NAMES]]
@@ -44,6 +51,9 @@ class Notation:
         own, parents = self.variable(source.variable), self.problem.net[source.variable].parents
         if source.kind == "finding":
             return f"λ({own})"
+        if source.variable in (self.problem.do or ()):
+            # It is in the query, so it keeps an axis, and a factor that is 1 at the forced state.
+            return f"1[{self.forced(source.variable)}]"
         bar = r" \mid\nobreak " if self.latex else " | "
         return f"P({own}{bar + self.names(parents) if parents else ''})"
 
@@ -57,13 +67,13 @@ class Notation:
         return f"{name}({self.names(scope)})" if scope else name
 
     def asked(self) -> str:
-        """The left-hand side; e stands for all that is known."""
-        given = (r" \mid \mathbf{e}" if self.latex else " | e") * self.conditional
-        return f"P({self.names(self.problem.query)}{given})"
-
-    @property
-    def conditional(self) -> bool:
-        return bool(self.problem.evidence or self.problem.known)
+        """The left-hand side; e stands for all the findings."""
+        given = [r"\mathbf{e}" if self.latex else "e"] * bool(self.problem.evidence)
+        if forced := self.problem.do:
+            states = ", ".join(map(self.forced, forced)) if len(forced) <= _MOST_FORCED else "…"
+            given.append(f"{self._word('do')}({states})")
+        bar = r" \mid " if self.latex else " | "
+        return f"P({self.names(self.problem.query)}{bar * bool(given)}{', '.join(given)})"
 
 
 def flat_sum(question: Question) -> str | None:
@@ -116,7 +126,7 @@ def _sum(write: Notation, name: str) -> str:
 
 
 def _equation(write: Notation, terms: list[str]) -> str:
-    return _joined([write.asked(), r"\propto" if write.conditional else "=", *terms])
+    return _joined([write.asked(), r"\propto" if write.problem.evidence else "=", *terms])
 
 
 def _joined(terms: list[str]) -> str:

@@ -3,6 +3,7 @@
 from engine import InvalidQuery
 from engine.inference.elimination import Problem
 
+from .. import text
 from ..situation import Situation
 from ..widgets import clamped
 from ..workspace.operations import operation
@@ -23,6 +24,8 @@ def ask(workspace: Workspace, node: str, also: bool = False) -> None:
     if new and tuple(new) != old:
         settings = scene.elimination.replace(also=tuple(new[1:]), order=(), rival=(), step=0)
         workspace.commit(scene.replace(target=new[0]).with_settings(settings))
+        if scene.elimination.order or scene.elimination.rival:
+            workspace.tell("The picked orders were for the old query, so they are cleared.")
 
 
 @operation("eliminate_next")
@@ -43,14 +46,19 @@ def switch_pruning(workspace: Workspace) -> None:
     """Whatever an order names is kept, so switching on takes the irrelevant out of the orders."""
     scene, situation = workspace.scene, Situation(workspace.scene)
     settings = scene.elimination.replace(prune=not scene.elimination.prune)
+    dropped = []
     if settings.prune:
         given = query_of(situation), situation.evidence, scene.interventions
         pruned = Problem.of(situation.network, *given).pruned
+        dropped = [name for name in pruned if name in settings.order + settings.rival]
         settings = settings.replace(
             order=tuple(name for name in settings.order if name not in pruned),
             rival=tuple(name for name in settings.rival if name not in pruned),
         )
     workspace.commit(scene.with_settings(settings))
+    if dropped:
+        names = text.listing(scene.network[name].title for name in dropped)
+        workspace.tell(f"Pruning took {names} out of the picked orders.")
 
 
 @operation("elimination_step")

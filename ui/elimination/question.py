@@ -28,11 +28,23 @@ MOST_OPERATIONS = 20_000_000
 
 @dataclass(frozen=True)
 class Ordering:
-    """The variables that were picked, and the heuristic that orders the rest."""
+    """The variables that were picked, and the heuristic that orders the rest.
+
+    Each has its own problem, since what it picks is kept from pruning.
+    """
 
     problem: Problem
     picked: tuple[str, ...]
-    heuristic: Heuristic
+    wanted: Heuristic
+
+    @cached_property
+    def heuristics(self) -> list[Heuristic]:
+        """Those that apply."""
+        return applicable(self.problem)
+
+    @property
+    def heuristic(self) -> Heuristic:
+        return self.wanted if self.wanted in self.heuristics else self.heuristics[0]
 
     @cached_property
     def outcome(self) -> Plan | TooLarge:
@@ -62,9 +74,6 @@ class Ordering:
 
 @dataclass(frozen=True)
 class Question:
-    problem: Problem
-    heuristics: list[Heuristic]
-    """Those that apply."""
     order: Ordering
     rival: Ordering
 
@@ -81,25 +90,26 @@ class Question:
     @classmethod
     def _posed(cls, situation: Situation, settings: EliminationSettings) -> Self:
         free = summable(situation)
-        order, rival = (
-            tuple(name for name in dict.fromkeys(names) if name in free)
-            for names in (settings.order, settings.rival)
-        )
-        problem = Problem.of(
-            situation.network,
-            query_of(situation),
-            situation.evidence,
-            situation.scene.interventions,
-            keep=order + rival,
-            prune=REASONS if settings.prune else (),
-        )
-        offered = applicable(problem)
+        given = query_of(situation), situation.evidence, situation.scene.interventions
 
-        def ordering(picked: tuple[str, ...], wanted: Heuristic) -> Ordering:
-            return Ordering(problem, picked, wanted if wanted in offered else offered[0])
+        def posed(keep: tuple[str, ...]) -> Problem:
+            prune = REASONS if settings.prune else ()
+            return Problem.of(situation.network, *given, keep=keep, prune=prune)
 
-        first = ordering(order, settings.heuristic)
-        return cls(problem, offered, first, ordering(rival, settings.rival_heuristic))
+        least = posed(())
+
+        def ordering(names: tuple[str, ...], wanted: Heuristic) -> Ordering:
+            picked = tuple(name for name in dict.fromkeys(names) if name in free)
+            problem = posed(picked) if least.pruned.keys() & picked else least
+            return Ordering(problem, picked, wanted)
+
+        first = ordering(settings.order, settings.heuristic)
+        return cls(first, ordering(settings.rival, settings.rival_heuristic))
+
+    @property
+    def problem(self) -> Problem:
+        """That of order A, which every tool but Compare shows alone."""
+        return self.order.problem
 
     @property
     def net(self) -> Network:

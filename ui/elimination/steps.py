@@ -1,6 +1,6 @@
 """The Steps tool: the sum, the sums moved inward, each elimination, and normalising."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import streamlit as st
@@ -9,7 +9,7 @@ from engine import EngineError
 from engine.inference.elimination import LogFactor, Plan, flat_enumeration
 from engine.inference.elimination.problem import Reason
 
-from .. import markup, text
+from .. import conditions, markup, text
 from ..canvas import Drawing, NodeMark, Tone
 from ..markup import escape
 from ..situation import Situation
@@ -40,7 +40,7 @@ _LEGEND: list[tuple[Tone, str]] = [
 
 
 @dataclass(frozen=True)
-class _Stage:
+class Stage:
     sentence: str
     formula: str | None
     details: str
@@ -61,9 +61,9 @@ def drawing(situation: Situation, question: Question) -> Drawing:
 def panel(workspace: Workspace, situation: Situation, question: Question, top: str) -> None:
     stage, last = stage_of(situation.scene, question), last_stage(question)
     try:
-        shown = _stage(question, stage)
+        shown = described(situation, question, stage)
     except EngineError as error:
-        shown = _Stage(escape(str(error)), None, "")
+        shown = Stage(escape(str(error)), None, "")
     if FIRST_STEP <= stage < last:
         top = ""  # The tables need the room.
     st.html(_stepper(stage, last) + top + markup.callout(shown.sentence))
@@ -73,17 +73,17 @@ def panel(workspace: Workspace, situation: Situation, question: Question, top: s
         st.html(shown.details)
 
 
-def _stage(question: Question, stage: int) -> _Stage:
+def described(situation: Situation, question: Question, stage: int) -> Stage:
     plan = question.order.plan
     if stage == 0:
         return _the_sum(question)
     if plan is None:
-        return _Stage(escape(str(question.order.outcome)), None, "")
+        return Stage(escape(str(question.order.outcome)), None, "")
     if stage < FIRST_STEP:
         return _moved_inward(question, plan)
     if stage < last_stage(question):
         return _step(question, plan, stage - FIRST_STEP)
-    return _normalising(question, plan)
+    return _normalising(situation, question, plan)
 
 
 def _stepper(stage: int, last: int) -> str:
@@ -95,9 +95,11 @@ def _names(question: Question, names: Sequence[str]) -> str:
     return text.listing((markup.name(question.title(name)) for name in names), 5)
 
 
-def _the_sum(question: Question) -> _Stage:
+def _the_sum(question: Question) -> Stage:
     problem = question.problem
-    sentence = "Fill in the evidence, multiply" if problem.known else "Multiply"
+    sentence = (
+        "Fill in the evidence, multiply" if problem.evidence and problem.known else "Multiply"
+    )
     sentence += (
         f" {text.plural(len(problem.sources), 'factor')}" if problem.summed else " the factors"
     )
@@ -106,17 +108,31 @@ def _the_sum(question: Question) -> _Stage:
         sentence += f" and sum out {_names(question, problem.summed)}. That is {terms} products."
     else:
         sentence += ". No variable is left to sum out."
-    details = []
+    details = [markup.paragraph(words) for words in _interventions(question)]
     for reason, (one, several) in _WHY.items():
         if names := [name for name, why in problem.pruned.items() if why == reason]:
             why = one if len(names) == 1 else several
             details.append(markup.paragraph(f"{_names(question, names)} {why}"))
     if any(source.kind == "finding" for source in problem.sources):
         details.append(markup.aside("λ is a finding's likelihood for each state."))
-    return _Stage(sentence, formulas.flat_sum(question), "".join(details))
+    return Stage(sentence, formulas.flat_sum(question), "".join(details))
 
 
-def _moved_inward(question: Question, plan: Plan) -> _Stage:
+def _interventions(question: Question) -> Iterator[str]:
+    problem = question.problem
+    if gone := [name for name in problem.do or () if name in problem.known]:
+        verb, own = (
+            ("is", "its table and incoming edges")
+            if len(gone) == 1
+            else ("are", "their tables and incoming edges")
+        )
+        yield f"{_names(question, gone)} {verb} set by do(), so {own} drop out."
+    if asked := [name for name in problem.do or () if name in problem.query]:
+        names = _names(question, asked)
+        yield f"do() replaces the table of {names} by 1[…], which is 0 in every other state."
+
+
+def _moved_inward(question: Question, plan: Plan) -> Stage:
     sentence = "There is no sum to move."
     if plan.steps:
         sentence = (
@@ -128,10 +144,10 @@ def _moved_inward(question: Question, plan: Plan) -> _Stage:
         f"{text.plural(plan.cost.operations, 'operation')}; the plain sum takes "
         f"{text.count(flat_enumeration(question.problem).operations)}."
     )
-    return _Stage(sentence, formulas.nested_sum(question, plan, 0), details)
+    return Stage(sentence, formulas.nested_sum(question, plan, 0), details)
 
 
-def _step(question: Question, plan: Plan, index: int) -> _Stage:
+def _step(question: Question, plan: Plan, index: int) -> Stage:
     step, run = plan.steps[index], question.order.run
     made = Notation(question).factor(plan, len(question.problem.sources) + index)
     variable = markup.name(question.title(step.variable), "active")
@@ -148,16 +164,17 @@ def _step(question: Question, plan: Plan, index: int) -> _Stage:
     else:
         details = markup.paragraph(f"The product has {text.count(step.entries)} entries.")
         details += _not_run(plan)
-    return _Stage(sentence, formula or formulas.one_step(question, plan, index), details)
+    return Stage(sentence, formula or formulas.one_step(question, plan, index), details)
 
 
-def _normalising(question: Question, plan: Plan) -> _Stage:
+def _normalising(situation: Situation, question: Question, plan: Plan) -> Stage:
     run, formula = question.order.run, formulas.nested_sum(question, plan, len(plan.steps))
     if run is None:
-        return _Stage("Multiply what is left, and normalise.", formula, _not_run(plan))
+        return Stage("Multiply what is left, and normalise.", formula, _not_run(plan))
     problem, total = question.problem, text.from_log(run.product.log_total)
     hard = all(isinstance(finding, str) for finding in problem.evidence.values())
-    meaning = "P(e) = " if problem.evidence and hard and not problem.constants else ""
+    whole = problem.evidence and hard and not problem.constants
+    meaning = f"{escape(conditions.of_the_evidence(situation))} = " if whole else ""
     sentence = f"Multiply what is left, and divide by its total, {meaning}{total}."
     if len(problem.query) == 1:
         node = question.net[problem.query[0]]
@@ -166,7 +183,7 @@ def _normalising(question: Question, plan: Plan) -> _Stage:
         answer = markup.name(f"{node.title} = {state}", "target")
         sentence += f" {answer} has probability {markup.name(share)}."
     details = _inputs(question, plan, plan.left, run.left, None) if len(run.left) > 1 else ""
-    return _Stage(
+    return Stage(
         sentence, formula, details + tables.side_by_side([tables.answer_table(question, run)])
     )
 

@@ -11,6 +11,7 @@ from ..canvas import Drawing, NodeMark
 from ..situation import Situation
 from ..workspace.operations import op
 from .controls import LOOKS
+from .figures import rough
 from .runs import Run
 
 HINT = "Click a name to estimate that variable, or a state to observe it."
@@ -32,7 +33,7 @@ def estimated(situation: Situation, runs: Sequence[Run]) -> Drawing:
         return drawing
     best = max(answers, key=lambda method: answers[method].effective_size)
     vectors = {name: answers[best].vector(name).tolist() for name in answers[best]}
-    rows = {name: (v, [f"≈{100 * p:.0f}%" for p in v]) for name, v in vectors.items()}
+    rows = {name: (v, [*map(rough, v)]) for name, v in vectors.items()}
     samples = text.plural(answers[best].samples, "sample")
     return with_rows(drawing, rows, hint=f"Estimates by {LOOKS[best].name}, from {samples}.")
 

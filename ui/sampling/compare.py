@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from .. import markup, text
 from ..charts import COLOURS
 from . import plots
 from .controls import CHAINS, LOOKS
+from .figures import chance
 from .question import Question
 from .runs import Run
-from .verdict import verdict
+from .verdict import caption, verdict
 
 
 def show(question: Question, runs: Sequence[Run]) -> str:
@@ -18,20 +18,31 @@ def show(question: Question, runs: Sequence[Run]) -> str:
     _estimates(question, runs)
     height = plots.height_below_bars(question, len(runs) + 1)
     plots.error_chart(question, runs, lambda estimate: estimate.samples, "samples", height)
-    return markup.aside(
-        "Whiskers are 95% intervals. Below them is the error over all variables: "
-        "a hundred times the samples gives a tenth of it."
-    )
+    return caption(runs, f"Whiskers are 95% intervals. {_below(question, runs)}")
+
+
+def _below(question: Question, runs: Sequence[Run]) -> str:
+    error = "the error over all variables" if question.exact is not None else "the standard error"
+    if any(run.answer is not None and run.answer.stuck for run in runs):
+        return f"Below them is {error}, which more samples do not shrink for stuck chains."
+    return f"Below them is {error}: a hundred times the samples gives a tenth of it."
+
+
+def bars(question: Question, runs: Sequence[Run]) -> list[plots.Bar]:
+    """The exact answer, if there is one, and each sampler's estimate."""
+    rows = [_bar(question, run) for run in runs]
+    if (exact := question.exact) is not None:
+        rows.insert(0, plots.Bar("<b>Exact</b>", exact, COLOURS["blocked"], chance(exact)))
+    return rows
 
 
 def _estimates(question: Question, runs: Sequence[Run]) -> None:
-    bars, shapes = [_bar(question, run) for run in runs], []
+    rows, shapes = bars(question, runs), []
     if (exact := question.exact) is not None:
-        bars.insert(0, plots.Bar("<b>Exact</b>", exact, COLOURS["blocked"], text.percent(exact)))
         ends = {"x0": exact, "x1": exact, "yref": "paper", "y0": 0, "y1": 1}
         shapes = [{"type": "line", "line": plots.GUIDE} | ends]
-    top = max((bar.interval[1] if bar.interval else bar.share for bar in bars), default=0)
-    plots.bar_chart("estimates", bars, 1.05 * top or 1, shapes=shapes)
+    top = max((bar.interval[1] if bar.interval else bar.share for bar in rows), default=0)
+    plots.bar_chart("estimates", rows, 1.05 * top or 1, shapes=shapes)
 
 
 def _bar(question: Question, run: Run) -> plots.Bar:
@@ -40,4 +51,4 @@ def _bar(question: Question, run: Run) -> plots.Bar:
         waiting = "burn-in" if run.method in CHAINS else "…"
         return plots.Bar(label, 0, colour, "none" if run.done else waiting)
     share, low, high = question.estimated(run.answer)
-    return plots.Bar(label, share, colour, text.percent(share), (low, high))
+    return plots.Bar(label, share, colour, chance(share), (low, high))

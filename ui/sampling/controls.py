@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
-from engine.inference.sampling import METHODS, Method, ProposalName
+from engine.inference.sampling import Method, ProposalName
 from engine.scene.settings.sampling import SamplingSettings
 
 from .. import markup
@@ -23,13 +23,14 @@ LOOKS: dict[Method, Look] = {
     "rejection": Look("Rejection", "Rejection sampling", "group1", "square"),
     "likelihood": Look("Likelihood", "Likelihood weighting", "group3", "diamond"),
     "importance": Look("Importance", "Importance sampling", "group0", "star"),
-    "gibbs": Look("Gibbs", "Gibbs sampling", "group2", "triangle-up"),
-    "gibbs-single-site": Look("Single-site", "Single-site Gibbs", "group5", "triangle-down"),
+    "gibbs-single-site": Look("Gibbs", "Gibbs sampling", "group5", "triangle-down"),
+    "gibbs": Look("Blocked Gibbs", "Blocked Gibbs sampling", "group2", "triangle-up"),
     "metropolis": Look("Metropolis", "Metropolis–Hastings", "group6", "x"),
 }
 
 WEIGHTED: tuple[Method, ...] = ("likelihood", "importance")
 CHAINS: tuple[Method, ...] = ("gibbs", "gibbs-single-site", "metropolis")
+"""A stored scene that names no sampler means the first."""
 
 _COUNTS = {"100": 100, "1k": 1_000, "10k": 10_000, "100k": 100_000, "1M": 1_000_000}
 _PROPOSAL_TIPS = {
@@ -41,7 +42,7 @@ _PROPOSAL_TIPS = {
 
 
 def compared(settings: SamplingSettings) -> list[Method]:
-    return [method for method in METHODS if method in settings.methods]
+    return [method for method in LOOKS if method in settings.methods]
 
 
 def single(settings: SamplingSettings, offered: Sequence[Method]) -> Method:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from .. import markup
 from . import plots
+from .figures import tick_format
 from .question import Question
 from .runs import Run
-from .verdict import verdict
+from .verdict import caption, verdict
 
 _MOST_BANDS = 2
 """More would hide each other."""
@@ -28,12 +28,14 @@ def show(question: Question, runs: Sequence[Run]) -> str:
     if len(runs) > _MOST_BANDS:
         bands.clear()
     lines += plots.exact_level(question, lines)
-    y_axis = plots.axis("estimate", tickformat="~%", range=_range(lines))
+    span = _range(lines)
+    y_axis = plots.axis("estimate", tickformat=tick_format(span[1]), range=span)
     height = plots.room(question, 310)
     plots.line_chart("converge", [*bands, *lines], height, plots.log_axis("samples"), y_axis)
-    return markup.aside(
-        "Each line is one run as it grows, settling on the exact value. "
-        "With one or two samplers, a band shows the 95% interval."
+    return caption(
+        runs,
+        "Each line is one run's estimate as it grows. "
+        "With one or two samplers, a band shows the 95% interval.",
     )
 
 

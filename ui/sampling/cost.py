@@ -4,33 +4,45 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from .. import markup, text
+from .. import conditions, markup, text
 from . import plots
 from .controls import LOOKS
+from .figures import chance
 from .question import Question
 from .runs import Run
+from .verdict import caption
 
 
 def show(question: Question, runs: Sequence[Run]) -> str:
-    st.html(markup.callout(_share_kept(question)))
-    rows = []
-    for run in runs:
-        share = run.answer.kept / run.drawn if run.answer is not None else 0
-        words = text.percent(share) if run.drawn else "…"
-        rows.append(plots.Bar(LOOKS[run.method].label, share, plots.colour(run), words))
-    plots.bar_chart("kept", rows, 1)
+    st.html(markup.callout(markup.escape(share_kept(question))))
+    plots.bar_chart("kept", bars(runs), 1)
     height = plots.height_below_bars(question, len(runs))
     plots.error_chart(question, runs, lambda e: 1e3 * e.seconds, "milliseconds", height)
-    return markup.aside(
+    return caption(
+        runs,
         "Error against time, preparation included: the best method is the lowest line, "
-        "which need not be the one that keeps most."
+        "which need not be the one that keeps most.",
     )
 
 
-def _share_kept(question: Question) -> str:
+def bars(runs: Sequence[Run]) -> list[plots.Bar]:
+    rows = []
+    for run in runs:
+        share = run.answer.kept / run.drawn if run.answer is not None else 0
+        words = chance(share) if run.drawn else "…"
+        rows.append(plots.Bar(LOOKS[run.method].label, share, plots.colour(run), words))
+    return rows
+
+
+def share_kept(question: Question) -> str:
     situation = question.situation
+    if not situation.evidence:
+        return "The share of samples kept. With no evidence, none is dropped."
     hard = all(isinstance(finding, str) for finding in situation.evidence.values())
     if situation.posteriors is None or not hard:
         return "The share of samples kept. Prior and rejection sampling drop those that disagree."
-    chance = text.from_log(situation.posteriors.log_evidence)
-    return f"The share of samples kept. For prior and rejection it tends to P(e) = {chance}."
+    limit = text.from_log(situation.posteriors.log_evidence)
+    return (
+        "The share of samples kept. For prior and rejection it tends to "
+        f"{conditions.of_the_evidence(situation)} = {limit}."
+    )

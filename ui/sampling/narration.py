@@ -6,40 +6,39 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from engine import Network
-from engine.evidence import describe
+from engine.inference.sampling import Method
 from engine.inference.sampling import events as ev
 
-from .. import markup, text
+from .. import conditions, markup, text
 from ..canvas import Tone
+from ..situation import Situation
+from .controls import CHAINS, WEIGHTED
 
 _MOST_ROWS = 4
 _MOST_COLUMNS = 4
 
 
-def sentence(net: Network, event: ev.Event, chain: bool) -> str:
-    """A callout that says what happens."""
+def sentence(situation: Situation, past: Sequence[ev.Event], method: Method) -> str:
+    """A callout that says what happens in the last of a sample's events so far."""
     tone: Tone = "target"
+    net, event = situation.network, past[-1]
     match event:
-        case ev.Started(states) if chain:
-            words = "A sweep starts from the previous sample. Findings never change."
-        case ev.Started(states) if states:
-            words = f"Fix {_facts(net, states, 'observed')}, and start with weight 1."
         case ev.Started():
-            words = "Draw each variable after its parents."
+            words = _started(situation, event, method)
         case ev.Drawn():
-            words = _drawn(net, event)
+            words = _drawn(situation, event)
         case ev.Checked():
             words, tone = _checked(net, event), "active" if event.passed else "error"
         case ev.Weighed(variable, given, log_factor):
-            where = f" given {_facts(net, given, 'marked')}" if given else ""
+            where = f" given {_facts(situation, given, 'marked')}" if given else ""
             words = (
                 f"The finding on {_names(net, [variable], 'observed')} has likelihood "
                 f"{text.from_log(log_factor)}{where}. That multiplies the weight."
             )
         case ev.Resampled():
-            words = _resampled(net, event)
+            words = _resampled(situation, event, past)
         case ev.Proposed():
-            words, tone = _proposed(net, event), "active" if event.accepted else "error"
+            words, tone = _proposed(situation, event), "active" if event.accepted else "error"
     return markup.callout(words, tone)
 
 
@@ -47,9 +46,24 @@ def _names(net: Network, names: Iterable[str], tone: Tone) -> str:
     return text.listing((markup.name(net[name].title, tone) for name in names), 4)
 
 
-def _facts(net: Network, world: ev.World, tone: Tone) -> str:
-    facts = (describe(net[name], net[name].states[state]) for name, state in world.items())
-    return text.listing((markup.name(fact, tone) for fact in facts), 4)
+def _facts(situation: Situation, world: ev.World, tone: Tone) -> str:
+    def fact(name: str, state: int) -> str:
+        words = conditions.fact(situation, name, situation.network[name].states[state])
+        return markup.name(words, "intervened" if name in situation.scene.interventions else tone)
+
+    return text.listing(map(fact, world, world.values()), 4)
+
+
+def _started(situation: Situation, event: ev.Started, method: Method) -> str:
+    if event.continues:
+        fixed = "Observed and set" if situation.scene.interventions else "Observed"
+        return f"A sweep starts from the previous sample. {fixed} states never change."
+    fix = f"Fix {_facts(situation, event.states, 'observed')}. " if event.states else ""
+    if method in WEIGHTED:
+        return f"{fix}Start with weight 1, and draw parents first."
+    if method in CHAINS:
+        return f"{fix}No chain runs here: each sample is drawn exactly, whatever the last one was."
+    return f"{fix}Draw each {'other ' * bool(fix)}variable after its parents."
 
 
 def _outcome(net: Network, event: ev.Drawn | ev.Resampled) -> str:
@@ -58,9 +72,10 @@ def _outcome(net: Network, event: ev.Drawn | ev.Resampled) -> str:
     return f"It comes up {state}, which had a chance of {chance}."
 
 
-def _drawn(net: Network, event: ev.Drawn) -> str:
+def _drawn(situation: Situation, event: ev.Drawn) -> str:
+    net = situation.network
     source = "its table" if event.log_correction is None else "the proposal"
-    row = f", given {_facts(net, event.given, 'marked')}" if event.given else ""
+    row = f", given {_facts(situation, event.given, 'marked')}" if event.given else ""
     words = f"Draw {_names(net, [event.variable], 'active')} from {source}{row}. "
     words += _outcome(net, event)
     if event.log_correction is not None:
@@ -78,20 +93,33 @@ def _checked(net: Network, event: ev.Checked) -> str:
     return f"{name} disagrees with its finding, so the sample is rejected."
 
 
-def _resampled(net: Network, event: ev.Resampled) -> str:
+def _resampled(situation: Situation, event: ev.Resampled, past: Sequence[ev.Event]) -> str:
+    """It names all that the chance depends on."""
+    net, world = situation.network, ev.world_after(past)
     words = f"Redraw {_names(net, [event.variable], 'active')}"
     if len(event.block) > 1:
-        words += f" as part of the block {_names(net, event.block, 'target')},"
+        words += f", of the block {_names(net, event.block, 'target')},"
+    given = []
+    if earlier := {name: world[name] for name in event.earlier}:
+        given.append(f"the block's new {_facts(situation, earlier, 'marked')}")
     if event.blanket:
-        words += f" given the Markov blanket (MB) {_facts(net, event.blanket, 'marked')}"
+        # Children with no finding at or below them are summed out, and drawn afterwards.
+        near = {*event.block, *event.blanket}
+        whole = all(near.issuperset(net.graph.children(name)) for name in event.block)
+        which = "the Markov blanket (MB)" if whole else "part of the Markov blanket (MB):"
+        given.append(f"{which} {_facts(situation, event.blanket, 'marked')}")
+    if soft := [name for name in event.block[len(earlier) :] if name in situation.evidence]:
+        given.append(f"the soft evidence on {_names(net, soft, 'observed')}")
+    if given:
+        words += f" given {', and '.join(given)}"
     return f"{words.rstrip(',')}. {_outcome(net, event)}"
 
 
-def _proposed(net: Network, event: ev.Proposed) -> str:
+def _proposed(situation: Situation, event: ev.Proposed) -> str:
     what = "a whole new sample:" if event.blanket is None else "changing to"
     why = "weights" if event.blanket is None else "probabilities"
     return (
-        f"Propose {what} {_facts(net, event.changes, 'active')}. The ratio of {why} gives it "
+        f"Propose {what} {_facts(situation, event.changes, 'active')}. The ratio of {why} gives it "
         f"a chance of {markup.escape(text.percent(event.chance))}, and it is "
         f"{'accepted' if event.accepted else 'refused'}."
     )

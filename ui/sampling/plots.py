@@ -11,6 +11,7 @@ from .. import text
 from ..beliefs import notices_height
 from ..charts import COLOURS, chart
 from .controls import LOOKS
+from .figures import tick_format
 from .question import Question
 from .runs import Run
 
@@ -104,11 +105,26 @@ def bar_chart(key: str, bars: Sequence[Bar], top: float, **layout: object) -> No
         height=bars_height(len(bars)),
         still=True,
         showlegend=False,
-        margin={"l": 88, "r": 62, "t": 0, "b": 26},
-        xaxis=fixed | {"range": [0, top], "tickformat": "~%", "nticks": 5, "showgrid": True},
+        margin={
+            "l": _width(labels, 88),
+            "r": _width([bar.words for bar in bars], 62),
+            "t": 0,
+            "b": 26,
+        },
+        xaxis=fixed
+        | {
+            "range": [0, top],
+            "tickformat": tick_format(top),
+            "nticks": 5 if top > 0.01 else 3,
+            "showgrid": True,
+        },
         yaxis=fixed | {"type": "category", "range": [len(bars) - 0.5, -0.5], "dtick": 1},
         **layout,
     )
+
+
+def _width(texts: Sequence[str], least: int) -> int:
+    return max([least, *(8 * len(words) + 4 for words in texts)])
 
 
 def _whiskers(bars: Sequence[Bar]) -> Trace:
@@ -139,7 +155,9 @@ def error_chart(
         errors = [question.error_of_one_sample * (pace / x) ** 0.5 for x in ends]
         traces.append(guide("1/√N", ends, errors))
     title = "standard error" if question.exact is None else "RMS error"
-    y_axis = log_axis(title, tickformat="~%")
+    y_axis = log_axis(
+        title, tickformat=tick_format(min((y for t in traces for y in t["y"] if y), default=1))
+    )
     line_chart("error", traces, height, log_axis(x_title, reach), y_axis)
 
 

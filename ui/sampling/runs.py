@@ -13,6 +13,7 @@ from engine.inference.sampling import METHODS, Estimate, Method, estimates
 
 from ..situation import Situation
 from ..workspace.workspace import Workspace
+from .controls import CHAINS
 
 _long_runs_turn = Lock()
 
@@ -40,6 +41,11 @@ class Run:
     def answer(self) -> Estimate | None:
         """The latest estimate, if it rests on any sample."""
         return self.latest if self.latest is not None and self.latest.kept else None
+
+    @property
+    def chainless(self) -> bool:
+        """Whether a Markov chain method has turned out to draw exact, independent samples."""
+        return self.method in CHAINS and self.answer is not None and not self.answer.burn_in
 
     @property
     def history(self) -> list[Estimate]:
@@ -70,14 +76,16 @@ class Runs:
             question = situation.network, situation.evidence, method
             # On one stream, samplers that work alike would agree to the last digit.
             seed = settings.seed * len(METHODS) + list(METHODS).index(method)
-            source = estimates(*question, settings.samples, seed, proposal=settings.proposal)
+            do = situation.scene.interventions
+            source = estimates(*question, settings.samples, seed, do, proposal=settings.proposal)
             self._runs[key], self.stopped = Run(method, source), False
         return self._runs[key]
 
 
 def current_runs(workspace: Workspace, situation: Situation) -> Runs:
     settings = situation.scene.sampling
-    question = situation.network, situation.evidence, settings.samples, settings.seed
+    known = situation.evidence, situation.scene.interventions
+    question = situation.network, known, settings.samples, settings.seed
     runs: Runs | None = workspace.scratch.get("sampling")
     if runs is None or runs.question != question:
         runs = workspace.scratch["sampling"] = Runs(question)

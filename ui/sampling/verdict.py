@@ -1,9 +1,10 @@
-"""The sentence above a comparison."""
+"""The sentences about a comparison."""
 
 from collections.abc import Sequence
 
-from .. import markup, text
+from .. import conditions, markup, text
 from .controls import LOOKS
+from .figures import chance
 from .question import Question
 from .runs import Run
 
@@ -16,10 +17,26 @@ def verdict(question: Question, runs: Sequence[Run]) -> str:
     faults += [f"{text.listing(stuck)} chains are stuck."] * bool(stuck)
     if faults:
         return markup.callout(" ".join(faults), "error")
-    situation = question.situation
-    known = ["do(…)"] * bool(situation.scene.interventions) + ["e"] * bool(situation.evidence)
-    given = f" | {', '.join(known)}" if known else ""
+    given = markup.escape(conditions.in_short(question.situation))
     asked = f"P({markup.name(question.event, 'target')}{given})"
     if question.exact is None:
         return markup.callout(f"{asked} is too costly to work out exactly.")
-    return markup.callout(f"{asked} = {markup.escape(text.percent(question.exact))}")
+    return markup.callout(f"{asked} = {markup.escape(chance(question.exact))}")
+
+
+def no_chain(runs: Sequence[Run]) -> str:
+    """Which of the Markov chain methods run no chain on this question, and why."""
+    answers = {run.method: run.answer for run in runs if run.chainless and run.answer is not None}
+    if not answers:
+        return ""
+    names = text.listing(LOOKS[method].label for method in answers)
+    subject = f"{names} {'runs' if len(answers) == 1 else 'run'} no chain here"
+    if any(answer.relevant for answer in answers.values()):
+        return f"{subject}: its one block is drawn exactly, so the samples are independent."
+    return f"{subject}: no finding lies below an unknown, so each is drawn from its table."
+
+
+def caption(runs: Sequence[Run], usual: str) -> str:
+    """The line under the charts. A sampler that is not what its name suggests comes first."""
+    words = no_chain(runs)
+    return markup.note(words) if words else markup.aside(usual)

@@ -1,5 +1,6 @@
 """The Watch tool: one sample drawn on the canvas, an event at a time."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -32,6 +33,11 @@ class Reel:
     events: tuple[ev.Event, ...] = ()
     rejected_before: int = 0
 
+    @property
+    def continues(self) -> bool:
+        """Whether the samples are the sweeps of a chain."""
+        return isinstance(start := self.events[0], ev.Started) and start.continues
+
     def wind_to(self, number: int) -> None:
         while self.number < min(number, self.last):
             self.rejected_before += ev.rejected(self.events)
@@ -44,10 +50,11 @@ def method_of(situation: Situation) -> Method:
 
 def current_reel(workspace: Workspace, situation: Situation) -> Reel:
     settings, net, method = situation.scene.sampling, situation.network, method_of(situation)
-    question = net, situation.evidence, method, settings.seed, settings.proposal
+    evidence, do = situation.evidence, situation.scene.interventions
+    question = net, evidence, do, method, settings.seed, settings.proposal
     reel: Reel | None = workspace.scratch.get("sampling.watch")
     if reel is None or reel.question != question or reel.number > settings.sample:
-        source = walk(net, situation.evidence, method, settings.seed, proposal=settings.proposal)
+        source = walk(net, evidence, method, settings.seed, do, proposal=settings.proposal)
         reel = Reel(question, source, last=_MOST_EVENTS // max(5, len(net)))
         workspace.scratch["sampling.watch"] = reel
     reel.wind_to(settings.sample)
@@ -75,7 +82,9 @@ def drawing(situation: Situation, reel: Reel) -> Drawing:
     nodes |= {name: NodeMark("target", "block") for name in getattr(event, "block", ())}
     nodes |= dict(base.nodes)
     blanket = isinstance(event, ev.Resampled | ev.Proposed)
-    nodes |= {name: NodeMark("marked", "MB" if blanket else "given") for name in consulted} | acting
+    given = NodeMark("marked", "MB" if blanket else "given")
+    nodes |= {name: given for name in consulted if name not in situation.scene.interventions}
+    nodes |= {name: NodeMark("marked", "given") for name in getattr(event, "earlier", ())} | acting
     involved = {*acting, *consulted, *getattr(event, "block", ())}
     lit = {
         (parent, child): EdgeMark("marked")
@@ -128,18 +137,23 @@ def show(situation: Situation, reel: Reel) -> None:
             ),
         )
     )
-    chain = method in controls.CHAINS
-    place = f"{'Sweep' if chain else 'Sample'} {reel.number + 1}"
+    place = f"{'Sweep' if reel.continues else 'Sample'} {reel.number + 1}"
     st.html(
         markup.heading(f"{place}, step {len(past)} of {len(reel.events)}")
-        + narration.sentence(net, past[-1], chain)
+        + narration.sentence(situation, past, method)
         + narration.table(net, past[-1])
         + narration.weight(ev.log_factors(past))
-        + (markup.aside(_ending(reel, method)) if at_end else "")
+        + (markup.aside(ending(reel, method)) if at_end else "")
     )
 
 
-def _ending(reel: Reel, method: Method) -> str:
+def ending(reel: Reel, method: Method) -> str:
+    if -math.inf in ev.log_factors(reel.events):
+        return "The sample has weight 0, so it adds nothing to the estimate."
+    if method in controls.WEIGHTED:
+        return "The sample is complete, and counts by its weight."
+    if reel.continues:
+        return "The sweep is complete. After the burn-in, each counts as one sample."
     if method not in ("prior", "rejection"):
         return "The sample is complete, and is counted."
     seen = reel.number + 1

@@ -1,7 +1,7 @@
 """The Weights tool: how unevenly weight is spread, and what that leaves of the samples."""
 
-import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
@@ -11,11 +11,25 @@ from engine.inference.sampling import Estimate
 from .. import markup, text
 from ..charts import COLOURS, chart
 from . import plots
+from .figures import chance
 from .question import Question
 from .runs import Run
 from .verdict import verdict
 
 _BINS = 12
+_MOST_VALUES = 5
+_MOST_FIGURES = 3
+_SAME = 1e-9
+"""Log weights this close differ only by rounding."""
+
+
+class Histogram(NamedTuple):
+    """The shares of the samples and of their weight, and the weights, by place on the axis."""
+
+    samples: dict[int, float]
+    weight: dict[int, float]
+    labels: dict[float, str]
+    binned: bool
 
 
 def show(question: Question, runs: Sequence[Run]) -> str:
@@ -23,19 +37,10 @@ def show(question: Question, runs: Sequence[Run]) -> str:
     if run.answer is None:
         st.html(verdict(question, runs))
         return ""
-    worth = text.count(round(run.answer.effective_size))
-    st.html(
-        markup.callout(
-            f"{text.plural(run.drawn, 'sample')}, effective size {markup.name(worth, 'target')}"
-        )
-    )
+    st.html(markup.callout(summary(run.answer)))
     half = plots.room(question, 360) // 2
-    _histogram(run.answer, plots.colour(run), half + 15)
-    st.html(
-        markup.aside(
-            f"The first {len(run.answer.log_weights):,} kept. Even weights make the bars match."
-        )
-    )
+    _chart(histogram(run.answer), plots.colour(run), half + 15)
+    st.html(markup.aside(_source(run.answer)))
     counts = [estimate.samples for estimate in run.history]
     sizes = [estimate.effective_size for estimate in run.history]
     ends = [counts[0], counts[-1]]
@@ -46,25 +51,61 @@ def show(question: Question, runs: Sequence[Run]) -> str:
     return markup.aside("(Σw)² / Σw² says how many equal samples they are worth.")
 
 
-def _histogram(estimate: Estimate, colour: str, height: int) -> None:
-    """Of the first samples kept: the share of them, and of their weight, at each weight."""
-    logs = estimate.log_weights
-    width = max(float(np.ptp(logs)) / (_BINS - 1), math.log(10) / 4)
-    bins = np.rint((logs.max() - logs) / width).astype(int)
-    weights = np.exp(logs - logs.max())
-    places = -np.arange(bins.max() + 1)
+def summary(estimate: Estimate) -> str:
+    worth = markup.name(text.count(round(estimate.effective_size)), "target")
+    return f"{text.plural(estimate.samples, 'sample')}, effective size {worth}"
+
+
+def _source(estimate: Estimate) -> str:
+    seen = len(estimate.log_weights)
+    source = f"From the first {seen:,} above 0. " * (seen < estimate.kept)
+    return f"{source}Even weights make the bars match."
+
+
+def histogram(estimate: Estimate) -> Histogram:
+    """A bar for each weight if there are few, else bins on a log scale; and one for weight 0.
+
+    The first samples that were kept stand for all that were.
+    """
+    logs = np.sort(estimate.log_weights)
+    is_new = np.diff(logs, prepend=-np.inf) > _SAME
+    if binned := int(is_new.sum()) > _MOST_VALUES:
+        places = np.minimum((logs - logs[0]) / np.ptp(logs) * _BINS, _BINS - 1).astype(int)
+        ticks = {-0.5: logs[0], _BINS - 0.5: logs[-1]}
+    else:
+        places = is_new.cumsum() - 1
+        ticks = dict(enumerate(logs[is_new]))
+    weights, kept = np.exp(logs - logs[-1]), estimate.kept / estimate.samples
+    samples = dict(enumerate((np.bincount(places) / len(logs) * kept).tolist()))
+    weight = dict(enumerate((np.bincount(places, weights) / weights.sum()).tolist()))
+    labels = {place: text.from_log(log) for place, log in ticks.items()}
+    if kept < 1:
+        zero = -4 if binned else -1  # No log scale reaches it, so it stands apart.
+        samples[zero], weight[zero], labels[zero] = 1 - kept, 0.0, "0"
+    return Histogram(samples, weight, labels, binned)
+
+
+def _chart(bars: Histogram, colour: str, height: int) -> None:
     series = {
-        "share of samples": (np.bincount(bins) / len(bins), COLOURS["blocked"]),
-        "share of weight": (np.bincount(bins, weights) / weights.sum(), colour),
+        "share of samples": (bars.samples, COLOURS["blocked"]),
+        "share of weight": (bars.weight, colour),
     }
-    traces = [
-        {"type": "bar", "name": name, "x": places.tolist(), "y": shares.tolist()}
-        | {"marker": {"color": fill}, "hoverinfo": "y+name"}
-        for name, (shares, fill) in series.items()
-    ]
-    # The ends carry weights that really occur, and not the middles of their bins.
-    ticks = {int(places[-1]): logs.min(), 0: logs.max()}
-    labels = [text.from_log(log) for log in ticks.values()]
-    x_axis = plots.axis("weight, on a log scale", tickvals=list(ticks), ticktext=labels)
-    margin = plots.MARGIN | {"t": 26}
-    chart("weights", traces, height, xaxis=x_axis, yaxis={"tickformat": "~%"}, margin=margin)
+    traces = []
+    for name, (shares, fill) in series.items():
+        figures = [text.plotly(chance(share)) for share in shares.values()]
+        trace: plots.Trace = {"type": "bar", "name": name, "x": [*shares], "y": [*shares.values()]}
+        trace |= {"marker": {"color": fill}, "hovertext": figures, "hoverinfo": "text+name"}
+        if len(shares) <= _MOST_FIGURES:
+            trace |= {
+                "text": figures,
+                "textposition": "outside",
+                "constraintext": "none",
+                "cliponaxis": False,
+            }
+        traces.append(trace)
+    title = "weight, on a log scale" if bars.binned else "weight"
+    x_axis = plots.axis(title, tickvals=[*bars.labels], ticktext=[*bars.labels.values()])
+    top = max([*bars.samples.values(), *bars.weight.values()])
+    y_axis = {"tickformat": "~%", "range": [0, 1.2 * top]}
+    margin = plots.MARGIN | {"t": 26, "r": 20}
+    chart("weights", traces, height, xaxis=x_axis, yaxis=y_axis, margin=margin)

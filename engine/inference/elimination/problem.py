@@ -2,7 +2,8 @@
 
 A variable is *barren* if it is no ancestor of the query or the evidence: its table sums to one.
 It is *separated* if, once the evidence is filled in, no chain of factors joins it to the query:
-it then contributes a constant, which normalising cancels.
+it then contributes a constant, which normalising cancels. A variable that is set by do() has no
+factor, as in the truncated product: its state is only filled in.
 """
 
 import math
@@ -67,9 +68,10 @@ class Problem:
         known = {name: state for name, state in known.items() if name not in wanted}
         original, net, evidence = net, net.intervene(do), dict(evidence or {})
         used = net.graph.ancestors([*wanted, *evidence]) if "barren" in prune else set(net)
-        sources = _sources(net, used, evidence, known)
+        forced = {name for name in do or () if name in known and name not in evidence}
+        sources = _sources(net, set(used) - forced, evidence, known)
         needed = _joined(net, sources, wanted) if "separated" in prune else set(sources)
-        mentioned = {name for source in needed for name in _family(net, source)}
+        mentioned = forced | {name for source in needed for name in _family(net, source)}
         pruned: dict[str, Reason] = {
             name: "separated" if name in used else "barren" for name in net if name not in mentioned
         }

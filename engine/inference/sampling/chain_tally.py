@@ -16,6 +16,7 @@ STUCK_R_HAT = 1.5
 @dataclass(frozen=True, eq=False)
 class ChainSummary(Summary):
     chains: int
+    scouts: int
     burn_in: int
     """The sweeps of each chain that were not counted."""
     r_hats: Array
@@ -73,7 +74,10 @@ class ChainTally:
             return score_interval(share, share * weight, (1 - share) * weight, weight, student)
 
         size = 1.0 if stuck else 1 / lump.max(initial=1 / kept)
-        return ChainSummary(kept, size, shares, bounds, chains, self.burn_in, r_hats, self.trace)
+        scouts = len(self.scouting.lengths)
+        return ChainSummary(
+            kept, size, shares, bounds, chains, scouts, self.burn_in, r_hats, self.trace
+        )
 
     def _correlation_times(self, shares: Array) -> Array:
         """For each state, how many samples of a chain are worth one independent sample."""

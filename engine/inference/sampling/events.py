@@ -11,6 +11,8 @@ class Started:
     """The states that are fixed, or for a chain those of its previous sample."""
 
     states: World
+    continues: bool = False
+    """Whether the sample depends on the previous one, as in a Markov chain."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Weighed:
 
 @dataclass(frozen=True)
 class Resampled:
-    """A Gibbs step. In a block, `distribution` is also given the members already drawn."""
+    """A Gibbs step. `distribution` is given `blanket`, `earlier` and the block's soft findings."""
 
     variable: str
     state: int
@@ -56,6 +58,11 @@ class Resampled:
     block: tuple[str, ...]
     blanket: World
     """The block's Markov blanket, among the variables that the chain moves and the findings."""
+
+    @property
+    def earlier(self) -> tuple[str, ...]:
+        """The members of the block that are already redrawn. The later ones are summed out."""
+        return self.block[: self.block.index(self.variable)]
 
 
 @dataclass(frozen=True)

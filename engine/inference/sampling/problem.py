@@ -53,9 +53,10 @@ class Problem:
         self.findings = Findings.of(net, evidence)
         self.layout = _layout(net)
         self.row = self.layout.row
+        self.forced = net.positions(do)
         self.fixed = (
             {name: 0 for name, size in self.layout.sizes.items() if size == 1}
-            | net.positions(do)
+            | self.forced
             | self.findings.hard
         )
         self.ancestors = net.graph.ancestors(self.findings.names)

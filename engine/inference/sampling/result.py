@@ -93,8 +93,21 @@ class Estimate(Mapping[str, Mapping[str, float]]):
         return self._of_chains().chains
 
     @property
+    def scouts(self) -> int:
+        """Further chains that start far away. They count towards R-hat, but not the estimate."""
+        return self._of_chains().scouts
+
+    @property
+    def relevant(self) -> tuple[str, ...]:
+        """The unknown variables that have a finding at or below them."""
+        return tuple(self._problem.relevant)
+
+    @property
     def burn_in(self) -> int:
-        """The sweeps at the start of each chain that were not counted."""
+        """The sweeps at the start of each chain that were not counted.
+
+        It is 0 only where no chain is needed, and each sample is an independent, exact draw.
+        """
         return self._of_chains().burn_in
 
     def r_hat(self, name: str) -> float:
@@ -102,7 +115,10 @@ class Estimate(Mapping[str, Mapping[str, float]]):
         return float(self._of_chains().r_hats[self._span(name)].max())
 
     def trace(self, name: str) -> States:
-        """The state positions of a few chains over their first sweeps, as [sweep, chain]."""
+        """The state positions of a few chains over their first sweeps, as [sweep, chain].
+
+        The first chain is counted. The rest are the scouts, if there are any.
+        """
         self._span(name)
         return np.array(self._of_chains().trace[self._problem.row[name]])
 

@@ -1,7 +1,7 @@
 """One sample in slow motion: the samplers' own draws and moves, on a batch of one."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -25,12 +25,13 @@ def walk(
     evidence: Evidence | None,
     method: str,
     seed: int = 0,
+    do: Mapping[str, str] | None = None,
     *,
     proposal: str = "look-ahead",
 ) -> Iterator[tuple[Event, ...]]:
     """The events of one sample after another, without end. For a chain, a sample is a sweep."""
     check_method(method, proposal)
-    problem = Problem(net, evidence)
+    problem = Problem(net, evidence, do)
     walker = _Walker(problem, seeded(seed))
     if method in KERNELS:
         return walker.sweeps(KERNELS[method](problem))
@@ -64,10 +65,14 @@ class _Walker:
         return Drawn(name, state, self.world(given), self.row(draw.table), log_correction)
 
     def filtered(self, *, early: bool) -> Iterator[Event]:
-        yield Started({})
-        waiting, observed = [], set(self.problem.findings.names)
-        for draw in self.problem.draws(self.graph.topological_order):
-            yield self.drawn(draw)
+        problem = self.problem
+        # A finding on a forced variable may contradict it, which only a draw shows.
+        forced = {n: state for n, state in problem.forced.items() if n not in problem.findings.hard}
+        yield Started(forced)
+        waiting, observed = [], set(problem.findings.names)
+        for draw in problem.draws(self.graph.topological_order):
+            if draw.variable not in forced:
+                yield self.drawn(draw)
             if draw.variable in observed:
                 waiting.append(self.checked(draw.variable))
             if early and waiting:
@@ -101,13 +106,17 @@ class _Walker:
 
     def sweeps(self, kernel: Kernel) -> Iterator[tuple[Event, ...]]:
         problem, number = self.problem, 0
-        self.states = first_states(kernel, 1, self.random)[:, :1]
+        continues = bool(kernel.moves)
+        if continues:
+            self.states = first_states(kernel, 1, self.random)[:, :1]
         if kernel.one_start:
             self.in_chain = set(problem.net)
         whole = problem.relevant if kernel.whole else []
         blanket = self.blanket(whole)
         while True:
-            events: list[Event] = [Started(self.world(problem.net))]
+            events: list[Event] = [
+                Started(self.world(problem.net if continues else problem.fixed), continues)
+            ]
             for move in kernel.sweep(number):
                 events.extend(self.moved(move))
             events.extend(self.redrawn(kernel.then[: len(whole)], blanket))

@@ -16,7 +16,7 @@ class SamplingSettings(Settings, frozen=True):
     state: str | None = None
     """The state of the target that the charts follow."""
     methods: tuple[Method, ...] = ("prior", "rejection", "likelihood", "gibbs")
-    """The samplers that are compared."""
+    """The samplers that are compared. The page calls "gibbs" Blocked Gibbs."""
     method: Method | None = None
     """The one sampler of Watch, Weights and Chains. Each has a default of its own."""
     proposal: ProposalName = "look-ahead"

@@ -1,0 +1,45 @@
+"""What the Sampling and Elimination pages work out for a scene, without drawing it."""
+
+import html
+import re
+
+from ui.elimination import question as elimination
+from ui.elimination import steps
+from ui.elimination.stages import stage_of
+from ui.sampling import panel, watch
+from ui.sampling.question import Question
+from ui.sampling.runs import current_runs
+from ui.situation import Situation
+from ui.workspace.workspace import Workspace
+
+
+def plain(markup):
+    return html.unescape(re.sub("<[^>]*>", "", markup))
+
+
+def sampled(scene):
+    """The question and the finished runs of the scene's tool."""
+    situation, settings = Situation(scene), scene.sampling
+    store = current_runs(Workspace(scene), situation)
+    methods = panel.TOOLS[settings.tool or "Compare"].methods(settings)
+    runs = [store.of(situation, method) for method in methods]
+    for run in runs:
+        while not run.done:
+            run.step()
+    return Question(situation, situation.network[situation.target]), runs
+
+
+def watched(scene):
+    """The reel of Watch, and its events up to the one in view."""
+    situation = Situation(scene)
+    reel = watch.current_reel(Workspace(scene), situation)
+    return reel, watch.so_far(reel, situation)
+
+
+def posed(scene):
+    return elimination.Question.of(Workspace(scene), Situation(scene))
+
+
+def stage(scene):
+    question = posed(scene)
+    return steps.described(Situation(scene), question, stage_of(scene, question))
