@@ -41,8 +41,82 @@ def test_parse():
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "A，B -> C；C -> D",
+        "A、B→C。C→D。",
+        "A، B -> C؛ C -> D",
+        "A，B－＞C＜－A；D＜－C",
+        "A, B -》 C ——> D",
+        "A, B –> C; D <— C",
+        "A ⟶ C ⬅\ufe0f B; C ➡\ufe0f D",
+        "A ⇒ C \uf0df B; C \uf0e0 D",
+        "\ufeffA,\u00a0B\u200b -> C\u200e\rC\u3000->\tD\u2028",
+        "“A”, ‘B’ -> 「C」 -> 'D'",
+        "[A][B][C|A:B][D|C]",
+        " [D|C] [C | A : B]\n  [A][B]\n",
+        "［A］［B］［C｜A：B］［D｜C］",
+        '[1] "[A][B][C|A:B][D|C]"\n',
+        'model2network("[A][B][C|A:B][D|C]")',
+        "[A][B][C|A:B]; C -> D",
+    ],
+)
+def test_one_graph_as_people_type_it(text):
+    assert Graph.parse(text) == Graph([*"ABCD"], ["AC", "BC", "CD"])
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Age (years, rounded)",
+        "年龄（岁，取整）",
+        "f(g(a, b); c)",
+        "Age [0,5)",
+        "Rain[0]",
+        "(a) or (b, c)",
+        "Age>50",
+        "BP↑",
+        "X-ray",
+        "Bayes' rule",
+        "P(a)",
+        "#3",
+        "《红楼梦》",
+    ],
+)
+def test_a_name_that_needs_no_quotes(name):
+    graph = Graph.parse(f"A, {name} -> B")
+    assert graph.edges == (("A", "B"), (name, "B"))
+    assert '"' not in str(graph)
+
+
+def test_spellings_that_look_the_same_are_one_name():
+    assert Graph.parse("A -> Café  noir; Cafe\u0301\u00a0noir -> B").nodes == (
+        "A",
+        "Café noir",
+        "B",
+    )
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("A -> B\rAge (years -> B", r"Line 2.*bracket \( has no partner"),
+        ("digraph { A -> B }", "bracket { has no partner"),
+        ("{A, B} -> C", "leave out the brackets"),
+        ("{A B} -> C", "leave out the brackets"),
+        ("(A, B) -> C", "leave out the brackets"),
+        ("[A][B|A", "no partner"),
+        ("[A][B|]", "model string"),
+        ("[A][B|A] -> C", "model string"),
+        ("P(A) P(B|A)", "model string"),
+        ("C ~ A + B", "write an arrow"),
+        ("A ⇄ B", "write an arrow"),
+        (r"A \to B", "write an arrow"),
+        ("A -> B # why", "comment"),
+        ("1. A -> B", "list mark"),
+        ("A\tB", "tab"),
+        ("Over 1,000 -> B", "1,000"),
+        ("“A -> B", "quote is not closed"),
         ("A -> B\nB ->", "Line 2.*name is missing"),
         ("A - > B", "write an arrow"),
         ("A -- B", "write an arrow"),
@@ -57,8 +131,16 @@ def test_bad_graph_text_names_the_fault(text, message):
         Graph.parse(text)
 
 
-@settings(max_examples=150, derandomize=True, database=None, deadline=None)
-@given(st.lists(st.text('a <>-;,"\\→=', min_size=1, max_size=5).filter(str.strip), unique=True))
+@pytest.mark.parametrize("name", ["[A]", "[A][B]", "[A][B|A]", "［A］［B］", "'A'", "“A”", "a  b"])
+def test_a_lone_name_round_trips(name):
+    assert Graph.parse(str(Graph([name]))).nodes == (name,)
+
+
+SIGNS = "aa0 <>-;,\"\\→=，；。()[]（）{}|:“”'’「」《》—#.\u200b\u2028\u00a0\u0301\ufe0f"
+
+
+@settings(max_examples=300, derandomize=True, database=None, deadline=None)
+@given(st.lists(st.text(SIGNS, min_size=1, max_size=5).filter(str.strip), unique=True))
 def test_graph_text_round_trips_any_names(names):
     names += [name for name in AWKWARD_NAMES if name not in names]
     graph = Graph(names, zip(names, names[2:-1], strict=False))
