@@ -2,6 +2,7 @@
 
 from .edges import add_edge, remove, reverse_edge, rewired
 from .nodes import add_node, convert, duplicate, redraw, rename, reorder_parents, unused_name
+from .renaming import find_renaming
 from .states import add_state, move_state, remove_state, rename_state
 from .tables import Sheet
 
@@ -12,6 +13,7 @@ __all__ = [
     "add_state",
     "convert",
     "duplicate",
+    "find_renaming",
     "move_state",
     "redraw",
     "remove",

@@ -10,6 +10,7 @@ from ..limits import check_table_shape
 from ..names import Names
 from ..network import Network
 from ..nodes import Array, Node, Variable
+from ..recipes import carried
 
 
 def add_edge(net: Network, parent: str, child: str) -> Network:
@@ -44,7 +45,7 @@ def rewired(net: Network, graph: Graph) -> Network:
             net.require_may_be_parent(parent, name)
         if name not in net or net[name].kind != "decision":
             check_table_shape(name, [sizes[n] for n in (*parents, name) if sizes[n]])
-    return Network(_node_on(net, graph, name, sizes) for name in graph.nodes)
+    return carried(net, Network(_node_on(net, graph, name, sizes) for name in graph.nodes))
 
 
 def _node_on(net: Network, graph: Graph, name: str, sizes: dict[str, int]) -> Node:

@@ -12,8 +12,10 @@ from ..limits import check_table_shape
 from ..names import Names, fresh_name
 from ..network import Network
 from ..nodes import Decision, Kind, Node, Utility, Variable
+from ..recipes import carried
 from ..scene import Point, Scene
 from .edges import rewired, with_table
+from .renaming import find_renaming
 
 
 def unused_name(net: Network) -> str:
@@ -30,15 +32,18 @@ def add_node(scene: Scene, name: str, at: Point) -> Scene:
 
 def rename(scene: Scene, old: str, new: str) -> Scene:
     """Give a node a new name, which also replaces any display name."""
-    net = scene.network
-    net.node(old)
+    scene.network.node(old)
     if new != old:
-        _require_free(net, new)
+        _require_free(scene.network, new)
+    return _with_names(scene, {old: new})
+
+
+def _with_names(scene: Scene, names: Mapping[str, str]) -> Scene:
     nodes = (
-        _renamed(node, {old: new}).replace(label="") if name == old else _renamed(node, {old: new})
-        for name, node in net.items()
+        _renamed(node, names).replace(label="") if name in names else _renamed(node, names)
+        for name, node in scene.network.items()
     )
-    return scene.with_network(Network(nodes), {old: new})
+    return scene.with_network(Network(nodes), names)
 
 
 def duplicate(scene: Scene, names: Names, offset: Point) -> Scene:
@@ -57,14 +62,14 @@ def duplicate(scene: Scene, names: Names, offset: Point) -> Scene:
     return scene.with_network(network).replace(positions={**scene.positions, **shifted})
 
 
-def redraw(scene: Scene, graph: Graph) -> Scene:
-    """The scene on another graph. If one name merely took another's place, it is a renaming."""
+def redraw(scene: Scene, graph: Graph, renamed: Mapping[str, str] | None = None) -> Scene:
+    """The scene on another graph. Unless `renamed` is given, `find_renaming` works it out."""
+    if renamed is None:
+        renamed = find_renaming(scene.network.graph, graph).names
+    if renamed:
+        scene = _with_names(scene, renamed)
     old = scene.network.graph
-    gone, come = [n for n in old if n not in graph], [n for n in graph if n not in old]
-    if len(gone) == len(come) == 1:
-        renamed = rename(scene, gone[0], come[0])
-        if set(renamed.network.graph.edges) == set(graph.edges):
-            return renamed
+    come = [name for name in graph if name not in old]
     ordered = Graph([*(name for name in old if name in graph), *come], graph.edges, graph.hidden)
     return scene.with_network(rewired(scene.network, ordered))
 
@@ -76,7 +81,7 @@ def reorder_parents(net: Network, name: str, parents: Sequence[str]) -> Network:
     if node.kind == "decision":
         return net.replace(node.replace(parents=parents))
     table = net.factor(name).aligned((*parents, name) if node.states else parents)
-    return net.replace(with_table(node, table, parents=parents))
+    return carried(net, net.replace(with_table(node, table, parents=parents)))
 
 
 def convert(net: Network, name: str, kind: Kind) -> Network:

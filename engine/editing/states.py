@@ -9,9 +9,11 @@ from ..errors import InvalidNetwork
 from ..limits import check_table_shape
 from ..network import Network
 from ..nodes import Node
+from ..recipes import carried
 from ..scene import Scene, StoredFinding
 from ..scene.settings.build import Draft
 from .edges import with_table
+from .tables import Sheet
 
 T = TypeVar("T")
 Origins = Sequence[tuple[str, str | None]]
@@ -41,7 +43,16 @@ def remove_state(scene: Scene, name: str, state: str) -> Scene:
     del origins[scene.network[name].index(state)]
     if not origins:
         raise InvalidNetwork(f"{name} needs at least one state.")
-    return _restate(scene, name, origins)
+    scene = _restate(scene, name, origins)
+    weights = scene.evidence.get(name)
+    if isinstance(weights, tuple) and set(weights) in ({0}, {1}):
+        # The finding was about that state alone.
+        scene = scene.replace(evidence={n: f for n, f in scene.evidence.items() if n != name})
+    if any(draft.node == name for draft in scene.build.drafts):
+        # A half-typed row may be valid without that cell, and then takes effect.
+        for row, texts in Sheet(scene, name).drafts.items():
+            scene = Sheet(scene, name).typed(row, 0, [texts])
+    return scene
 
 
 def _same(scene: Scene, name: str) -> list[tuple[str, str | None]]:
@@ -87,7 +98,7 @@ def _restated(net: Network, node: Node, origins: Origins) -> Network:
             shape[axis] = len(states)
             check_table_shape(child.name, shape)
             changed.append(with_table(child, child.table.take(sources, axis)))
-    return net.replace(*changed)
+    return carried(net, net.replace(*changed), {node.name: sources})
 
 
 def _with_states(node: Node, states: list[str], sources: list[int]) -> Node:

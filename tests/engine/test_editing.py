@@ -67,6 +67,20 @@ def test_states_come_and_go():
     assert shrunk.network["Letter"].table[:, 1].tolist() == [0.9, 0.01]
 
 
+@pytest.mark.parametrize(
+    ("weights", "left"), [((1, 0, 1), {}), ((0, 1, 0), {}), ((0, 1, 1), {"Grade": (0, 1)})]
+)
+def test_a_finding_about_one_state_alone_goes_with_it(weights, left):
+    scene = example_scene("student").replace(evidence={"Grade": weights})
+    assert editing.remove_state(scene, "Grade", "g2").evidence == left
+
+
+def test_a_half_typed_row_takes_effect_once_its_extra_state_is_removed():
+    scene = Sheet(example_scene("student"), "Grade").typed(0, 0, [["0.1", "0.9"]])
+    scene = editing.remove_state(scene, "Grade", "g3")
+    assert (scene.network["Grade"].table[0, 0].tolist(), scene.build.drafts) == ([0.1, 0.9], ())
+
+
 def test_a_new_name_in_the_graph_text_is_a_renaming():
     scene = example_scene("collider").replace(evidence={"C": "1"})
     redrawn = editing.redraw(scene, Graph.parse("A -> Effect <- B"))

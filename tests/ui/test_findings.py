@@ -22,6 +22,17 @@ def test_ruling_out_comes_and_goes_and_the_last_state_stays(student):
     assert student.scene.evidence == {}
 
 
+@pytest.mark.parametrize("kind", ["observe", "intervene"])
+def test_ruling_out_another_state_keeps_what_is_known(student, kind):
+    apply(student, op(kind, node="Grade", state="g1"))
+    known = student.scene
+    apply(student, op("rule_out", node="Grade", state="g3"))
+    assert student.scene is known
+    assert student.notice.text.endswith("g1, which already rules out g3.")
+    apply(student, op("rule_out", node="Grade", state="g1"))
+    assert (student.scene.evidence, student.scene.interventions) == ({"Grade": (0, 1, 1)}, {})
+
+
 @pytest.mark.parametrize(
     "typed",
     ["0.2:0.8", " 0,2 : 0,8\n", "0.2, 0.8", "(.2 .8)", "20 %\t80 %", "1/5; 4 / 5", "0.2\r\n0.8"],

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from engine import Graph, Network, editing
-from engine.graph_text import format_graph
+from engine import Network
 
-from .. import layout, markup, text, widgets
+from .. import markup, text, widgets
+from ..graph_text.operations import shown_text
+from ..workspace.operations import apply, op
 from ..workspace.workspace import Workspace
 
 _MAX_FACTORS = 24
@@ -13,27 +14,19 @@ _MAX_FACTORS = 24
 
 def show(workspace: Workspace) -> None:
     scene = workspace.scene
-    graph = scene.network.graph
 
     def retitle(title: str) -> None:
-        workspace.commit(workspace.scene.replace(title=title.strip()))
+        apply(workspace, op("retitle", title=title))
 
     def redraw(typed: str) -> None:
-        # Text that is refused stays in the box until the graph changes some other way.
-        workspace.scratch["graph text"] = graph, typed
-        redrawn = editing.redraw(workspace.scene, Graph.parse(typed))
-        workspace.commit(layout.with_room(layout.placed(redrawn)))
-        workspace.scratch["graph text"] = workspace.scene.network.graph, typed
-        workspace.framing += len(redrawn.positions) < len(redrawn.network)
+        apply(workspace, op("redraw", text=typed))
 
-    typed_for, typed = workspace.scratch.get("graph text", (None, ""))
-    shown = typed if typed_for == graph else format_graph(graph.nodes, graph.edges)
     st.text_input("Title", **widgets.bound(workspace, "title", scene.title, retitle))
     st.text_area(
         "Graph",
         placeholder="A -> C <- B",
         height=170,
-        **widgets.bound(workspace, "graph", shown, redraw),
+        **widgets.bound(workspace, "graph", shown_text(workspace), redraw),
     )
     if scene.network:
         st.markdown(factorisation(scene.network))

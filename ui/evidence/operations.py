@@ -36,16 +36,24 @@ def observe(workspace: Workspace, node: str, state: str) -> None:
 def retract(workspace: Workspace, node: str | None = None) -> None:
     """Forget what is known about one node, or about all."""
     scene = workspace.scene
-    cleared = scene.replace(evidence={}, interventions={})
-    workspace.commit(cleared if node is None else without(scene, node))
+    if node is not None:
+        workspace.commit(without(scene, node))
+        return
+    with workspace.editing([*scene.evidence, *scene.interventions]):
+        workspace.commit(scene.replace(evidence={}, interventions={}))
 
 
 @operation("rule_out")
 def rule_out(workspace: Workspace, node: str, state: str) -> None:
     """Give a state the likelihood zero, or bring it back if it has that."""
-    variable, old = workspace.scene.network.node(node), workspace.scene.evidence.get(node)
+    scene = workspace.scene
+    variable = scene.network.node(node)
+    i, old = variable.index(state), scene.evidence.get(node, scene.interventions.get(node))
+    if isinstance(old, str) and old != state:
+        how = "observed as" if node in scene.evidence else "set to"
+        workspace.tell(f"{variable.title} is {how} {old}, which already rules out {state}.")
+        return
     weights = list(old) if isinstance(old, tuple) else [1.0] * len(variable.states)
-    i = variable.index(state)
     weights[i] = 0.0 if weights[i] else max(weights) or 1.0
     set_likelihood(workspace, node, tuple(weights))
 

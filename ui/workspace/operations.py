@@ -2,6 +2,9 @@
 
 A handler takes the workspace and typed keyword arguments. Each package of `ui` keeps its
 handlers in a module called `operations`, or `common` for this package's own.
+
+The arguments `node`, `nodes`, `parent`, `child` and `edges` name what an operation may change in
+silence. The Workspace tells the user of anything else.
 """
 
 import importlib
@@ -20,6 +23,8 @@ from ..canvas.drawing import Op
 from .workspace import Workspace
 
 Handler = TypeVar("Handler", bound=Callable[..., None])
+
+_NODE_ARGUMENTS = ("node", "parent", "child")
 
 _handlers: dict[str, tuple[Callable[..., None], type[msgspec.Struct]]] = {}
 
@@ -57,7 +62,7 @@ def apply(workspace: Workspace, operation: Op) -> None:
     _import_handlers()
     old, new = workspace.renamed
     if old and old not in workspace.scene.network:
-        stale = (key for key in ("node", "parent", "child") if operation.get(key) == old)
+        stale = (key for key in _NODE_ARGUMENTS if operation.get(key) == old)
         operation = operation | dict.fromkeys(stale, new)
     with workspace.reporting():
         kind = str(operation.get("op"))
@@ -65,9 +70,17 @@ def apply(workspace: Workspace, operation: Op) -> None:
             raise InvalidQuery(f"This version of Bayesboard has no operation called {kind}.")
         handler, arguments = _handlers[kind]
         try:
-            handler(workspace, **msgspec.structs.asdict(msgspec.convert(operation, arguments)))
+            given = msgspec.structs.asdict(msgspec.convert(operation, arguments))
+            with workspace.editing(_named(given)):
+                handler(workspace, **given)
         except msgspec.ValidationError as error:
             raise InvalidQuery(f"That change was not made: {error}.") from None
+
+
+def _named(given: dict[str, Any]) -> list[str]:
+    """An edge names the node that it points at, whose table holds it."""
+    single = [given[key] for key in _NODE_ARGUMENTS if given.get(key)]
+    return [*single, *given.get("nodes", ()), *(child for _, child in given.get("edges", ()))]
 
 
 @cache

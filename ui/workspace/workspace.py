@@ -1,9 +1,9 @@
 """The Workspace: the Scene that a visitor is looking at, and how it got there."""
 
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from engine import EngineError, ImpossibleEvidence, Scene
@@ -13,6 +13,7 @@ from engine.scene import Page
 from ..canvas.drawing import Tone
 from ..layout import placed
 from .history import History, Version
+from .side_effects import SideEffect, sentences, side_effects
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,14 @@ class Notice:
     nodes: Sequence[str] = ()
     edges: Sequence[tuple[str, str]] = ()
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+
+@dataclass
+class Edit:
+    """The nodes that the edit under way names, and what else it has changed."""
+
+    named: set[str]
+    effects: list[SideEffect] = field(default_factory=list)
 
 
 class Workspace:
@@ -44,21 +53,37 @@ class Workspace:
         """An id, a filename and a text for the browser to save, held until the next gesture."""
         self.scratch: dict[str, Any] = {}
         """Pages' results and passing state, by page. It is neither saved nor undone."""
+        self._edit: Edit | None = None
 
     @property
     def scene(self) -> Scene:
         return self.history.now.scene
 
-    def commit(self, scene: Scene) -> None:
-        """Make a change that can be undone."""
+    def commit(self, scene: Scene, renamed: Mapping[str, str] | None = None) -> None:
+        """Make a change that can be undone. `renamed` is needed if nodes also came or went."""
         if scene != self.scene:
-            with self._changing():
+            with self._accounting(renamed):
                 self.history.push(Version(scene, self.history.now.document, edited=True))
 
     def amend(self, scene: Scene) -> None:
         """Make a change that is not worth a step of undo, such as a selection."""
-        with self._changing():
+        with self._accounting():
             self.history.amend(scene)
+
+    @contextmanager
+    def editing(self, named: Iterable[str] = ()) -> Iterator[Edit]:
+        """One edit of the `named` nodes. Whatever else it changes is added to its notice."""
+        outer, earlier = self._edit, self.notice
+        self._edit = edit = Edit({*named, *(outer.named if outer else ())})
+        try:
+            yield edit
+        finally:
+            self._edit = outer
+            told = self.notice if self.notice is not earlier else None
+            if outer:
+                outer.effects += edit.effects
+            elif words := sentences(edit.effects, told.text if told else ""):
+                self.notice = replace(told, text=f"{told.text}\n{words}") if told else Notice(words)
 
     def open(self, scene: Scene, notes: Sequence[str] = (), page: Page | None = None) -> None:
         """Start on another scene. The browser keeps the old one under Recent, and Undo returns.
@@ -109,6 +134,13 @@ class Workspace:
             self.notice = Notice(str(error), "error", error.findings)
         except EngineError as error:
             self.notice = Notice(str(error), "error")
+
+    @contextmanager
+    def _accounting(self, renamed: Mapping[str, str] | None = None) -> Iterator[None]:
+        old = self.scene
+        with self.editing() as edit, self._changing():
+            yield
+            edit.effects += side_effects(old, self.scene, edit.named, renamed)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:

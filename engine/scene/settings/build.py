@@ -26,6 +26,16 @@ class Draft(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             and set(self.cells) == set(node.states or ("",))
         )
 
+    def following(self, rename: Rename, network: Network) -> "Draft | None":
+        """The row after an edit, if it has a place. It takes a new parent's first state."""
+        node = network.get(rename(self.node) or "")
+        if node is None or node.kind == "decision":
+            return None
+        known = {rename(parent): state for parent, state in self.given.items()}
+        given = {parent: known.get(parent, network[parent].states[0]) for parent in node.parents}
+        draft = Draft(node.name, given, self.cells)
+        return draft if draft.fits(network) else None
+
 
 class BuildSettings(Settings, frozen=True):
     NODE_FIELDS = ("selected",)
@@ -34,13 +44,9 @@ class BuildSettings(Settings, frozen=True):
     drafts: tuple[Draft, ...] = ()
 
     def following(self, rename: Rename, network: Network) -> Self:
-        renamed = (
-            Draft(
-                rename(draft.node) or "",
-                {rename(parent) or "": state for parent, state in draft.given.items()},
-                draft.cells,
-            )
-            for draft in self.drafts
-        )
-        drafts = tuple(draft for draft in renamed if draft.fits(network))
-        return super().following(rename, network).replace(drafts=drafts)
+        rows: dict[object, Draft] = {}
+        for old in self.drafts:
+            if draft := old.following(rename, network):
+                # Rows merge when a parent goes.
+                rows.setdefault((draft.node, *draft.given.values()), draft)
+        return super().following(rename, network).replace(drafts=tuple(rows.values()))

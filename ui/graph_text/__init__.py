@@ -1,0 +1,1 @@
+"""The graph as text that the user edits."""
