@@ -1,0 +1,53 @@
+"""Long work as a generator, so that its caller can show progress, take turns and stop it.
+
+>>> def total(numbers):
+...     result = 0
+...     for count, number in enumerate(numbers):
+...         yield Progress(count / len(numbers))
+...         result += number
+...     return result
+>>> finish(total([1, 2, 3, 4]))
+10
+>>> [progress.done for progress in part(total([1, 2, 3, 4]), 0.5, 1)]
+[0.5, 0.625, 0.75, 0.875]
+"""
+
+from collections.abc import Generator
+from typing import NamedTuple, TypeAlias, TypeVar
+
+T = TypeVar("T")
+
+
+class Progress(NamedTuple):
+    done: float
+    """The share of the work that is finished, from 0 to 1. It never falls."""
+    memory: int = 0
+    """The bytes that the work will hold from when it is resumed until its next yield."""
+
+
+Work: TypeAlias = Generator[Progress, None, T]
+"""Returns its result. Closing it frees what it held. Brief work need not yield at all."""
+
+
+def finish(work: Work[T]) -> T:
+    """The result of `work`, run to its end without a pause."""
+    try:
+        while True:
+            next(work)
+    except StopIteration as end:
+        result: T = end.value
+        return result
+
+
+def part(work: Work[T], start: float, stop: float) -> Work[T]:
+    """`work` as the piece of a larger job that takes it from `start` to `stop`."""
+    try:
+        while True:
+            done, memory = next(work)
+            # Rounding must not carry it past the start of the next piece.
+            yield Progress(min(start + done * (stop - start), stop), memory)
+    except StopIteration as end:
+        result: T = end.value
+        return result
+    finally:
+        work.close()
