@@ -46,12 +46,28 @@ class Situation:
             return drawn
         done, key = _intervened(drawn), tuple(forced.items())
         if (network := done.get(key)) is None:
-            network = drawn.intervene(forced) if drawn.plain else undecided(drawn, forced)
-            if drawn.plain:
-                _origin(network).update(network=drawn, do=forced)
+            untouched = drawn if drawn.plain else undecided(drawn, {})
+            network = untouched.intervene(forced)
+            if forced:
+                _origin(network).update(network=untouched, do=forced)
             done.clear()
             done[key] = network
         return network
+
+    def knowing(self, evidence: Findings) -> "Situation":
+        """The same scene with other findings, and so perhaps with another best policy."""
+        return Situation(self.scene.replace(evidence=evidence))
+
+    def deciders(self, name: str) -> list[str]:
+        """The open decisions that bear on `name`. Without any, no policy changes its belief."""
+        if not self.policy:
+            return []
+        above = self.network.graph.ancestors([name])
+        return [decision for decision in self.policy.problem.open if decision in above]
+
+    def network_for(self, name: str, evidence: Findings) -> Network:
+        """A network that gives `name` the belief that its card would show with `evidence`."""
+        return self.knowing(evidence).network if self.deciders(name) else self.network
 
     @property
     def recalled(self) -> list[Edge]:

@@ -12,10 +12,12 @@ from engine.inference.information import Ranking, mutual_information, value_of_i
 from .. import markup, text
 from ..canvas import NodeMark
 from ..evidence.follow import followed_state
+from ..evidence.premises import after_doing
 from ..markup import escape
 from ..situation import Situation, beliefs
 from ..workspace.operations import op, set_op
 from ..workspace.workspace import Workspace
+from .cards import awaited
 from .ranking import Ranked, ranked
 from .wording import amount
 
@@ -44,6 +46,8 @@ def show(workspace: Workspace, situation: Situation) -> None:
         _for_decision(situation, policy.problem)
     elif situation.target:
         _about_target(situation, situation.target)
+    if premise := after_doing(situation.scene):
+        st.html(premise)
 
 
 def _deciding(situation: Situation) -> Policy | None:
@@ -70,6 +74,9 @@ def _for_decision(situation: Situation, problem: Problem) -> None:
         informed = Problem.of(net, {**situation.evidence, asked: state}, problem.forced)
         values = action_values(informed, decision)
         return [markup.name(net[decision].states[values.argmax()], "active"), amount(values.max())]
+
+    if awaited(situation, decision):
+        words += " This compares with deciding at once; the best policy already waits."
 
     st.html(markup.callout(words) + _list(situation, "Value of perfect information", ranking))
     st.latex(_VALUE)

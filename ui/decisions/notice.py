@@ -16,7 +16,13 @@ _DECIDING = ("", "Decide", "Ask", "Sensitivity")
 
 def show(scene: Scene) -> None:
     """The shell calls this under each page's panel."""
-    if scene.network.plain or scene.page == "lessons":
+    # Hidden causes may lift an action, and so says for itself what is fixed.
+    if scene.page not in ("lessons", "hidden_causes"):
+        show_fixed(scene)
+
+
+def show_fixed(scene: Scene) -> None:
+    if scene.network.plain:
         return
     situation = Situation(scene)
     if situation.flaw:

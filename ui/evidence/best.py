@@ -15,6 +15,7 @@ from ..markup import escape
 from ..situation import Situation
 from ..workspace.operations import op, set_op
 from ..workspace.workspace import Workspace
+from . import premises
 from .chosen import chips, chosen
 
 _MOST_ROWS = 200
@@ -64,6 +65,7 @@ def show(workspace: Workspace, situation: Situation) -> None:
         html += markup.callout("Nothing is unknown, so there is nothing to explain.")
     else:
         html += _result(situation, best, summed=bool(names))
+        html += premises.after_doing(situation.scene)
     st.html(html)
 
 

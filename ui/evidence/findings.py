@@ -5,13 +5,14 @@ import streamlit as st
 from engine import joint_posterior
 from engine.evidence import describe
 from engine.inference.impact import Impact, impact
+from engine.nodes import Array
 
 from .. import markup, text
 from ..markup import escape
-from ..situation import Situation
+from ..situation import Findings, Situation
 from ..workspace.operations import op
 from ..workspace.workspace import Workspace
-from . import soft
+from . import premises, soft
 from .follow import followed_state, state_row
 
 _MOST_FINDINGS = 20
@@ -25,7 +26,26 @@ def show(workspace: Workspace, situation: Situation) -> None:
     if weighing in soft.observable(situation):
         soft.show(workspace, situation, weighing)
     elif target is not None and situation.posteriors is not None:
-        st.html(state_row(situation, target) + _impacts(situation, target))
+        st.html(panel(situation, target))
+
+
+def panel(situation: Situation, target: str) -> str:
+    notes = premises.policy_change(situation, target) + premises.after_doing(situation.scene)
+    return state_row(situation, target) + _impacts(situation, target) + notes
+
+
+def _belief(situation: Situation, target: str, evidence: Findings) -> Array:
+    return joint_posterior(situation.network_for(target, evidence), target, evidence).values
+
+
+def _impact(situation: Situation, finding: str, target: str) -> Impact:
+    evidence = situation.evidence
+    if not situation.deciders(target):
+        return impact(situation.network, evidence, finding, target)
+    # A finding can matter by changing an action, whatever the graph separates.
+    others = {name: found for name, found in evidence.items() if name != finding}
+    alone = _belief(situation, target, {finding: evidence[finding]})
+    return Impact(alone, _belief(situation, target, others), separated=False)
 
 
 def _impacts(situation: Situation, target: str) -> str:
@@ -37,12 +57,12 @@ def _impacts(situation: Situation, target: str) -> str:
     latest = list(evidence)[-min(_MOST_FINDINGS, _MOST_VISITS // len(network)) :]
 
     def measure() -> dict[str, Impact]:
-        return {name: impact(network, evidence, name, target) for name in latest}
+        return {name: _impact(situation, name, target) for name in latest}
 
     impacts = situation.remembered(("impacts", target, tuple(evidence)), measure)
     state = followed_state(situation, target)
     i = network[target].index(state)
-    prior, now = (joint_posterior(network, target, given).values for given in ({}, evidence))
+    prior, now = (_belief(situation, target, given) for given in ({}, evidence))
     moved = {name: float(now[i] - each.without[i]) for name, each in impacts.items()}
     ranked = sorted(latest, key=lambda name: -abs(moved[name]))
     rows = [

@@ -10,31 +10,37 @@ from ..markup import escape
 from ..situation import Situation, beliefs
 from ..workspace.operations import op
 from ..workspace.workspace import Workspace
+from . import premises
 
 _MAX_STEPS = 6
 _MAX_STATES = 12
 
 
 def show(workspace: Workspace, situation: Situation) -> None:
-    scene, network, target = situation.scene, situation.network, situation.target
-    if target is None or situation.posteriors is None:
-        return
-    evidence, state = situation.evidence, followed_state(situation, target)
+    if situation.target is not None and situation.posteriors is not None:
+        st.html(panel(situation, situation.target))
+
+
+def panel(situation: Situation, target: str) -> str:
+    scene, evidence, state = situation.scene, situation.evidence, followed_state(situation, target)
     parts = [state_row(situation, target), _chart(situation, target, state)]
-    if case := explaining_away(network, evidence, target, beliefs):
+    if case := explaining_away(situation.network, evidence, target, beliefs):
         parts.append(markup.callout(_sentence(case, situation)))
-    if evidence or scene.interventions:
-        chance = text.from_log(situation.posteriors.log_evidence)
-        soft = any(not isinstance(finding, str) for finding in evidence.values())
-        measure = "Weight of the evidence:" if soft else "P(evidence) ="
-        parts.append(
-            markup.row(
-                markup.button("Retract all", op("retract")), markup.aside(f"{measure} {chance}")
-            )
-        )
+    parts += [premises.policy_change(situation, target), premises.after_doing(scene)]
+    if scene.evidence or scene.interventions:
+        parts.append(markup.row(markup.button("Retract all", op("retract")), _weight(situation)))
     else:
         parts.append(markup.aside(escape(scene.description)))
-    st.html("".join(parts))
+    return "".join(parts)
+
+
+def _weight(situation: Situation) -> str:
+    """An intervention is no event, so only findings have a probability."""
+    if not situation.evidence or situation.posteriors is None:
+        return ""
+    soft = any(not isinstance(finding, str) for finding in situation.evidence.values())
+    measure = "Weight of the evidence:" if soft else "P(evidence) ="
+    return markup.aside(f"{measure} {text.from_log(situation.posteriors.log_evidence)}")
 
 
 def followed_state(situation: Situation, target: str) -> str:
@@ -58,7 +64,8 @@ def _chart(situation: Situation, target: str, state: str) -> str:
         else:
             name, finding = findings[count - 1]
             label = f"+ {describe(network[name], finding)}"
-        values = beliefs(network, dict(findings[:count])).vector(target).tolist()
+        known = dict(findings[:count])
+        values = beliefs(situation.network_for(target, known), known).vector(target).tolist()
         i = network[target].index(state)
         shown = escape(text.percents(values)[i])
         rows.append(f"<span>{escape(label)}</span><b>{shown}</b>{markup.bar(values[i])}")

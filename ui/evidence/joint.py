@@ -14,11 +14,13 @@ from ..markup import escape
 from ..situation import Situation
 from ..workspace.operations import op
 from ..workspace.workspace import Workspace
+from . import premises
 from .chosen import chips, chosen
 
 _MOST_ROWS = 12
 _MOST_ENTRIES = 2**20
 _MOST_VARIABLES = 20
+_TIE = 1e-12
 
 
 def drawing(workspace: Workspace, situation: Situation) -> dict[str, Any]:
@@ -39,10 +41,10 @@ def show(workspace: Workspace, situation: Situation) -> None:
         words = f"These have {text.plural(entries, 'joint state')}. Take some out"
         st.html(markup.callout(f"{words}, or use Best to find the most probable one."))
     elif situation.posteriors is not None:
-        st.html(_table(situation, names))
+        st.html(table(situation, names) + premises.after_doing(situation.scene))
 
 
-def _table(situation: Situation, names: tuple[str, ...]) -> str:
+def table(situation: Situation, names: tuple[str, ...]) -> str:
     network = situation.network
     joint = joint_posterior(network, names, situation.evidence).values
     flat, nodes = joint.ravel(), [network[name] for name in names]
@@ -59,7 +61,10 @@ def _table(situation: Situation, names: tuple[str, ...]) -> str:
     ]
     winner = (f"{node.title} = {state}" for node, state in zip(nodes, states(best), strict=True))
     words = f"Most probable: {text.listing(markup.name(each, 'target') for each in winner)}"
-    html = markup.callout(f"{words}, with {markup.name(text.percent(flat[best]))}.")
+    words += f", with {markup.name(text.percent(flat[best]))}."
+    if ties := int(np.isclose(flat, flat[best], rtol=_TIE, atol=0).sum()) - 1:
+        words += f" It ties with {text.plural(ties, 'other')}."
+    html = markup.callout(words)
     html += markup.table([*(node.title for node in nodes), "P", ""], rows, labels=len(names))
     if not all_shown:
         html += markup.aside(f"The {_MOST_ROWS} most probable of {flat.size:,} joint states.")

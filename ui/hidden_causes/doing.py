@@ -8,7 +8,7 @@ from engine.inference.exact import Posteriors
 
 from .. import markup, text
 from ..canvas import MenuItem, Tone
-from ..evidence import follow
+from ..evidence import follow, premises
 from ..markup import escape
 from ..situation import Situation
 from ..workspace.operations import op
@@ -18,13 +18,8 @@ _MAX_ROWS = 7
 _SAME = 1e-9
 
 
-def _forced(scene: Scene) -> dict[str, str]:
-    """The interventions, without actions taken at decisions."""
-    return {n: s for n, s in scene.interventions.items() if scene.network[n].kind == "chance"}
-
-
 def offered(situation: Situation) -> bool:
-    return bool(_forced(situation.scene))
+    return bool(premises.forced(situation.scene))
 
 
 def menu_item(scene: Scene) -> MenuItem:
@@ -33,33 +28,45 @@ def menu_item(scene: Scene) -> MenuItem:
     return MenuItem("Intervene", op("intervene"), per_state=True, only=only)
 
 
-def _seeing(situation: Situation) -> Posteriors | None:
-    """The beliefs if the set states had been observed instead; None if they cannot be."""
-    scene, forced = situation.scene, _forced(situation.scene)
+def _seeing(situation: Situation) -> Situation:
+    """What it would be if the set states had been observed instead."""
+    scene, forced = situation.scene, premises.forced(situation.scene)
     actions = {name: state for name, state in scene.interventions.items() if name not in forced}
     evidence = {**situation.evidence, **forced}
-    seen = Situation(scene.replace(evidence=evidence, interventions=actions))
-    return seen.posteriors if len(seen.evidence) == len(evidence) else None
+    return Situation(scene.replace(evidence=evidence, interventions=actions))
 
 
 def show(workspace: Workspace, situation: Situation) -> None:
-    scene, target, doing = situation.scene, situation.target, situation.posteriors
-    if target is None or doing is None:
-        return
-    state, seeing = follow.followed_state(situation, target), _seeing(situation)
-    event = text.listing((describe(scene.network[n], s) for n, s in _forced(scene).items()), 3)
+    if situation.target is not None and situation.posteriors is not None:
+        st.html(panel(situation, situation.target, situation.posteriors))
+
+
+def panel(situation: Situation, target: str, doing: Posteriors) -> str:
+    scene, state, seen = (
+        situation.scene,
+        follow.followed_state(situation, target),
+        _seeing(situation),
+    )
+    seeing = None if seen.set_aside else seen.posteriors
+    forced = premises.forced(scene)
+    event = text.listing((describe(scene.network[n], s) for n, s in forced.items()), 3)
     rest = ", evidence" if situation.evidence else ""
     bars = _bar(f"P( · | {event}{rest})", seeing, target, state, "observed") + _bar(
         f"P( · | do({event}){rest})", doing, target, state, "intervened"
     )
+    if seeing is None:
+        words = f"{markup.name(event)} can be set, but not compared with seeing it. "
+        words += escape(str(seen.problem))
+    else:
+        words = _sentence(situation, seeing, doing, target, event)
     parts = [
         follow.state_row(situation, target),
         f'<div class="bb-steps">{bars}</div>',
-        markup.callout(_sentence(situation, seeing, doing, target, event), "intervened"),
+        markup.callout(words, "intervened"),
         _others(situation, seeing, doing),
         markup.row(markup.button("Retract all", op("retract"))),
     ]
-    st.html("".join(parts))
+    return "".join(parts)
 
 
 def _percent(beliefs: Posteriors | None, name: str, state: str) -> str:
@@ -79,18 +86,18 @@ def _gap(seeing: Posteriors, doing: Posteriors, name: str) -> float:
 
 
 def _sentence(
-    situation: Situation, seeing: Posteriors | None, doing: Posteriors, target: str, event: str
+    situation: Situation, seeing: Posteriors, doing: Posteriors, target: str, event: str
 ) -> str:
-    network, forced = situation.scene.network, _forced(situation.scene)
+    network, forced = situation.scene.network, premises.forced(situation.scene)
     said, followed = markup.name(event), markup.name(network[target].title, "target")
-    if seeing is None:
-        return f"{said} could not be seen here, as its probability is zero. It can still be set."
     if target in forced or isinstance(situation.evidence.get(target), str):
         return f"{followed} is known. Click another name to compare seeing with doing."
     if _gap(seeing, doing, target) < _SAME:
         return f"For {followed}, seeing {said} and setting it come to the same."
     causes = dict.fromkeys(parent for name in forced for parent in network[name].parents)
-    about = text.listing((markup.name(network[n].title) for n in causes if n not in forced), 3)
+    known = {*situation.scene.interventions}
+    known |= {name for name, found in situation.evidence.items() if isinstance(found, str)}
+    about = text.listing((markup.name(network[n].title) for n in causes if n not in known), 3)
     onward = "" if target in causes else f", and that reaches {followed}"
     return (
         f"Seeing {said} is also news about {about}{onward}. "

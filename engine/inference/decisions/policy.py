@@ -86,7 +86,8 @@ def best_policy(
     problem = Problem.of(net, evidence, do)
     policy = Policy(problem, solve(problem))
     if policy.solution.log_evidence == -math.inf:
-        posteriors(undecided(net, problem.forced), problem.evidence)  # It names the conflict.
+        # This raises, and names the findings and the actions that conflict.
+        posteriors(undecided(net, {}), problem.evidence, problem.forced)
     return policy
 
 
