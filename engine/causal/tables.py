@@ -5,8 +5,15 @@ import numpy as np
 from ..editing.edges import with_table
 from ..editing.tables import random_rows
 from ..network import Network
+from ..nodes import Node
 
-_PULL = 0.4
+PULL = 0.4
+"""The largest share of a row that `with_effect` moves."""
+
+
+def favoured_state(node: Node) -> int:
+    """Where `with_effect` moves probability to: the state that has least over all rows."""
+    return int(np.argmin(node.table.reshape(-1, len(node.states)).sum(axis=0)))
 
 
 def with_effect(net: Network, parent: str, child: str) -> Network:
@@ -19,9 +26,9 @@ def with_effect(net: Network, parent: str, child: str) -> Network:
         return net
     table = node.table.copy()
     by_state = np.moveaxis(table, node.parents.index(parent), 0)
-    rarest = np.argmin(table.reshape(-1, len(node.states)).sum(axis=0))
+    rarest = favoured_state(node)
     for i in range(1, len(by_state)):
-        pull = _PULL * i / (len(by_state) - 1)
+        pull = PULL * i / (len(by_state) - 1)
         by_state[i] *= 1 - pull
         by_state[i, ..., rarest] += pull
     return net.replace(with_table(node, table))

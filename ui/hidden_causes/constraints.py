@@ -1,8 +1,10 @@
 """The Constraints tool: one Verma constraint at a time, and the ordinary independences apart."""
 
+from contextlib import suppress
+
 import streamlit as st
 
-from engine import EngineError
+from engine import EngineError, TooLarge
 from engine.causal import Constraint
 from engine.causal.kernels import Kernel
 
@@ -12,7 +14,7 @@ from ..widgets import choices
 from ..workspace.operations import set_op
 from . import flatness, formulas
 from .analysis import MAX_LISTED
-from .shown import Shown, own_constraints, shown
+from .shown import Shown, lost, own_constraints, shown
 from .study import Study, problem
 
 
@@ -23,9 +25,19 @@ def drawings(study: Study) -> list[Drawing]:
     constraint = now.constraint
     summed = constraint.formula.mentioned - constraint.formula.variables
     marks = dict.fromkeys(summed, NodeMark("marked", "Σ"))
-    marks |= dict.fromkeys(constraint.free_of, NodeMark("x", note="drops out"))
+    marks |= dict.fromkeys(constraint.free_of, NodeMark("x", note=_fate(study, now)))
     marks[constraint.variable] = NodeMark("y", "P")
     return [study.drawing(nodes={name: marks[name] for name in marks if name in study.network})]
+
+
+def _fate(study: Study, now: Shown) -> str:
+    """What becomes of the variables that the formula should be free of."""
+    if now.position is not None:
+        return "drops out"
+    with suppress(TooLarge):  # The panel says so.
+        if not lost(study, now) and flatness.broken(now.constraint.spread(study.network)):
+            return "no longer drops out"
+    return "dropped out before the edit"
 
 
 def panel(study: Study) -> None:
@@ -39,8 +51,9 @@ def panel(study: Study) -> None:
         _ordinary(study)
     elif view == "Derivation":
         if now.position is None:
-            st.html(markup.aside("This holds in the graph as it was before the edit."))
+            st.html(markup.note("These steps are for the graph as it was before the edit."))
         _derivation(study, now.constraint)
+        st.html(markup.callout(conclusion(study, now)))
     else:
         formulas.show(study.tex.formula(now.constraint.formula))
         flatness.show(study, now)
@@ -111,13 +124,15 @@ def _derivation(study: Study, constraint: Constraint) -> None:
             f"{len(earlier) + 2}. The formula is the conditional of "
             f"{study.names([constraint.variable], 'y')} in that factor.",
         )
-    st.html(
-        markup.callout(
-            f"A factor depends only on its members and their parents: here "
-            f"{study.names(constraint.depends_on)}. So {study.names(constraint.free_of, 'x')} "
-            "must drop out."
-        )
-    )
+
+
+def conclusion(study: Study, now: Shown) -> str:
+    family = study.names(now.constraint.depends_on)
+    dropping = study.names(now.constraint.free_of, "x")
+    start = "A factor depends only on its members and their parents:"
+    if now.position is None:
+        return f"{start} before the edit, {family}. So in that graph {dropping} had to drop out."
+    return f"{start} here {family}. So {dropping} must drop out."
 
 
 def _q(study: Study, kernel: Kernel) -> str:

@@ -34,6 +34,11 @@ def roles(study: Study) -> dict[Role, str]:
     return {role: name for role, name in chosen.items() if name and name in observed}
 
 
+def asking(study: Study) -> Study:
+    """The study that this tool is about: the cause has its own table and parents again."""
+    return study.lifting(roles(study).get("cause")) if study.ready else study
+
+
 def _effect(study: Study) -> Effect | EngineError | None:
     chosen = roles(study)
     return study.analysis.effect(chosen["outcome"], chosen["cause"]) if len(chosen) == 2 else None
@@ -75,7 +80,7 @@ def panel(study: Study) -> None:
     cause, outcome = chosen["cause"], chosen["outcome"]
     asked = study.tex.given("P", [outcome], [cause], do=True)
     if isinstance(effect, Effect):
-        st.html(top + markup.callout(_how(study, effect), "active"))
+        st.html(top + markup.callout(how(study, effect), "active"))
         formulas.show(f"{asked} = {study.tex.formula(effect.formula, [cause, outcome])}")
         _front_door_too(study, effect)
     elif isinstance(effect, Hedge):
@@ -83,10 +88,10 @@ def panel(study: Study) -> None:
     else:
         st.html(top + problem(effect))
         return
-    st.html(_numbers(study, effect if isinstance(effect, Effect) else None, cause, outcome))
+    st.html(numbers(study, effect if isinstance(effect, Effect) else None, cause, outcome))
 
 
-def _how(study: Study, effect: Effect) -> str:
+def how(study: Study, effect: Effect) -> str:
     cause, outcome = study.names(effect.do, "intervened"), study.names(effect.outcome, "y")
     if effect.method == "no effect":
         return f"No directed path leads from {cause} to {outcome}, so setting it changes nothing."
@@ -129,7 +134,7 @@ def _why_not(study: Study, hedge: Hedge) -> str:
     )
 
 
-def _numbers(study: Study, effect: Effect | None, cause: str, outcome: str) -> str:
+def numbers(study: Study, effect: Effect | None, cause: str, outcome: str) -> str:
     network, wanted = study.network, study.values([outcome])
     index = network[outcome].index(wanted[outcome])
 

@@ -16,7 +16,7 @@ from .. import charts, markup, text
 from ..canvas import Tone
 from ..workspace.operations import op, set_op
 from . import formulas
-from .shown import Shown
+from .shown import Shown, lost
 from .study import Study
 
 _FLAT = 1e-9
@@ -27,19 +27,19 @@ _SAMPLES = (100, 1_000, 10_000, 100_000)
 
 def show(study: Study, now: Shown) -> None:
     constraint, network = now.constraint, study.network
-    if lost := sorted(constraint.formula.mentioned.difference(network.graph.observed)):
-        words = f"This formula needs {study.names(lost)}, which can no longer be observed."
+    if missing := lost(study, now):
+        words = f"This formula needs {study.names(missing)}, which can no longer be observed."
         st.html(markup.callout(words, "error"))
         return
     others = [name for name in constraint.plain.given if name not in constraint.free_of]
     fixed = [constraint.variable, *others]
     exact = Evaluator(exact_joint(network))
     values = _across(study, constraint, exact.table(constraint.formula), fixed)
-    verdict, tone = _verdict(study, now, values)
+    words, tone = verdict(study, now, values)
     plain = _across(study, constraint, exact.table(constraint.plain), fixed)
     if tone == "active" and np.ptp(plain) <= _FLAT:
-        verdict += " With these tables the plain conditional is flat too; try new ones."
-    st.html(markup.callout(verdict, tone) + markup.paragraph(_caption(study, constraint, fixed)))
+        words += " With these tables the plain conditional is flat too; try new ones."
+    st.html(markup.callout(words, tone) + markup.paragraph(_caption(study, constraint, fixed)))
     _chart(study, constraint, fixed, values, plain, tone)
     st.html(_controls(study, now, fixed))
 
@@ -70,7 +70,11 @@ def _across(study: Study, constraint: Constraint, table: Factor, fixed: list[str
     ]
 
 
-def _verdict(study: Study, now: Shown, values: list[float]) -> tuple[str, Tone]:
+def broken(spread: Factor) -> bool:
+    return bool((spread.values > _FLAT).any())
+
+
+def verdict(study: Study, now: Shown, values: list[float]) -> tuple[str, Tone]:
     dropping, spread = (
         study.names(now.constraint.free_of, "x"),
         now.constraint.spread(study.network),
@@ -79,13 +83,18 @@ def _verdict(study: Study, now: Shown, values: list[float]) -> tuple[str, Tone]:
     gaps = [", ".join(_findings(study, point)) for point, value in points if math.isnan(value)]
     where = markup.escape("; ".join(gaps[:2]) + "; …" * (len(gaps) > 2))
     undefined = f"at {where}: there the formula conditions on an event of probability zero."
-    if (spread.values > _FLAT).any():
-        words = (
-            f"<b class='bb-name'>Broken.</b> The formula moves with {dropping}, by up to "
-            f"{np.nanmax(spread.values):.3g}, so these numbers cannot come from the earlier graph."
-        )
+    if broken(spread):
         defined = [value for value in values if not math.isnan(value)] or [0]
-        if max(defined) - min(defined) <= _FLAT:
+        here, most = max(defined) - min(defined), float(np.nanmax(spread.values))
+        size = f"by {here:.3g}"
+        if most - here > _FLAT:
+            start = f"{size} here and" if here > _FLAT else "not here but"
+            size = f"{start} by up to {most:.3g} at other states"
+        words = (
+            f"<b class='bb-name'>Broken.</b> The formula moves with {dropping}, {size}, "
+            "so these numbers cannot come from the earlier graph."
+        )
+        if here <= _FLAT:
             words += markup.row(markup.button("Show where", _worst(study, spread)))
         return words, "error"
     if gaps and len(values) - len(gaps) < 2:

@@ -3,8 +3,10 @@
 import secrets
 
 from engine import InvalidQuery, Scene, editing
-from engine.causal.tables import with_effect, with_random_tables
+from engine.causal.tables import PULL, favoured_state, with_effect, with_random_tables
+from engine.evidence import describe
 from engine.graph import Edge
+from engine.nodes import Node
 from engine.scene.settings.hidden_causes import Role
 
 from ..build.operations import hide, remove
@@ -13,7 +15,7 @@ from ..situation import Situation
 from ..workspace.operations import operation
 from ..workspace.workspace import Workspace
 from .effects import roles
-from .shown import pinning
+from .shown import pinning, shown
 from .study import Study
 
 
@@ -48,14 +50,38 @@ def pin(workspace: Workspace) -> None:
 
 @operation("add_effect")
 def add_effect(workspace: Workspace, parent: str, child: str) -> None:
-    """Draw an edge that makes a difference."""
+    """Draw an edge. It changes numbers only if it is drawn to break the constraint on screen."""
     old = workspace.scene.network
-    if not old.graph.has_edge(parent, child):
-        network = with_effect(editing.add_edge(old, parent, child), parent, child)
-        pin(workspace)
-        workspace.commit(workspace.scene.with_network(network))
-        if old[child].kind == "chance":
-            workspace.tell(f"The table of {old[child].title} now depends on {old[parent].title}.")
+    if old.graph.has_edge(parent, child):
+        return
+    network = editing.add_edge(old, parent, child)
+    held = _constraint_holds(workspace.scene)
+    pin(workspace)
+    scene = workspace.scene.with_network(network)
+    cause, effect = network[parent], network[child]
+    can_vary = effect.kind == "chance" and min(len(cause.states), len(effect.states)) > 1
+    if held and can_vary and not _constraint_holds(scene):
+        workspace.commit(scene.with_network(with_effect(network, parent, child)))
+        workspace.tell(_shift(cause, effect))
+    else:
+        workspace.commit(scene)
+
+
+def _constraint_holds(scene: Scene) -> bool:
+    """Whether a constraint is on screen that the scene's own graph implies."""
+    study = Study(scene)
+    now = shown(study) if study.settings.tool == "Constraints" and study.ready else None
+    return now is not None and now.position is not None
+
+
+def _shift(cause: Node, effect: Node) -> str:
+    favoured = describe(effect, effect.states[favoured_state(effect)])
+    share = f"{'up to ' * (len(cause.states) > 2)}{PULL:.0%}"
+    return (
+        f"So that this edge matters, the table of {effect.title} has changed: its rows for "
+        f"{describe(cause, cause.states[0])} stay, and the others move {share} of the way to "
+        f"{favoured}. Undo takes that back."
+    )
 
 
 @operation("cut")
@@ -76,6 +102,7 @@ def new_tables(workspace: Workspace) -> None:
     network = with_random_tables(scene.network, secrets.randbits(32))
     drafts = tuple(draft for draft in scene.build.drafts if network[draft.node].kind != "chance")
     workspace.commit(scene.replace(network=network, build=scene.build.replace(drafts=drafts)))
+    workspace.tell("Every probability table has been refilled at random. Undo brings them back.")
 
 
 @operation("district")

@@ -17,6 +17,12 @@ class Shown:
     """Its place among the constraints of the present graph, if it is one of them."""
 
 
+def lost(study: Study, now: Shown) -> list[str]:
+    """The variables of a kept constraint that can no longer be observed."""
+    needed = now.constraint.formula.mentioned.union(now.constraint.free_of)
+    return sorted(needed.difference(study.network.graph.observed))
+
+
 def own_constraints(study: Study) -> list[Constraint]:
     found = study.analysis.constraints
     return found if isinstance(found, list) else []

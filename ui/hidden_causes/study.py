@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, cast
 
-import streamlit as st
-
 from engine import EngineError, Network, Scene
 from engine.causal import Projection
 from engine.causal.kernels import Kernels
@@ -15,6 +13,7 @@ from engine.scene.settings.hidden_causes import HiddenCausesSettings, Pinned
 
 from .. import markup, text
 from ..canvas import Drawing, MenuItem, NodeMark, Tone
+from ..evidence.premises import do_phrase
 from ..situation import Situation
 from ..workspace.operations import op, set_op
 from .analysis import Analysis, analysis
@@ -28,6 +27,16 @@ _MAX_VALUE_BUTTONS = 8
 @dataclass(frozen=True)
 class Study:
     scene: Scene
+    lifted: str = ""
+    """An intervention that is in force on other pages but left out of `scene`, in words."""
+
+    def lifting(self, name: str | None) -> "Study":
+        """The study in which `name` is not set, so that one can ask what setting it does."""
+        others = dict(self.scene.interventions)
+        if name is None or name not in others:
+            return self
+        lifted = describe(self.scene.network[name], others.pop(name))
+        return Study(self.scene.replace(interventions=others), lifted)
 
     @property
     def settings(self) -> HiddenCausesSettings:
@@ -115,20 +124,26 @@ class Study:
         ]
         return Drawing.of(self.scene, **{"hint": _HINT} | fields)
 
-    def show_premises(self) -> None:
-        """Say what stands in the way, or what the results take for granted."""
-        scene = self.scene
-        forced = [name for name in scene.interventions if scene.network[name].kind == "chance"]
+    def premises(self) -> str:
+        """What stands in the way, or what the results take for granted."""
         if isinstance(self.analysis.kernels, EngineError):
-            st.html(problem(self.analysis.kernels))
-        elif not self.ready:
+            return problem(self.analysis.kernels)
+        if not self.ready:
             words = "There is no observed variable yet. Double-click the canvas to add one."
-            st.html(markup.callout(words + markup.row(_example_button())))
-        elif forced:
-            after = markup.aside(f"After setting {self.names(forced, 'intervened')}.")
-            st.html(markup.row(after, markup.button("Retract all", op("retract"))))
-        elif scene.evidence:
-            st.html(markup.aside("The findings play no part here: this is about the whole joint."))
+            return markup.callout(words + markup.row(_example_button()))
+        scene, sentences = self.scene, []
+        if self.lifted:
+            lifted = markup.name(f"do({self.lifted})", "intervened")
+            sentences.append(f"{lifted} is left out here, since its effect is the question.")
+        if phrase := do_phrase(scene):
+            sentences.append(f"This is the distribution after {markup.name(phrase, 'intervened')}.")
+        if scene.evidence:
+            policy = Situation(scene).policy
+            part = "only choose the best policy" if policy and policy.rules else "play no part"
+            sentences.append(f"The findings {part} here: this is about the whole joint.")
+        if phrase:
+            sentences.append(markup.button("Retract all", op("retract")))
+        return markup.note(" ".join(sentences)) if sentences else ""
 
     def advice(self) -> str:
         """What to do with a network that hides nothing."""
