@@ -1,7 +1,7 @@
 """Endless seeded questions, balanced and marked. docs/practice.md describes the kinds."""
 
 from ..scene.settings.practice import Kind, Level
-from .asking import KINDS, ask
+from .asking import KINDS, ask, distinct
 from .belief import Belief
 from .elimination import NewFactor
 from .equivalence import Equivalence
@@ -25,4 +25,5 @@ __all__ = [
     "Separator",
     "Weight",
     "ask",
+    "distinct",
 ]

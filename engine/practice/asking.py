@@ -6,7 +6,7 @@ are collected until some that look alike cover every answer, and a fair draw pic
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from itertools import islice
+from itertools import count, islice
 from random import Random
 from typing import Literal, get_args
 
@@ -29,6 +29,7 @@ KINDS: dict[Kind, type[Question]] = {
 _TRIES_A_NETWORK = 12
 _TRIES = 240
 _TRIES_IF_GENERATED = 5_000
+_REPEATS_IN_A_ROW = 60
 
 
 def ask(
@@ -65,6 +66,26 @@ def ask(
     if kind == "mixed":
         raise NoQuestion("This network allows no question of any kind. Give it some edges.")
     raise NoQuestion(f"This network allows no question of this kind. It needs {each.NEEDS}.")
+
+
+def distinct(
+    kind: Kind | Literal["mixed"] = "mixed",
+    level: Level = 1,
+    seed: int = 0,
+    net: Network | None = None,
+) -> Iterator[Question]:
+    """The series without its repeats. It ends once a long run of it brings nothing new."""
+    seen, latest = set(), 0
+    for number in count(1):
+        question = ask(kind, level, seed, number, net)
+        graph = question.network.graph
+        key = question.KIND, frozenset(graph.nodes), frozenset(graph.edges), question.gist
+        if key not in seen:
+            seen.add(key)
+            latest = number
+            yield question
+        elif number - latest >= _REPEATS_IN_A_ROW:
+            return
 
 
 def _balanced(

@@ -1,15 +1,18 @@
 """Will this belief rise, fall or stay?"""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
+
+import numpy as np
 
 from ..errors import ImpossibleEvidence
 from ..graph import Graph
 from ..independence import d_separated, trails
 from ..inference.exact import joint_posterior
-from ..network import Network
-from ..nodes import Recipe, Variable
+from ..network import Network, per_network
+from ..nodes import Node, Recipe, Variable
 from ..recipes import filled
 from .networks import STATES
 from .question import LENIENT, Draft, Question, in_order, observable, some
@@ -18,6 +21,17 @@ _KNOWN = {LENIENT: (0, 1, 2), 1: (0, 1), 2: (1,), 3: (2, 3)}
 _MOST_ENTRIES = {LENIENT: 600, 1: 80, 2: 80, 3: 80}
 _MOST_TRAILS = 4
 _NOTICEABLE = 0.01
+
+
+class Rivalry(NamedTuple):
+    """Two causes of one effect. The finding moves them in opposite directions."""
+
+    near: str
+    """The cause on the finding's side of the trail."""
+    effect: str
+    far: str
+    explained_away: bool
+    """Whether `near` becomes likelier and `far` less likely, rather than the reverse."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +96,10 @@ class Belief(Question):
         return Draft(question, question.solution, (len(given), level > 1 and i == j))
 
     @property
+    def gist(self) -> Hashable:
+        return self.target[0], self.finding, frozenset(self.known.items())
+
+    @property
     def solution(self) -> str:
         if self.after == self.before:
             return "stay"
@@ -98,6 +116,28 @@ class Belief(Question):
         asked = [self.target[0], self.finding[0], *self.known]
         return in_order(self.network, self.network.graph.ancestors(asked))
 
+    @property
+    def rivalries(self) -> list[Rivalry]:
+        """At the colliders of the first active trail, from the finding on. Only if `causal`."""
+        x, y = self.target[0], self.finding[0]
+        trail = next(trails(self.network, x, y, self.known, active_only=True), None)
+        if trail is None or not self.causal:
+            return []
+        found = []
+        for i, junction in enumerate(trail.junctions):
+            far, effect, near = trail.nodes[i : i + 3]
+            if junction.shape == "collider" and self._change(near) * self._change(far) < 0:
+                found.append(Rivalry(near, effect, far, self._change(near) > 0))
+        return found[::-1]
+
+    def _change(self, name: str) -> float:
+        """What the finding adds to the belief that `name` is yes."""
+        before, after = (
+            joint_posterior(self.network, name, evidence).values[0]
+            for evidence in (self.known, {**self.known, self.finding[0]: self.finding[1]})
+        )
+        return round(float(after - before), 12)
+
     def _follows_from_the_graph(self) -> bool:
         """Whether a few trails all push the way that the numbers go. A collider turns a push."""
         (x, x_state), (y, y_state) = self.target, self.finding
@@ -108,9 +148,16 @@ class Belief(Question):
         return True
 
 
+@per_network
 def _is_causal(net: Network) -> bool:
     return all(
-        node.states == STATES
-        and (not node.parents or (node.recipe and node.recipe.gate == "noisy-or"))
-        for node in net.values()
+        node.states == STATES and (not node.parents or _is_noisy_or(node)) for node in net.values()
     )
+
+
+def _is_noisy_or(node: Node) -> bool:
+    """Whether it is one in which each parent acts by being yes, and makes the child yes."""
+    if not node.recipe or node.recipe.gate != "noisy-or":
+        return False
+    yes = node.table[..., 0]
+    return all((np.diff(yes, axis=axis) <= 0).all() for axis in range(yes.ndim))

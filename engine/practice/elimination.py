@@ -1,5 +1,6 @@
 """Which factor does this elimination make?"""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
@@ -46,6 +47,10 @@ class NewFactor(Question):
         """The variables that are still summed over afterwards."""
         gone = {self.variable, *self.earlier, *self.observed}
         return tuple(name for name in self.network if name not in gone)
+
+    @property
+    def gist(self) -> Hashable:
+        return self.variable, frozenset(self.earlier), self.observed
 
     @property
     def solution(self) -> Scope:

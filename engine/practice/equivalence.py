@@ -1,5 +1,6 @@
 """Are these graphs equivalent?"""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from random import Random
 
@@ -43,6 +44,10 @@ class Equivalence(Question):
             return None
         changed = len(set(other.edges) - set(graph.edges))
         return Draft(question, question.solution, (changed, len(other.edges) - len(graph.edges)))
+
+    @property
+    def gist(self) -> Hashable:
+        return frozenset(self.other.edges)
 
     @property
     def solution(self) -> str:

@@ -59,6 +59,11 @@ class Question(ABC):
     def solution(self) -> Answer:
         """A right answer."""
 
+    @property
+    @abstractmethod
+    def gist(self) -> Hashable:
+        """What tells it from others of its kind on the same graph. Mere rewordings share it."""
+
     def is_right(self, answer: Answer) -> bool:
         if isinstance(answer, str) or isinstance(self.solution, str):
             return answer == self.solution

@@ -1,5 +1,6 @@
 """Questions on reading a graph: d-separation, separating sets and Markov blankets."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -51,6 +52,10 @@ class Separation(Question):
         return Draft(question, question.solution, (distance, len(given)))
 
     @property
+    def gist(self) -> Hashable:
+        return frozenset((self.x, self.y)), self.given
+
+    @property
     def solution(self) -> str:
         return "yes" if d_separated(self.network, self.x, self.y, self.given) else "no"
 
@@ -82,6 +87,10 @@ class Separator(Question):
     @property
     def choices(self) -> tuple[str, ...]:
         return observable(self.network, [self.x, self.y])
+
+    @property
+    def gist(self) -> Hashable:
+        return frozenset((self.x, self.y))
 
     @cached_property
     def solution(self) -> Answer:
@@ -116,6 +125,10 @@ class Blanket(Question):
     @property
     def choices(self) -> tuple[str, ...]:
         return tuple(name for name in self.network if name != self.node)
+
+    @property
+    def gist(self) -> Hashable:
+        return self.node
 
     @property
     def solution(self) -> tuple[str, ...]:

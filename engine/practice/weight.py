@@ -1,7 +1,7 @@
 """What is this sample's weight?"""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from random import Random
@@ -85,6 +85,10 @@ class Weight(Question):
     @property
     def weight(self) -> float:
         return math.prod(entry.probability for entry in self.factors)
+
+    @property
+    def gist(self) -> Hashable:
+        return self.factors
 
     @property
     def solution(self) -> str:

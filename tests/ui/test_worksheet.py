@@ -25,9 +25,13 @@ def practising(scene=None, **settings):
     return scene.with_settings(scene.practice.replace(**settings))
 
 
+def printed(scene, key=False):
+    return worksheet.document(scene, worksheet.exercises(scene), key)
+
+
 def sheets():
     scenes = [practising(level=3, source=source, sheet=7) for source in ("generated", "network")]
-    return "".join(worksheet.document(scene, key) for scene in scenes for key in (False, True))
+    return "".join(printed(scene, key) for scene in scenes for key in (False, True))
 
 
 def figures(document):
@@ -42,13 +46,13 @@ def test_the_same_seed_gives_the_same_sheet_in_any_process():
 
 
 def test_the_sheet_stands_alone_and_only_the_key_has_answers():
-    sheet, key = (worksheet.document(practising(sheet=7), key) for key in (False, True))
+    sheet, key = (printed(practising(sheet=7), key) for key in (False, True))
     assert len(figures(sheet)) == len(figures(key)) == 8
     assert not re.search("src=|href=|url\\(|<script", sheet + key)
     assert (sheet.count('class="answer"'), key.count('class="answer"')) == (0, 7)
     assert all(not part.findall(".//*[@data-tone='active']") for part in figures(sheet))
     assert figures(key)[0].findall(".//*[@data-tone='x']")
-    assert sheet != worksheet.document(practising(sheet=7, seed=2)).replace("seed 2", "seed 1")
+    assert sheet != printed(practising(sheet=7, seed=2)).replace("seed 2", "seed 1")
 
 
 @pytest.mark.parametrize("key", [False, True])
@@ -57,7 +61,7 @@ def test_names_stay_text(key):
     graph = Graph(AWKWARD_NAMES, [(c, a), (a, d), (b, d), (d, e)])
     tables = random_network(np.random.default_rng(0), graph, max_states=2)
     net = Network(Variable(n, [d, c], v.parents, v.table) for n, v in tables.items())
-    document = worksheet.document(practising(Scene(net, c), source="network", level=2), key)
+    document = printed(practising(Scene(net, c), source="network", level=2), key)
     assert c not in document
     assert "&lt;" not in unescape(document)
     for drawn in figures(document):

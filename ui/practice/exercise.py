@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-from engine import Scene
+from engine import Network, Scene
 from engine.editing.cells import is_number
 from engine.practice import Answer, Kind, Question, ask
 from engine.scene.settings.practice import PracticeSettings
@@ -41,12 +41,16 @@ class Exercise:
 
     @classmethod
     def of(cls, scene: Scene, number: int) -> Self:
-        settings = scene.practice
-        net = Situation(scene).network if settings.source == "network" else None
-        question = ask(settings.kind, settings.level, settings.seed, number, net)
+        settings, net = scene.practice, own_network(scene)
+        return cls.staged(
+            scene, net, ask(settings.kind, settings.level, settings.seed, number, net)
+        )
+
+    @classmethod
+    def staged(cls, scene: Scene, net: Network | None, question: Question) -> Self:
         network, narrow = question.network, question.KIND == "equivalence"
         if net is None:
-            return cls(question, Stage.generated(network, settings.level, narrow))
+            return cls(question, Stage.generated(network, scene.practice.level, narrow))
         return cls(question, Stage.within(scene, network, network is net, narrow))
 
     @cached_property
@@ -71,6 +75,11 @@ class Exercise:
         return hashlib.sha256(repr(shown).encode()).hexdigest()[:12]
 
 
+def own_network(scene: Scene) -> Network | None:
+    """The network to ask about, unless the graphs are generated."""
+    return Situation(scene).network if scene.practice.source == "network" else None
+
+
 def current(workspace: Workspace) -> tuple[Exercise, PracticeSettings]:
     """The exercise on screen, and the settings less any answer to another question."""
     scene, settings = workspace.scene, workspace.scene.practice
@@ -81,7 +90,8 @@ def current(workspace: Workspace) -> tuple[Exercise, PracticeSettings]:
         workspace.scratch["practice"] = key, Exercise.of(scene, settings.number)
     exercise: Exercise = workspace.scratch["practice"][1]
     about = f"{settings.number}/{exercise.digest}"
-    given = settings.picked if settings.answer is None else settings.answer
-    if settings.about != about or not exercise.accepts(given):
-        settings = settings.replace(about=about, picked=(), answer=None)
+    if settings.about != about:
+        settings = settings.replace(about=about, picked=(), answer=settings.marked.get(about))
+    if not exercise.accepts(settings.picked if settings.answer is None else settings.answer):
+        settings = settings.replace(picked=(), answer=None)
     return exercise, settings

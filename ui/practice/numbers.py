@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import msgspec
 
 from engine.practice import Answer, Belief, NewFactor, Weight
+from engine.practice.belief import Rivalry
 from engine.practice.weight import SHOWN_FIGURES, Entry
 
 from .. import markup, text
@@ -44,14 +45,21 @@ def solve_belief(question: Belief, stage: Stage, answer: Answer | None) -> Solve
     before, after = (escape(text.percent(p)) for p in (question.before, question.after))
     stays = question.solution == "stay"
     words = f"stays at {before}" if stays else f"{question.solution}s from {before} to {after}"
-    if question.causal and any(mark.note == "open collider" for mark in drawing.nodes.values()):
-        reason += " At an open collider, one cause explains the other away." * (not stays)
+    reason += "".join(f" {_rivalry(stage, each)}" for each in question.rivalries)
     marks = dict(drawing.nodes)
     for name, mark in _belief_marks(question).items():
         marks[name] = msgspec.structs.replace(mark, note=marks[name].note or mark.note)
     shown = text.percent(question.before) + f" → {text.percent(question.after)}" * (not stays)
     marks[x] = NodeMark("x", {"rise": "↑", "fall": "↓", "stay": "="}[question.solution], shown)
     return Solved(f"It {words}.", reason, (msgspec.structs.replace(drawing, nodes=marks),))
+
+
+def _rivalry(stage: Stage, rivalry: Rivalry) -> str:
+    near, far = (stage.value(name, "yes") for name in (rivalry.near, rivalry.far))
+    effect = stage.name(rivalry.effect)
+    if rivalry.explained_away:
+        return f"{near} gains belief and can account for {effect}, which explains {far} away."
+    return f"{near} loses belief, so {far} is needed more to account for {effect}."
 
 
 def _table(stage: Stage, name: str) -> str:

@@ -8,6 +8,7 @@ from engine import InvalidQuery
 from engine.practice import Answer
 from engine.scene.settings.practice import PracticeSettings
 
+from .. import text
 from ..workspace.operations import operation
 from ..workspace.workspace import Workspace
 from . import worksheet
@@ -18,7 +19,7 @@ from .exercise import current
 def change(workspace: Workspace, values: dict[str, Any]) -> None:
     old = workspace.scene.practice
     if "seed" in values:
-        values = values | {"number": 1, "right": 0, "answered": 0, "about": ""}
+        values = values | {"number": 1, "right": 0, "answered": 0, "about": "", "marked": {}}
     _keep(workspace, msgspec.convert(msgspec.to_builtins(old) | values, PracticeSettings))
 
 
@@ -46,16 +47,23 @@ def hand_in(workspace: Workspace, answer: str | None = None) -> None:
     # Marking says what is wrong with a typed number. A late click on an old button is ignored.
     if settings.answer is None and (exercise.posed.typed or exercise.accepts(given)):
         right = settings.right + exercise.question.is_right(given)
-        _keep(
-            workspace, settings.replace(answer=given, right=right, answered=settings.answered + 1)
-        )
+        here = f"{settings.number}/"
+        marked = {about: old for about, old in settings.marked.items() if about.startswith(here)}
+        settings = settings.replace(answer=given, marked=marked | {settings.about: given})
+        _keep(workspace, settings.replace(right=right, answered=settings.answered + 1))
 
 
 @operation("worksheet")
 def download(workspace: Workspace, key: bool) -> None:
     scene = workspace.scene
     filename = f"worksheet {scene.practice.seed}{' key' * key}.html"
-    workspace.offer(filename, worksheet.document(scene, key))
+    exercises = worksheet.exercises(scene)
+    workspace.offer(filename, worksheet.document(scene, exercises, key))
+    if len(exercises) < scene.practice.sheet:
+        workspace.tell(
+            f"The sheet has {text.plural(len(exercises), 'question')}, not {scene.practice.sheet}: "
+            "on this network the series then repeats itself. Try another kind or level."
+        )
 
 
 def _keep(workspace: Workspace, settings: PracticeSettings) -> None:

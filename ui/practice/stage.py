@@ -10,6 +10,7 @@ from engine.practice.networks import cells
 
 from .. import layout, markup, text
 from ..canvas import Drawing, NodeMark, Tone
+from ..evidence.premises import do_phrase
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class Stage:
         title = (
             source.title if whole else f"Part of {source.title or 'the network'}, taken on its own"
         )
+        if phrase := do_phrase(source):
+            title = f"{title or 'The network'}, after {phrase}"
         if whole and not narrow:
             positions = layout.placed(source).positions
             return cls(Scene(network, title, positions={name: positions[name] for name in network}))

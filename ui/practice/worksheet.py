@@ -1,25 +1,34 @@
-"""The first questions of a series as one self-contained page to print, and their key."""
+"""The first distinct questions of a series as one self-contained page to print, and their key."""
 
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 from engine import Scene
+from engine.practice import distinct
 
 from ..canvas import Drawing
 from ..markup import escape
 from . import figure
-from .exercise import WORDINGS, Exercise
+from .exercise import WORDINGS, Exercise, own_network
 
 _STYLE = Path(__file__).with_suffix(".css")
 
 
-def document(scene: Scene, key: bool = False) -> str:
+def exercises(scene: Scene) -> list[Exercise]:
+    """As many as the settings ask for, or all that differ if those are fewer."""
+    settings, net = scene.practice, own_network(scene)
+    questions = distinct(settings.kind, settings.level, settings.seed, net)
+    return [Exercise.staged(scene, net, each) for each in islice(questions, settings.sheet)]
+
+
+def document(scene: Scene, exercises: Sequence[Exercise], key: bool = False) -> str:
     settings = scene.practice
     subject = "Bayesian networks" if settings.kind == "mixed" else WORDINGS[settings.kind].label
     title = escape(f"{subject}: {'key' if key else 'worksheet'}")
     source = (scene.title or "Own network") if settings.source == "network" else "Generated graphs"
     write = _solution if key else _question
-    items = (write(n, Exercise.of(scene, n)) for n in range(1, settings.sheet + 1))
+    items = (write(number, exercise) for number, exercise in enumerate(exercises, 1))
     return "\n".join(
         [
             f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title}</title>',

@@ -1,5 +1,6 @@
 """Settings of the Practice tool."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -29,6 +30,8 @@ class PracticeSettings(Settings, frozen=True):
     """The nodes clicked so far."""
     answer: str | tuple[str, ...] | None = None
     """The answer handed in."""
+    marked: Mapping[str, str | tuple[str, ...]] = {}
+    """The answers to this number at any level or of any kind, by `about`. Each counts once."""
     right: Count = 0
     answered: Count = 0
     sheet: Annotated[int, Meta(ge=1, le=MAX_SHEET)] = 14
