@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from engine import Scene
-from engine.scene import Lesson
+from engine.scene import Lesson, Step
+from engine.scene.settings.practice import PracticeSettings
 
 from ..widgets import clamped
 from .numbers import computed
@@ -17,6 +18,16 @@ Words = list[tuple[str, bool]]
 
 def current_step(scene: Scene) -> int:
     return clamped(scene.teaching.step, len(scene.lesson.steps) - 1) if scene.lesson else 0
+
+
+def as_step(scene: Scene) -> Scene:
+    """What a step keeps of the screen. The practice score stays with the visitor."""
+    return scene.without_lesson().with_settings(PracticeSettings())
+
+
+def can_retake(scene: Scene, step: Step) -> bool:
+    """One goes to the Lessons page to arrange the steps, not to show it in one."""
+    return scene.page != "lessons" or step.scene.page == "lessons"
 
 
 def worded(words: str, scene: Scene) -> Words:
@@ -41,12 +52,14 @@ def caption(scene: Scene) -> dict[str, Any]:
     step = lesson.steps[index]
     # The answer takes the question's place, so that both can be large.
     words = step.caption if teaching.concealed else step.answer or step.caption
+    strayed = as_step(scene).replace(positions=step.scene.positions) != as_step(step.scene)
     return data | {
         "lesson": {
             "title": lesson.title,
             "step": index,
             "steps": len(lesson.steps),
             "words": _remembered(lesson, index, words),
-            "strayed": scene.without_lesson().replace(positions=step.scene.positions) != step.scene,
+            "strayed": strayed,
+            "retake": strayed and can_retake(scene, step),
         }
     }

@@ -14,7 +14,7 @@ from ..widgets import clamped
 from ..workspace.operations import operation
 from ..workspace.workspace import Workspace
 from . import shelf
-from .captions import current_step
+from .captions import as_step, can_retake, current_step
 
 
 def at_step(lesson: Lesson, index: int, presenting: bool = False, asking: bool = True) -> Scene:
@@ -23,6 +23,12 @@ def at_step(lesson: Lesson, index: int, presenting: bool = False, asking: bool =
         step=index, presenting=presenting, concealed=asking and bool(step.answer)
     )
     return placed(step.scene).replace(lesson=lesson, teaching=teaching)
+
+
+def _visiting(workspace: Workspace, lesson: Lesson, index: int, asking: bool = True) -> Scene:
+    """A step with what is the visitor's own: presenter mode, and the practice score."""
+    now = workspace.scene
+    return at_step(lesson, index, now.teaching.presenting, asking).with_settings(now.practice)
 
 
 def _lesson(workspace: Workspace, step: int | None = None) -> Lesson:
@@ -42,12 +48,12 @@ def _set(workspace: Workspace, **changes: object) -> None:
 @operation("lesson")
 def open_lesson(workspace: Workspace, name: str) -> None:
     lesson = named(shelf.catalogue(), name, "lesson")
-    workspace.open(at_step(lesson, 0, workspace.scene.teaching.presenting))
+    workspace.open(_visiting(workspace, lesson, 0))
 
 
 @operation("step")
 def go_to_step(workspace: Workspace, to: int, asking: bool = True) -> None:
-    scene = at_step(_lesson(workspace, to), to, workspace.scene.teaching.presenting, asking)
+    scene = _visiting(workspace, _lesson(workspace, to), to, asking)
     # Whatever the class changed off the script stays under Recent.
     workspace.branch(scene, keep_unedited=False)
     workspace.wanted_page = scene.page
@@ -82,6 +88,7 @@ def close_lesson(workspace: Workspace) -> None:
 
 
 def _commit_steps(workspace: Workspace, steps: list[Step], current: int) -> None:
+    """Only going to a step or adding one changes which is current: the screen belongs to it."""
     scene = workspace.scene
     lesson = replace(scene.lesson or Lesson("My lesson"), steps=tuple(steps))
     teaching = scene.teaching.replace(step=clamped(current, len(steps) - 1))
@@ -95,7 +102,7 @@ def add_step(workspace: Workspace, caption: str, answer: str) -> None:
     if len(steps) >= MAX_LESSON_STEPS:
         raise TooLarge(f"A lesson has at most {MAX_LESSON_STEPS} steps.")
     index = min(current_step(scene) + 1, len(steps))
-    steps.insert(index, Step(scene.without_lesson(), caption.strip(), answer.strip()))
+    steps.insert(index, Step(as_step(scene), caption.strip(), answer.strip()))
     _commit_steps(workspace, steps, index)
 
 
@@ -103,29 +110,35 @@ def add_step(workspace: Workspace, caption: str, answer: str) -> None:
 def reword_step(workspace: Workspace, step: int, caption: str, answer: str) -> None:
     steps = list(_lesson(workspace, step).steps)
     steps[step] = Step(steps[step].scene, caption.strip(), answer.strip())
-    _commit_steps(workspace, steps, step)
+    _commit_steps(workspace, steps, current_step(workspace.scene))
 
 
 @operation("retake_step")
 def retake_step(workspace: Workspace, step: int) -> None:
     """Give a step the scene that is on screen, and keep its words."""
     steps = list(_lesson(workspace, step).steps)
-    steps[step] = replace(steps[step], scene=workspace.scene.without_lesson())
+    if not can_retake(workspace.scene, steps[step]):
+        raise InvalidQuery(
+            "A step cannot show the Lessons page. Return to the step, then change it."
+        )
+    steps[step] = replace(steps[step], scene=as_step(workspace.scene))
     _commit_steps(workspace, steps, step)
 
 
 @operation("move_step")
 def move_step(workspace: Workspace, step: int, to: int) -> None:
-    steps = list(_lesson(workspace, step).steps)
-    steps.insert(to, steps.pop(step))
-    _commit_steps(workspace, steps, to)
+    steps = _lesson(workspace, step).steps
+    order = list(range(len(steps)))
+    order.insert(to, order.pop(step))
+    _commit_steps(workspace, [steps[i] for i in order], order.index(current_step(workspace.scene)))
 
 
 @operation("remove_step")
 def remove_step(workspace: Workspace, step: int) -> None:
     steps = list(_lesson(workspace, step).steps)
     del steps[step]
-    _commit_steps(workspace, steps, step)
+    current = current_step(workspace.scene)
+    _commit_steps(workspace, steps, current - (step < current))
 
 
 @operation("name_lesson")

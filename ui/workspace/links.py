@@ -11,7 +11,7 @@ _MAX_UNPACKED = 4 * 2**20
 
 
 def encode(scene: Scene) -> str:
-    text = native.dumps(scene).encode()
+    text = native.dumps(_asking(scene)).encode()
     if len(text) <= _MAX_UNPACKED:
         code = base64.urlsafe_b64encode(zlib.compress(text)).decode().rstrip("=")
         if len(code) <= MAX_LENGTH:
@@ -19,6 +19,14 @@ def encode(scene: Scene) -> str:
     raise TooLarge(
         f"This network does not fit in a link of {MAX_LENGTH:,} characters. Share the file instead."
     )
+
+
+def _asking(scene: Scene) -> Scene:
+    """A question opens as a question, though the sender has seen its answer."""
+    steps, at = scene.lesson.steps if scene.lesson else (), scene.teaching.step
+    if 0 <= at < len(steps) and steps[at].answer:
+        return scene.with_settings(scene.teaching.replace(concealed=True))
+    return scene
 
 
 def decode(code: str) -> Scene:

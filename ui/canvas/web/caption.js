@@ -6,7 +6,7 @@ import { fitPanel } from "./presenter.js";
 
 /**
  * @typedef {[text: string, bold: boolean][]} Words
- * @typedef {{title: string, step: number, steps: number, words: Words, strayed: boolean}} Place
+ * @typedef {{title: string, step: number, steps: number, words: Words, strayed: boolean, retake: boolean}} Place
  * @typedef {{presenting: boolean, concealed: boolean, lesson?: Place}} Caption
  */
 
@@ -76,7 +76,7 @@ export class CaptionBar {
     this.#back.disabled = lesson?.step === 0;
     this.#next.disabled = !concealed && lesson?.step === (lesson?.steps ?? 0) - 1;
     this.#return.hidden = !lesson?.strayed;
-    this.#retake.hidden = presenting || !lesson?.strayed;
+    this.#retake.hidden = presenting || !lesson?.retake;
     this.#leave.hidden = !presenting;
     this.#close.hidden = presenting || !lesson;
   }

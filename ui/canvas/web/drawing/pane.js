@@ -193,7 +193,10 @@ export class Pane {
     const changed = reshaped || String(extra) !== this.#extraEdges;
     this.#extraEdges = String(extra);
     if (changed) this.#join([...own, ...extra]);
-    for (const [key, edge] of this.edges) edge.show(marks.get(key) ?? {});
+    for (const [key, edge] of this.edges) {
+      edge.show(marks.get(key) ?? {});
+      if (changed) set(edge.element, { "data-extra": !own.has(key) });
+    }
     return changed;
   }
 
