@@ -35,7 +35,10 @@ _TOKEN = re.compile(
     rf"(?={_SPACE}(?:{_ARROW}|[{_COMMAS}{_ENDS}{_BREAKS}]|\Z)))"
     rf"|(?P<bare>(?![“„「])(?:{_BRACKETED}|(?![{_COMMAS}{_ENDS}]){_INSIDE})++)|(?P<stray>.))"
 )
-_FAMILY = re.compile(r"[\[［]([^\[\]［］|｜]+)(?:[|｜]([^\[\]［］|｜]+))?[\]］]\s*")
+_MEMBER = rf"(?:[(（][^()（）\[\]]*+[)）]|[^\[\]［］|｜:：{_COMMAS}])++"
+_FAMILY = re.compile(
+    rf"[\[［]({_MEMBER})(?:[|｜]({_MEMBER}(?:[:：{_COMMAS}]{_MEMBER})*+))?[\]］]\s*"
+)
 _MODEL = re.compile(rf"(?:{_FAMILY.pattern})++")
 _MODEL_FROM_R = re.compile(
     rf"""\s*+(?:\[1\]\s*+|model2network\()?["'“]((?:{_FAMILY.pattern}){{2,}}+)["'”]\)?\s*"""
@@ -169,7 +172,7 @@ def _model(text: str) -> Iterator[_Statement]:
     yield [[child for child, _ in families]], []
     for child, parents in families:
         if parents:
-            yield [list(map(_tidied, re.split(f"[:：{_COMMAS}]", parents))), [child]], ["->"]
+            yield [list(map(_tidied, re.findall(_MEMBER, parents))), [child]], ["->"]
 
 
 def format_graph(

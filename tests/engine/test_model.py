@@ -89,6 +89,11 @@ def test_a_name_that_needs_no_quotes(name):
     assert '"' not in str(graph)
 
 
+def test_a_model_string_keeps_a_bracketed_comma_in_its_name():
+    graph = Graph.parse("[Age (years, rounded)][S][E|Age (years, rounded), S]")
+    assert graph.parents("E") == ("Age (years, rounded)", "S")
+
+
 def test_spellings_that_look_the_same_are_one_name():
     assert Graph.parse("A -> Café  noir; Cafe\u0301\u00a0noir -> B").nodes == (
         "A",
@@ -106,6 +111,7 @@ def test_spellings_that_look_the_same_are_one_name():
         ("{A B} -> C", "leave out the brackets"),
         ("(A, B) -> C", "leave out the brackets"),
         ("[A][B|A", "no partner"),
+        ("[A, B]", "leave out the brackets"),
         ("[A][B|]", "model string"),
         ("[A][B|A] -> C", "model string"),
         ("P(A) P(B|A)", "model string"),
