@@ -17,6 +17,9 @@ _GROUPED = re.compile(
     r"[-+]?\d{1,3}(?:((?:[ ']\d{3})+(?:[.,]\d+)?)|(?:,\d{3})+\.\d+|(?:,\d{3}){2,})"
 )
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+# A comma that cannot be a decimal one: beside a point or a word, or one of several.
+_COMMAS = re.compile(r"\.\d+%?\s*,|,\s*\d*\.\d|,\s*\S+,|[^\W\d],\d|\",\"")
+_RULE = re.compile(r"[ :]*\|[ :]*-[-|: ]*")
 
 
 def parse_number(text: str, probability: bool = True) -> Fraction:
@@ -52,12 +55,17 @@ def _as_money(text: str) -> str:
     return re.sub(r"[ ']" if grouped and grouped[1] else ",", "", bare) if grouped else bare
 
 
-def is_number(text: str) -> bool:
+def is_number(text: str, probability: bool = True) -> bool:
     try:
-        parse_number(text)
+        parse_number(text, probability)
     except InvalidNetwork:
         return False
     return True
+
+
+def is_figure(text: str) -> bool:
+    """Whether `text` is a probability or a utility, rather than a word."""
+    return is_number(text) or is_number(text, probability=False)
 
 
 def format_number(number: float | Fraction) -> str:
@@ -66,23 +74,33 @@ def format_number(number: float | Fraction) -> str:
 
 
 def parse_block(text: str) -> list[list[str]]:
-    """The rows of pasted text. Tabs, semicolons, spaces or, beside points, commas part cells."""
-    if len(text) > MAX_PASTE:
-        raise TooLarge(f"The pasted text has {len(text):,} characters; the limit is {MAX_PASTE:,}.")
+    """The rows of pasted text that are not blank."""
+    return [row for row in parse_lines(text) if any(row)]
+
+
+def parse_lines(text: str) -> list[list[str]]:
+    """The cells of each line. Tabs, bars, semicolons, spaces or commas part them."""
+    check_paste_size(text)
     text = text.lstrip("\ufeff")
-    commas = re.search(r"\.\d+%?\s*,|,\s*\d*\.\d|,\s*\S+,", text) and not re.search(
-        r",\d+%? +\d", text
-    )
+    if text.lstrip().startswith("|"):  # A Markdown table.
+        lines = (line.strip() for line in text.strip().splitlines() if not _RULE.fullmatch(line))
+        text = "\n".join(line[1:].removesuffix("|").replace("|", "\t") for line in lines)
+    commas = _COMMAS.search(text) and not re.search(r",\d+%? +\d", text)
     delimiter = "\t" if "\t" in text else ";" if ";" in text else "," if commas else None
     if delimiter:
+        lines_of = io.StringIO(text, newline="")
         try:
-            rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
+            rows = list(csv.reader(lines_of, delimiter=delimiter, skipinitialspace=True))
         except csv.Error as error:
             raise InvalidNetwork(f"The pasted text is not a block of cells: {error}.") from None
     else:
         rows = [
-            [line] if is_number(line) else re.split(r",?\s+", line.strip())
+            [line] if is_figure(line) else re.split(r",?\s+(?!%)", line.strip())
             for line in text.splitlines()
         ]
-    stripped = ([cell.strip() for cell in row] for row in rows)
-    return [row for row in stripped if any(row)]
+    return [[cell.strip() for cell in row] for row in rows]
+
+
+def check_paste_size(text: str) -> None:
+    if len(text) > MAX_PASTE:
+        raise TooLarge(f"The pasted text has {len(text):,} characters; the limit is {MAX_PASTE:,}.")

@@ -1,12 +1,15 @@
 """Match a pasted block to a table by its headings and row labels, if it has any."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 
-from ..errors import InvalidNetwork
+from ..errors import InvalidNetwork, TooLarge
+from ..formats.common.scanner import clipped
+from ..limits import MAX_TABLE_ENTRIES
+from ..names import listing
 from ..network import Network
-from .cells import is_number, parse_block
+from .cells import check_paste_size, is_figure, parse_lines
+from .headings import Vocabulary, tightened
 
 Row = list[str]
 
@@ -20,88 +23,227 @@ class Pasted:
     """The parents' states that each row is labelled with."""
 
 
+@dataclass(frozen=True)
+class _Column:
+    heading: str
+    cells: Row
+
+
 def matched(net: Network, name: str, text: str) -> Pasted:
-    node = net[name]
+    check_paste_size(text)
     lines = text.split()
-    if len(node.states) == 2 and lines[1:] and {"0,1"} <= set(lines) <= {"0,1", "1,0"}:
+    if len(net[name].states) == 2 and lines[1:] and {"0,1"} <= set(lines) <= {"0,1", "1,0"}:
         raise InvalidNetwork(
             "“0,1” could be one number or a row of two. Write 0.1, or part the cells with tabs."
         )
-    block = _trimmed(parse_block(text))
-    if _sideways(net, name, block):
-        block = [list(cells) for cells in zip_longest(*block, fillvalue="")]
-    block, columns = _without_heading(
-        block, node.states, node.table.size // (len(node.states) or 1)
-    )
-    if not _has_labels(net, name, block):
-        return Pasted(block, columns, None)
-    given = [
-        {
-            parent: _state(label, net[parent].states)
-            for parent, label in zip(node.parents, cells, strict=False)
-        }
-        for cells in block
-    ]
-    return Pasted([cells[len(node.parents) :] for cells in block], columns, given)
+    words = Vocabulary(net, name)
+    block = _untitled(words, _rectangle(parse_lines(tightened(text))))
+    if len(block) == 1 and len(block[0]) == 1:
+        return Pasted(block, None, None)
+    if _sideways(words, filled := [cells for cells in block if any(cells)]):
+        block = _transposed(filled)
+    columns = _trimmed(words, _headed(words, block))
+    labels = _labels(words, columns)
+    numbers = [column for place, column in enumerate(columns) if place not in labels.values()]
+    if not labels:
+        numbers, states = _outcomes(words, numbers)
+        return Pasted(_transposed([column.cells for column in numbers]), states, None)
+    return _labelled(words, {member: columns[place] for member, place in labels.items()}, numbers)
 
 
-def _trimmed(block: list[Row]) -> list[Row]:
-    """Without the empty columns that a selection too wide brings along."""
-    used = [i for cells in block for i, cell in enumerate(cells) if cell]
-    columns = slice(min(used, default=0), max(used, default=0) + 1)
-    return [cells[columns] for cells in block]
+def _transposed(block: list[Row]) -> list[Row]:
+    return [list(cells) for cells in zip_longest(*block, fillvalue="")]
 
 
-def _sideways(net: Network, name: str, block: list[Row]) -> bool:
+def _rectangle(lines: list[Row]) -> list[Row]:
+    """Rows of one width. An empty line is a blank cell in a column, and mere spacing in a block."""
+    width = max(map(len, lines), default=0)
+    if width * len(lines) > MAX_TABLE_ENTRIES:
+        raise TooLarge(f"The pasted block has more than {MAX_TABLE_ENTRIES:,} cells.")
+    kept = [cells for cells in lines if width == 1 or len(cells) > 1 or any(cells)]
+    while kept and not any(kept[-1]):
+        kept.pop()
+    if not kept:
+        raise InvalidNetwork("There is nothing to paste.")
+    return [cells + [""] * (width - len(cells)) for cells in kept]
+
+
+def _untitled(words: Vocabulary, block: list[Row]) -> list[Row]:
+    """Without the rows at the top that hold one text, unless it heads or labels something."""
+    start = 0
+    for at, cells in enumerate(block[:-1]):
+        texts = [cell for cell in cells if cell]
+        if len(cells) == 1 or len(texts) > 1 or any(map(is_figure, texts)):
+            break
+        if texts:
+            named = words.variable(texts[0]) in words.node.parents
+            if named or words.outcome(texts[0]) or words.parents_with(texts):
+                break
+            start = at + 1
+    return block[start:]
+
+
+def _sideways(words: Vocabulary, block: list[Row]) -> bool:
     """Whether the node's states run down the side, as GeNIe and Hugin show a table."""
-    states = net[name].states
-    if len(states) < 2 or len(block) < len(states):
+    node, size = words.node, len(words.node.states)
+    if size < 2 or len(block) < size or len(block[0]) < 2 or not node.parents:
         return False
-    side = [cells[0] for cells in block[-len(states) :]]
-    if all(map(is_number, side)) or not _positions(side, states):
+    above, side = [cells[0] for cells in block[:-size]], [cells[0] for cells in block[-size:]]
+    if set(map(words.outcome, side)) != set(node.states):
         return False
-    if not _has_labels(net, name, block[-1:]):
+    if len(set(map(words.variable, above)) & set(node.parents)) > 1:
         return True
+    if not words.parents_with(side):
+        return not all(map(is_figure, side))
+    if len(node.parents) > 1:
+        return not any(words.parents_with([cell]) for cell in block[-1][1:2] if cell)
     # The node and its parent have the same states, so only the corner can tell.
-    if block[0][0] == "" and len(block) > len(states):
-        raise InvalidNetwork(
-            f"The block has the same states across and down. Put the parent's name in its corner, "
-            f"with a row for each of its states and a column for each state of {name}."
-        )
-    return False
-
-
-def _without_heading(
-    block: list[Row], states: Sequence[str], rows: int
-) -> tuple[list[Row], list[int] | None]:
-    for i, cells in enumerate(block[:3]):
-        # The states 0 and 1 are a row of numbers too, unless there is no room for that row.
-        if not all(map(is_number, cells[-len(states) :])) or len(block) - i > rows:
-            for width in range(min(len(states), len(cells)), 0, -1):
-                if columns := _positions(cells[-width:], states):
-                    return block[i + 1 :], columns
-    return block, None
-
-
-def _has_labels(net: Network, name: str, block: list[Row]) -> bool:
-    node = net[name]
-    count = len(node.parents)
-    if not count or not block or any(len(cells) <= count for cells in block):
+    if not above or not all(cell and words.parents_with([cell]) for cell in block[-size - 1][1:]):
         return False
-    too_wide = len(block[0]) > (len(node.states) or 1)
-    labels = zip(node.parents, block[0], strict=False)
-    named = all(_positions([label], net[parent].states) for parent, label in labels)
-    return named and (too_wide or not all(map(is_number, block[0][:count])))
+    if not above[-1]:
+        if all(map(words.outcome, block[-size - 1][1:])):
+            raise InvalidNetwork(
+                "The block has the same states across and down. Put the parent's name in its "
+                f"corner, with a row for each of its states and a column for each of {node.name}."
+            )
+        return True
+    return words.variable(above[-1]) == node.name
 
 
-def _state(label: str, states: Sequence[str]) -> str:
-    """The state that a label means; spreadsheets turn true into TRUE."""
-    alike = (state for state in states if state.casefold() == label.casefold())
-    return label if label in states else next(alike, label)
+def _headed(words: Vocabulary, block: list[Row]) -> list[_Column]:
+    """The columns, each under the lowest of its headings."""
+    start = 0
+    for at, cells in enumerate(block[:-1]):
+        if any(cells):
+            if not _is_heading(words, cells, block[at + 1], len(block) - at):
+                break
+            start = at + 1
+    return [
+        _Column(next(filter(None, reversed(cells[:start])), ""), cells[start:])
+        for cells in _transposed(block)
+    ]
 
 
-def _positions(labels: Row, states: Sequence[str]) -> list[int] | None:
-    """The positions of the states that `labels` name, if they all name different ones."""
-    named = [_state(label, states) for label in labels]
-    known = len(set(named)) == len(named) and set(named) <= set(states)
-    return [states.index(state) for state in named] if known else None
+def _is_heading(words: Vocabulary, cells: Row, below: Row, rows_left: int) -> bool:
+    node = words.node
+    numbers = [cell for cell in cells if is_figure(cell)]
+    if not numbers:
+        # Labels beside blank cells are no heading: words stand under them too.
+        pairs = [(cell, under) for cell, under in zip(cells, below, strict=True) if cell]
+        return bool(cells[-1]) or not all(
+            words.parents_with([cell, under]) and not is_figure(under) for cell, under in pairs
+        )
+    # The states 0 and 1 are a row of numbers too, unless something shows that they are not.
+    states = set(map(words.outcome, numbers))
+    if None in states or len(states) < len(numbers):
+        return False
+    named = any(words.variable(c) in node.parents and not words.parents_with([c]) for c in cells)
+    no_room = rows_left > node.table.size // len(node.states)
+    return named or (no_room and len(numbers) == len(node.states))
+
+
+def _trimmed(words: Vocabulary, columns: list[_Column]) -> list[_Column]:
+    """Without the empty columns that a selection too wide brings. Others keep their place."""
+    used = [place for place, column in enumerate(columns) if column.heading or any(column.cells)]
+    if any(column.heading for column in columns):
+        return [columns[place] for place in used]
+    too_wide = len(columns) > (len(words.node.states) or 1)
+    return columns[used[0] : used[-1] + 1] if too_wide else columns
+
+
+def _labels(words: Vocabulary, columns: list[_Column]) -> dict[str, int]:
+    """The place of the column of labels for each parent, and for the node if it has one."""
+    node = words.node
+    places: dict[str, int] = {}
+    unnamed = []
+    too_wide = len(columns) > max(len(node.states), len(node.parents))
+    for place, column in enumerate(columns[:-1]):
+        texts = [cell for cell in column.cells if cell]
+        worded = bool(texts) and not any(map(is_figure, texts))
+        if words.outcome(column.heading) and not worded:
+            continue
+        member = words.variable(column.heading or (texts or [""])[0].rpartition("=")[0])
+        own = bool(texts) and all(words.state(node.name, text) for text in texts)
+        if member == node.name and not own and not worded:
+            continue
+        if member is not None:
+            if member not in node.family:
+                raise InvalidNetwork(f"The block has {member}, which is no parent of {node.name}.")
+            if places.setdefault(member, place) != place:
+                raise InvalidNetwork(f"The block has two columns for {member}.")
+        elif worded or (too_wide and texts and words.parents_with(texts)):
+            unnamed.append((place, worded))
+    free = [parent for parent in node.parents if parent not in places]
+    for place, worded in unnamed:
+        if free:
+            places[_parent_of(words, columns[place], free)] = place
+        elif worded and node.name not in places and node.states:
+            places[node.name] = place
+    if places and free:
+        raise InvalidNetwork(f"The block's rows are labelled, but not for {listing(free)}.")
+    return places
+
+
+def _parent_of(words: Vocabulary, column: _Column, free: list[str]) -> str:
+    """Take from `free` the parent of a column that names none: the next that has its labels."""
+    fitting = [parent for parent in words.parents_with(column.cells) if parent in free]
+    if column.heading and len(fitting) > 1:
+        raise InvalidNetwork(
+            f"The heading “{clipped(column.heading)}” names no parent of {words.node.name}. "
+            f"Its labels fit {listing(fitting)}, so head it with one of those."
+        )
+    return free.pop(free.index((fitting or free)[0]))
+
+
+def _outcomes(words: Vocabulary, columns: list[_Column]) -> tuple[list[_Column], list[int] | None]:
+    """The columns of numbers, and the state that each is headed by if they have such headings."""
+    node = words.node
+    named = {state: c for c in columns if (state := words.outcome(c.heading))}
+    others = [column for column in columns if not words.outcome(column.heading)]
+    if len(named) + len(others) < len(columns):
+        raise InvalidNetwork(f"Two of the pasted columns are headed by one state of {node.name}.")
+    # Beside a column for every state, any other holds sums or row numbers.
+    if named and (not others or len(named) == len(node.states)):
+        return list(named.values()), list(map(node.index, named))
+    for column in others:
+        if node.states and (named or not words.is_plain(column.heading)):
+            heading = f"The heading “{clipped(column.heading)}”" if column.heading else "A column"
+            raise InvalidNetwork(
+                f"{heading} names no state of {node.name}. Its states are {listing(node.states)}."
+            )
+    return columns, None
+
+
+def _labelled(words: Vocabulary, labels: dict[str, _Column], numbers: list[_Column]) -> Pasted:
+    node = words.node
+    states = {member: _states(words, member, column) for member, column in labels.items()}
+    own = states.pop(node.name, None)
+    if own is not None and len(numbers) > 1:
+        raise InvalidNetwork(f"Beside a column of the states of {node.name}, paste one of numbers.")
+    numbers, columns = _outcomes(words, numbers) if own is None else (numbers, None)
+    rows = _transposed([column.cells for column in numbers])
+    filled = [at for at, cells in enumerate(rows) if any(cells)]
+    given = [tuple(states[parent][at] for parent in node.parents) for at in filled]
+    cells = [rows[at] for at in filled]
+    keys = given if own is None else [(*u, own[at]) for u, at in zip(given, filled, strict=True)]
+    if any("" in key for key in keys):
+        raise InvalidNetwork("The first of the pasted rows lacks a label.")
+    if len(set(keys)) < len(keys):
+        raise InvalidNetwork("Two of the pasted rows have the same labels.")
+    if own is not None:  # One entry a line, as in a factor.
+        entries = {key: row[0] for key, row in zip(keys, cells, strict=True)}
+        given, columns = list(dict.fromkeys(given)), list(range(len(node.states)))
+        cells = [[entries.get((*u, state), "") for state in node.states] for u in given]
+    return Pasted(cells, columns, [dict(zip(node.parents, u, strict=True)) for u in given])
+
+
+def _states(words: Vocabulary, member: str, column: _Column) -> Row:
+    """The state in each row. A blank label repeats the one above, as merged cells copy."""
+    for label in filter(None, column.cells):
+        if not words.state(member, label):
+            raise InvalidNetwork(
+                f"The label “{clipped(label)}” is not one of the states of {member}, which are "
+                f"{listing(words.net[member].states)}."
+            )
+    states = (words.state(member, label) or "" for label in column.cells)
+    return list(accumulate(states, lambda above, state: state or above))

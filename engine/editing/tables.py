@@ -53,10 +53,11 @@ class Sheet:
         rows: Sequence[int] = range(row, row + len(paste.cells))
         if paste.given is not None:
             rows = [self._row_of(given) for given in paste.given]
-            if len(set(rows)) < len(rows):
-                raise InvalidNetwork("Two of the pasted rows have the same labels.")
+        elif paste.columns and len(rows) == len(self.values):
+            rows = range(len(rows))
         first = 0 if paste.given and width == len(self.columns) else column
-        return self._filled(rows, paste.columns or range(first, first + width), paste.cells)
+        block = [cells if any(cells) else [] for cells in paste.cells]  # A blank row stays as is.
+        return self._filled(rows, paste.columns or range(first, first + width), block)
 
     def _filled(self, rows: Sequence[int], columns: Sequence[int], block: Sequence[Row]) -> Scene:
         height, width = self.values.shape
@@ -68,12 +69,15 @@ class Sheet:
             )
         changed = {}
         for index, cells in zip(rows, block, strict=True):
+            if not cells:
+                continue
             changed[index] = texts = self.texts(index)
             for column, cell in zip(columns, cells, strict=False):
                 texts[column] = cell
-            alone = len(cells) == 1 and width == 2
-            if alone and is_number(cells[0]) and (p := parse_number(cells[0])) <= 1:
-                texts[1 - columns[0]] = format_number(1 - p)
+            given = [column for column, cell in zip(columns, cells, strict=False) if cell]
+            alone = texts[given[0]] if len(given) == 1 and width == 2 else ""
+            if is_number(alone) and (p := parse_number(alone)) <= 1:
+                texts[1 - given[0]] = format_number(1 - p)
         return self._with_rows(changed)
 
     def normalised(self, row: int | None = None) -> Scene:

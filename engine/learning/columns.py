@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import chain, islice, pairwise, zip_longest
+from itertools import islice, zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +12,15 @@ from ..formats.common.scanner import clipped
 from ..limits import MAX_FILE_BYTES
 from ..names import listing
 from ..network import Network
-from .sheets import Rows, Sheet, sheets_of
-from .spelling import Matcher
+from ..spelling import folded
+from .arff import WEIGHTS
+from .headers import Header, Headers
+from .sheets import Rows, sheets_of
+from .workbooks import UNCOMPUTED, Spread
 
 MAX_ROWS = 5_000_000
 MAX_CELLS = MAX_FILE_BYTES // 2
 MAX_VALUES = 10_000
-_ROWS_ABOVE_HEADER = 50
 _CELLS_AT_ONCE = 8_000
 
 
@@ -30,84 +31,64 @@ class Column:
     codes: NDArray[np.int16]
     """For each row, the position of its text in `values`."""
 
+    def first_with(self, value: str) -> int:
+        """How many rows come before the first that holds `value`."""
+        return int(np.argmax(self.codes == self.values.index(value)))
+
 
 @dataclass(frozen=True)
 class Columns:
-    """It depends on the variables' names only, so edits of states and edges can reuse it."""
+    """The texts of the cells, which edits of states and edges can reuse."""
 
     of: dict[str, Column]
     first_row: int
     """The number that a spreadsheet shows beside the first row under the header."""
     notes: list[str]
+    weights: Column | None = None
 
 
-@dataclass(frozen=True)
-class _Header:
-    sheet: Sheet
-    number: int
-    cells: Sequence[str]
-    matches: list[list[str]]
-
-    def named(self) -> int:
-        return len({names[0] for names in self.matches if names})
-
-    def states_in(self, row: Sequence[str], net: Network) -> int:
-        """How many cells of `row` are states of the variables above them."""
-        pairs = zip(self.matches, row, strict=False)
-        return sum(bool(names and Matcher(net[names[0]].states)(cell)) for names, cell in pairs)
-
-
-def read_columns(data: bytes, net: Network, encoding: str | None = None) -> Columns:
-    """From the bytes of a CSV or .xlsx file. The header is the row that names most variables."""
+def read_columns(
+    data: bytes, net: Network, encoding: str | None = None, header: Sequence[str] | None = None
+) -> Columns:
+    """From the bytes of a file. Unless given, the header is the row that names most variables."""
     sheets, notes = sheets_of(data, encoding)
-    header = _header(sheets, net)
-    places = _places(header)
-    if header.sheet.name:
-        notes.append(f"The cases are from the sheet {header.sheet.name}.")
-    unused = [c for c, names in zip(header.cells, header.matches, strict=True) if not names]
-    if unused := [clipped(cell.strip()) for cell in unused if cell.strip()]:
+    headers = Headers(sheets, net)
+    found = headers.best() if header is None else headers.given(header)
+    sheet, places = found.sheet, _places(found)
+    if sheet.name:
+        notes.append(f"The cases are from the sheet {sheet.name}.")
+    notes += filter(None, [*sheet.notes, found.note])
+    others = {c.strip(): at for at, c in enumerate(found.cells) if not found.matches[at]}
+    weights = next((cell for cell in others if folded(cell) == folded(WEIGHTS)), "")
+    if weights:
+        places[weights] = others.pop(weights)
+    if unused := [clipped(cell) for cell in others if cell]:
         notes.append(f"Columns that name no variable were left out: {listing(unused, 5)}.")
-    rows: Rows = islice(header.sheet.rows(), header.number, None)
-    if header.states_in(header.cells, net) < len(places):
+    rows: Rows = islice(sheet.rows(), found.number - sheet.first_row + 1, None)
+    if headers.states_in(found, found.cells) < found.named():
         # Files that were joined repeat their header, which here cannot be mistaken for a case.
-        rows = ([] if row == header.cells else row for row in rows)
-    return Columns(_columns(rows, header, places), header.number + 1, notes)
+        repeats = [found.cells, found.cells[1:]] if found.note else [found.cells]
+        rows = ([] if row in repeats else row for row in rows)
+    columns = _columns(rows, found, places)
+    for name, column in columns.items():
+        if UNCOMPUTED in column.values:
+            raise UnreadableFile(
+                f"Row {found.number + 1 + column.first_with(UNCOMPUTED)}: the cell of {name} is a "
+                "formula with no stored value. Open the workbook in a spreadsheet and save it."
+            )
+    counted = columns.pop(weights, None)
+    return Columns(columns, found.number + 1, notes, counted)
 
 
-def _header(sheets: list[Sheet], net: Network) -> _Header:
-    nodes = {name: node for name, node in net.items() if node.states}
-    match = cache(Matcher(nodes, {name: node.label for name, node in nodes.items() if node.label}))
-    best, best_score, problem = None, (0, 0), None
-    for sheet in sheets:
-        if best and sheet.last_resort:
-            break
-        try:
-            rows = enumerate(islice(sheet.rows(), _ROWS_ABOVE_HEADER), 1)
-            filled = ((number, cells) for number, cells in rows if any(cells))
-            for (number, cells), (_, below) in pairwise(chain(filled, [(0, ())])):
-                found = _Header(sheet, number, cells, list(map(match, cells)))
-                if (named := found.named()) < max(best_score[0], 1):
-                    continue
-                # A title may name the variables too, but it has no states under it.
-                if (score := (named, found.states_in(below, net))) > best_score:
-                    best, best_score = found, score
-                if score == (len(nodes), len(nodes)):
-                    return found
-        except UnreadableFile as error:  # Perhaps only under the wrong separator.
-            problem = problem or error
-    if best is None:
-        names = listing(nodes, 5) if nodes else "none yet"
-        raise problem or UnreadableFile(f"No row at the top names a variable ({names}).")
-    return best
-
-
-def _places(header: _Header) -> dict[str, int]:
+def _places(header: Header) -> dict[str, int]:
     places: dict[str, int] = {}
     for place, (cell, names) in enumerate(zip(header.cells, header.matches, strict=True)):
         if len(names) > 1:
             raise UnreadableFile(f"Row {header.number}: “{cell}” fits both {listing(names[:2])}.")
-        if names and places.setdefault(names[0], place) != place:
+        if names and places.setdefault(names[0], place) != place and not isinstance(cell, Spread):
             raise UnreadableFile(f"Row {header.number}: two columns are named {names[0]}.")
+    if not places:
+        raise UnreadableFile("None of the columns is named after a variable.")
     return places
 
 
@@ -123,7 +104,7 @@ class _Codes(dict[str, int]):
         return self.setdefault(text, len(self))
 
 
-def _columns(rows: Rows, header: _Header, places: dict[str, int]) -> dict[str, Column]:
+def _columns(rows: Rows, header: Header, places: dict[str, int]) -> dict[str, Column]:
     codes = {name: _Codes(name) for name in places}
     parts = {name: [np.empty(0, np.int16)] for name in places}
     width, count = len(header.cells), 0
@@ -140,7 +121,7 @@ def _columns(rows: Rows, header: _Header, places: dict[str, int]) -> dict[str, C
     return {name: Column(list(codes[name]), np.concatenate(parts[name])) for name in places}
 
 
-def _tidy(batch: list[Sequence[str]], header: _Header, first: int) -> None:
+def _tidy(batch: list[Sequence[str]], header: Header, first: int) -> None:
     """Drop empty cells past the header's end. Full ones mean that the row has shifted."""
     width = len(header.cells)
     if max(map(len, batch)) > width:
@@ -149,3 +130,10 @@ def _tidy(batch: list[Sequence[str]], header: _Header, first: int) -> None:
                 problem = f"has more cells than the {width} of the header in row {header.number}"
                 raise UnreadableFile(f"Row {first + at} {problem}.")
             batch[at] = row[:width]
+    if header.sheet.by_blanks:
+        for at, row in enumerate(batch):
+            if len(row) < width and any(row):
+                raise UnreadableFile(
+                    f"Row {first + at} has fewer than {width} cells, and blanks cannot show which "
+                    "is missing. Write NA for a missing value."
+                )

@@ -8,8 +8,8 @@ from ..errors import InvalidQuery, TooLarge
 from ..inference.sampling import prior_samples
 from ..limits import MAX_FILE_BYTES
 from ..network import Network
+from ..spelling import defused
 from .columns import MAX_ROWS
-from .spelling import defused
 
 _CELLS_AT_ONCE = 1_000_000
 

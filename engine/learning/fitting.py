@@ -4,7 +4,6 @@ That is the posterior mean under a Dirichlet prior, and with α = 0 the maximum-
 estimate. Each family is counted over the cases in which all its members are known.
 """
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -15,10 +14,11 @@ from numpy.typing import NDArray
 from ..errors import InvalidQuery
 from ..network import Network
 from ..nodes import Node
-from .cases import MISSING, Cases
+from .cases import Cases
+from .values import MISSING
 
 Prior = Literal["none", "laplace", "bdeu"]
-Counts = NDArray[np.intp]
+Counts = NDArray[np.intp] | NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -67,4 +67,5 @@ def _counts(node: Node, cases: Cases) -> Counts | None:
     if not (covered := np.logical_and.reduce([own != MISSING for own in columns])).all():
         columns = [own[covered] for own in columns]
     entries = np.ravel_multi_index(columns, node.table.shape)
-    return np.bincount(entries, minlength=math.prod(node.table.shape)).reshape(node.table.shape)
+    weights = None if cases.weights is None else cases.weights[covered]
+    return np.bincount(entries, weights, node.table.size).reshape(node.table.shape)

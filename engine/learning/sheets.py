@@ -1,17 +1,15 @@
-"""A CSV file or an Excel workbook as rows of text."""
+"""A file of cases as rows of text."""
 
 import csv
 import io
-import warnings
-import zipfile
+import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
-from ..errors import EngineError, TooLarge, UnreadableFile
-from ..formats.common.text import check_file_size, decoded, unpacked
+from ..errors import TooLarge, UnreadableFile
+from ..formats.common.text import decoded, unpacked
+from . import arff, workbooks
 
 Rows = Iterator[Sequence[str]]
 
@@ -19,6 +17,8 @@ MAX_LINE = 2_000_000
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _END = "\uffff"
+_NETICA = re.compile(r"~->\[CASE-1\]->~|\A\s*//")
+_NETICA_COMMENT = re.compile(r"(?<!\S)//.*|/\*(?s:.*?)(?:\*/|\Z)")
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,10 @@ class Sheet:
 
     rows: Callable[[], Rows]
     name: str = ""
-    last_resort: bool = False
+    by_blanks: bool = False
+    """Blanks part the cells, so none can be empty, and they part the words of a title too."""
+    first_row: int = 1
+    notes: Sequence[str] = ()
 
 
 def sheets_of(data: bytes, encoding: str | None) -> tuple[list[Sheet], list[str]]:
@@ -36,12 +39,21 @@ def sheets_of(data: bytes, encoding: str | None) -> tuple[list[Sheet], list[str]
     if data.startswith(_OLD_EXCEL):
         raise UnreadableFile("This workbook is an .xls or has a password. Save it as .xlsx or CSV.")
     if data.startswith(_ZIP):
-        return _worksheets(data), []
+        return [Sheet(s.rows, s.name, notes=s.notes) for s in workbooks.worksheets(data)], []
     text, notes = decoded(data, encoding)
+    if relation := arff.relation_of(text):
+        return [Sheet(relation.rows, first_row=relation.first_row)], notes
+    if _NETICA.search(text, 0, 2000):
+        # Netica lines its columns up with runs of tabs, and writes * where there is no value.
+        text = _NETICA_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+        text = text.replace("\t", " ")
     encoded = f"{text}\n{_END}".encode(errors="replace")
-    # Blanks part the words of a title too, so they count only if nothing else gives a header.
-    sheets = [Sheet(partial(_csv_rows, encoded, s), last_resort=s == " ") for s in ",;\t| "]
-    return sheets, notes
+    sheets = [Sheet(partial(_csv_rows, encoded, separator)) for separator in ",;\t|"]
+    return [*sheets, Sheet(partial(_blank_rows, encoded), by_blanks=True)], notes
+
+
+def _blank_rows(encoded: bytes) -> Rows:
+    return _csv_rows(encoded.replace(b"\t", b" "), " ")
 
 
 def _csv_rows(encoded: bytes, separator: str) -> Rows:
@@ -64,37 +76,3 @@ def _checked(line: str) -> str:
     if len(line) > MAX_LINE:
         raise TooLarge(f"A row of the file is longer than {MAX_LINE:,} characters.")
     return line
-
-
-@contextmanager
-def _reading_excel() -> Iterator[None]:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # They are about styles.
-            yield
-    except EngineError:
-        raise
-    except Exception as error:  # openpyxl has no error class for a damaged file.
-        raise UnreadableFile("This is not an .xlsx workbook, or it is damaged.") from error
-
-
-def _worksheets(data: bytes) -> list[Sheet]:
-    import openpyxl  # It takes longer to import than the whole engine.
-
-    with _reading_excel():
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            check_file_size(sum(member.file_size for member in archive.infolist()))
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        shown = sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
-        named = len(shown) > 1
-        return [Sheet(partial(_excel_rows, sheet), sheet.title if named else "") for sheet in shown]
-
-
-def _excel_rows(sheet: Any) -> Rows:
-    sheet.reset_dimensions()  # Some programs state them wrongly.
-    rows = sheet.iter_rows(values_only=True)
-    while True:
-        with _reading_excel():
-            row = next(rows, None)
-        if row is None:
-            return
-        yield ["" if cell is None else str(cell) for cell in row]

@@ -8,13 +8,13 @@ import streamlit as st
 
 from engine import EngineError, Network
 from engine.formats import code_page
-from engine.learning import Cases, Fit, UnknownValue
+from engine.learning import Cases, Fit
 from engine.learning.fitting import Prior
 
 from .. import markup, text, widgets
 from ..workspace.operations import op
 from ..workspace.workspace import Workspace
-from . import encodings, samples
+from . import encodings, matching, samples
 from .upload import Data
 
 _PRIORS: dict[Prior, str] = {"none": "None", "laplace": "Laplace", "bdeu": "BDeu"}
@@ -39,21 +39,19 @@ def _show_upload(workspace: Workspace) -> None:
             content = upload.getvalue()
             workspace.scratch["data"] = Data(upload.name, content, code_page(content))
 
-    layout = "A CSV or Excel sheet with one row a case, under a header of variables' names."
+    layout = (
+        "A CSV, Excel, ARFF or Netica file with one row a case, under a header of variables' names."
+    )
     st.html(markup.heading("Tables from data") + markup.aside(layout))
     st.file_uploader("Cases", key="cases_file", on_change=uploaded, label_visibility="collapsed")
 
 
 def _show_fit(workspace: Workspace, data: Data) -> None:
     net = workspace.scene.network
-    close = markup.button("Close the data", op("close_data"))
     try:
         cases, fitted = data.cases(net), data.fit(net)
     except EngineError as error:
-        adopt = markup.button("Take states from the data", op("states_from_data"))
-        offers = markup.row(adopt * isinstance(error, UnknownValue), close)
-        problem = f"{markup.name(data.name)}: {markup.escape(str(error))}"
-        st.html(markup.callout(problem + offers, "error"))
+        st.html(matching.problem(net, data, error))
         _show_encoding(data)
         return
     in_use = fitted.network == net
@@ -61,11 +59,15 @@ def _show_fit(workspace: Workspace, data: Data) -> None:
         "These tables are in use" if in_use else "Use these tables",
         None if in_use else op("use_fitted_tables"),
     )
+    noun = "case" if cases.weights is None else "weighted row"
     summary = (
-        f"{markup.name(data.name)} has {text.plural(cases.count, 'case')}, which give "
+        f"{markup.name(data.name)} has {text.plural(cases.count, noun)}, which give "
         f"{text.plural(len(fitted.counts), 'table')}."
     )
-    st.html(markup.callout(summary + markup.row(use, close)) + _remarks(net, cases, fitted))
+    offers = markup.row(
+        use, *matching.again(data), markup.button("Close the data", op("close_data"))
+    )
+    st.html(markup.callout(summary + offers) + _remarks(net, data, cases, fitted))
     _show_encoding(data)
     _show_prior(workspace, data)
     chosen = [name for name in workspace.scene.build.selected if name in fitted.counts]
@@ -94,8 +96,8 @@ def _show_prior(workspace: Workspace, data: Data) -> None:
             st.number_input(label, 0.0, 1e9, step=0.5, format="%g", width=165, **bound("strength"))
 
 
-def _remarks(net: Network, cases: Cases, fitted: Fit) -> str:
-    remarks = []
+def _remarks(net: Network, data: Data, cases: Cases, fitted: Fit) -> str:
+    remarks = matching.readings(net, data)
     if cases.incomplete:
         remarks.append(
             f"Cases with an empty cell ({cases.incomplete:,}) still count for each table whose "
@@ -121,7 +123,7 @@ def _counts(fitted: Fit, name: str) -> str:
         [
             *map(markup.escape, label),
             *(
-                f"<b>{count:,}</b>&nbsp;→&nbsp;{markup.escape(share)}"
+                f"<b>{count:,.10g}</b>&nbsp;→&nbsp;{markup.escape(share)}"
                 for count, share in zip(own[:_MOST_STATES], text.percents(list(row)), strict=False)
             ),
         ]
@@ -130,7 +132,7 @@ def _counts(fitted: Fit, name: str) -> str:
     header = [*(net[parent].title for parent in node.parents), *node.states[:_MOST_STATES]]
     cut = counts.size > _MOST_ROWS * size or size > _MOST_STATES
     about = (
-        f"Counts for {markup.name(node.title)}, from {text.plural(int(counts.sum()), 'case')}"
+        f"Counts for {markup.name(node.title)}, from {text.plural(round(counts.sum()), 'case')}"
         f"{'; the start of the table is shown' if cut else ''}. Click a node for its own."
     )
     return markup.paragraph(about) + markup.table(header, cells, labels=len(node.parents))

@@ -1,0 +1,123 @@
+import itertools
+import random
+
+import numpy as np
+import pytest
+
+from engine import Graph, InvalidNetwork, Network, Scene, Utility, Variable
+from engine.editing import Sheet
+
+TRUTH = ("false", "true")
+BLANK = Network.uniform(
+    Graph(["Cloudy", "Sprinkler", "Rain", "Wet"], [("Sprinkler", "Wet"), ("Rain", "Wet")]),
+    dict.fromkeys(["Cloudy", "Sprinkler", "Rain", "Wet"], TRUTH),
+)
+WET = [[0.1, 0.7], [0.8, 0.95]]
+"""P(Wet = true | Sprinkler, Rain)."""
+
+
+def pasted(text, net=BLANK, name="Wet", at=(0, 0)):
+    scene = Sheet(Scene(net), name).pasted(*at, text)
+    assert not scene.build.drafts
+    return scene.network[name].table
+
+
+def lines(text):
+    return text.replace(" / ", "\n").replace("_", "\t")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Rain, Sprinkler, false, true / false, false, .9, .1 / false, true, .2, .8"
+        " / true, false, .3, .7 / true, true, .05, .95",
+        "Rain_Sprinkler_P(Wet) / T_T_.95 / T_F_.7 / F_T_.8 / F_F_.1",
+        "R S P(W) / t t .95 / t f .7 / f t .8 / f f .1",
+        "rain;sprinkler;Wet = true / yes;yes;0,95 / yes;no;0,7 / no;yes;0,8 / no;no;0,1",
+        "Rain,Sprinkler,P(Wet=F | Rain, Sprinkler) / T,T,5% / T,F,30% / F,T,20% / F,F,90%",
+        "Rain_Sprinkler_P(¬Wet) / T_T_.05 / _F_.3 / F_T_.2 / _F_.9",
+        "Table 3 / __ / Rain_Sprinkler_P(Wet) / T_T_.95 / T_F_.7 / __ / F_T_.8 / F_F_.1",
+        "Rain_Sprinkler_Wet_ / __T_F / T_T_.95_.05 / T_F_.7_.3 / F_T_.8_.2 / F_F_.1_.9",
+        "_Rain_Sprinkler_T_F_Sum / 0_T_T_.95_.05_1 / 1_T_F_.7_.3_1 / 2_F_T_.8_.2_1 / 3_F_F_.1_.9_1",
+        "Rain=T_Sprinkler=T_.05 / Rain=T_Sprinkler=F_.3 / Rain=F_Sprinkler=T_.2"
+        " / Rain=F_Sprinkler=F_.9",
+        "| Rain | Sprinkler | P(Wet|Rain) | / |---|:-:|--| / | T | T | .95 | / | T | F | .7 |"
+        " / | F | T | .8 | / | F | F | .1 |",
+        "Rain_T__F_ / Sprinkler_T_F_T_F / true_.95_.7_.8_.1 / false_.05_.3_.2_.9",
+        "Wet_Rain_Sprinkler_P / T_T_T_.95 / F_T_T_.05 / T_T_F_.7 / F_F_T_.2 / T_F_F_.1",
+        "F_F_.9 / F_T_.3 / T_F_.2 / T_T_.05",
+        "P(Wet) / .1 / .7 / .8 / .95",
+        "Probability / .9 / .3 / .2 / .05",
+        "_.1 / _.7 / _.8 / _.95",
+    ],
+)
+def test_one_table_however_it_is_headed(text):
+    assert np.allclose(pasted(lines(text))[..., 1], WET)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_any_order_of_parents_rows_and_states(seed):
+    rng = random.Random(seed)
+    pool = [("0", "1"), ("true", "false"), ("lo", "mid", "hi"), ("2", "1", "0")]
+    states = {name: rng.choice(pool) for name in ("Age", "Tar", "Fire", "Ill")}
+    net = Network.uniform(Graph.parse("Age, Tar, Fire -> Ill"), states)
+    parents = net["Ill"].parents
+    table = np.random.default_rng(seed).dirichlet(
+        np.ones(len(states["Ill"])), net["Ill"].table.shape[:-1]
+    )
+    order, own = rng.sample(parents, 3), rng.sample(states["Ill"], len(states["Ill"]))
+    block = []
+    for labels in itertools.product(*(states[parent] for parent in order)):
+        row = table[tuple(states[p].index(labels[order.index(p)]) for p in parents)]
+        block.append([*labels, *(str(row[states["Ill"].index(state)]) for state in own)])
+    block = [[*order, *own], *rng.sample(block, len(block))]
+    for cells in (block, zip(*block, strict=True)):
+        assert np.allclose(pasted("\n".join(map("\t".join, cells)), net, "Ill"), table)
+
+
+@pytest.mark.parametrize(
+    ("text", "falses"),
+    [
+        (".9\n\n.2\n.05\n", [0.9, 0.5, 0.2, 0.05]),
+        ("\r\n.3\r\n\r\n.05", [0.5, 0.3, 0.5, 0.05]),
+        (".9\t.1\n\t\n.2\t\n\t.95", [0.9, 0.5, 0.2, 0.05]),
+        ("false\n\n.3", [0.5, 0.3, 0.5, 0.5]),
+        ("F\tF\t\nF\tT\t.3\nT\tF\t\nT\tT\t.05", [0.5, 0.3, 0.5, 0.05]),
+    ],
+)
+def test_a_blank_cell_keeps_its_place(text, falses):
+    assert np.allclose(pasted(text)[..., 0].ravel(), falses)
+
+
+def test_a_root_and_a_utility():
+    assert pasted(lines("Rain_P(Rain) / T_.2 / F_.8"), name="Rain").tolist() == [0.8, 0.2]
+    assert pasted(lines("yes_.2 / no_.8"), name="Rain").tolist() == [0.8, 0.2]
+    net = BLANK.replace(Utility("Joy", ["Sprinkler", "Rain"], np.zeros((2, 2))))
+    text = lines("Rain_Sprinkler_Payoff / T_F_-20 / F_T_$1,250.50")
+    assert pasted(text, net, "Joy").tolist() == [[0, -20], [1250.5, 0]]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Cloudy_Rain_P(Wet) / T_F_.1", "Cloudy, which is no parent"),
+        ("X_Y_P(Wet) / T_F_.1", "“X” names no parent"),
+        ("Rain_P(Wet) / T_.1", "not for Sprinkler"),
+        ("Rain_Sprinkler_P(Wet) / T_maybe_.1", "“maybe” is not one of the states of Sprinkler"),
+        ("Rain_Sprinkler_P(Wet) / 1_0_.1", "“1” is not one of the states of Rain"),
+        ("Rain_Sprinkler_P(Wet) / T_F_.1 / yes_no_.2", "same labels"),
+        ("P(Rain) / .1 / .2", "“P.Rain.” names no state of Wet"),
+        ("dry_wet / .1_.9", "“dry” names no state of Wet"),
+        ("T_yes / .1_.9", "one state"),
+        (" \n", "nothing"),
+    ],
+)
+def test_what_cannot_be_matched_is_named(text, words):
+    with pytest.raises(InvalidNetwork, match=words):
+        pasted(lines(text))
+
+
+def test_f_is_false_only_beside_true():
+    net = Network([Variable("Sex", ["M", "F"], [], [0.5, 0.5])])
+    with pytest.raises(InvalidNetwork, match="“no” names no state"):
+        pasted("no\n0.2", net, "Sex")
