@@ -75,6 +75,20 @@ def test_the_order_of_the_text_as_it_was_typed_settles_a_tie():
     assert retyped(workspace, {"Earthquake": "X", "Burglary": "Y"})["X"].table[0] == 0.002
 
 
+def test_a_renamed_node_whose_table_changes_has_both_told():
+    workspace = Workspace(example_scene("burglary"))
+    text = "Burglary, Earthquake -> Alarm -> JohnCalls, MaryCalls"
+    apply(workspace, op("redraw", text=text.replace("Burglary, Earthquake", "X -> Earthquake; X")))
+    assert (
+        workspace.notice.text
+        == "Renamed Burglary to X.\nAlarm lost a parent, so its table changed."
+    )
+    apply(
+        workspace, op("redraw", text="X -> Earthquake, Bell; Bell -> JohnCalls; MaryCalls -> Bell")
+    )
+    assert "Renamed Alarm to Bell.\nThe table of Bell changed." in workspace.notice.text
+
+
 def test_a_name_that_could_be_either_of_two_is_not_guessed():
     workspace = Workspace(example_scene("burglary"))
     apply(workspace, op("redraw", text="Burglary, Earthquake -> Alarm -> Phone"))

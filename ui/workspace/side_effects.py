@@ -53,7 +53,8 @@ def side_effects(
 
 
 def sentences(effects: Collection[SideEffect], told: str = "") -> str:
-    """The effects in words, but for the tables of nodes that `told` speaks of already."""
+    """The effects in words, but for the tables that `told` speaks of already."""
+    told = " ".join(part for part in re.split(r"\.\s", told) if "table" in part)
     subjects: dict[Kind, dict[str, None]] = {kind: {} for kind in _SENTENCES}
     for effect in effects:
         if effect.kind != "table" or not _mentions(told, effect.subject):
@@ -191,7 +192,8 @@ class _Edit:
         after: dict[str, list[Draft]] = defaultdict(list)
         for drafts, scene in (before, old), (after, new):
             for draft in scene.build.drafts:
-                drafts[draft.node].append(draft)
+                if draft.fits(scene.network):
+                    drafts[draft.node].append(draft)
         for name, rows in before.items():
             was, node = old.network[name], self.now(name)
             if name in self.named and (node is None or _form(was) == _form(node)):
