@@ -9,10 +9,12 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from .canvas.drawing import Op, Tone
+from .text import isolated
 
 
 def escape(text: str) -> str:
-    return html.escape(text)
+    """Plain text as HTML, in which right-to-left names keep their places."""
+    return html.escape(isolated(text))
 
 
 def heading(text: str) -> str:

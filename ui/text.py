@@ -21,11 +21,34 @@ _LATEX = str.maketrans(
     }
 )
 
+_RIGHT_TO_LEFT = (
+    r"\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff"
+)
+_WORDS = rf"""[{_RIGHT_TO_LEFT}](?:[{_RIGHT_TO_LEFT}\d _'"\u200c\u200d-]*[{_RIGHT_TO_LEFT}])?"""
+# A name may end in a number or a bracketed remark, but takes no part of a figure that follows it.
+_RIGHT_TO_LEFT_NAME = re.compile(rf"{_WORDS}(?:[ _-]?\d+(?![.,]?\d|%)| \({_WORDS}\))?")
+_SENTENCE_END = re.compile(r"[.!?؟](?!\d)")
+_FORMULA = re.compile("[A-Za-z=≠|→←↔⊥]")
+
+
+def isolated(text: str) -> str:
+    """`text` with each right-to-left name between Unicode's invisible isolates.
+
+    Otherwise two such names take the sign between them along, and P(A | B) reads P(B | A).
+    """
+    if text.isascii():
+        return text
+    if _SENTENCE_END.search(text) and _RIGHT_TO_LEFT_NAME.match(text) and not _FORMULA.search(text):
+        return f"\u2067{text}\u2069"  # A user's own sentences run one way throughout.
+    return _RIGHT_TO_LEFT_NAME.sub("\u2067\\g<0>\u2069", text)
+
 
 def markdown(text: str) -> str:
     """`text` for a widget's label or st.markdown."""
     # A word joiner stops Streamlit from making links, emoji, colours and arrows of the text.
-    return re.sub(r"[!-/:-@\[-`{-~]", lambda sign: f"\\{sign[0]}" + "\u2060" * _joins(sign), text)
+    return re.sub(
+        r"[!-/:-@\[-`{-~]", lambda sign: f"\\{sign[0]}" + "\u2060" * _joins(sign), isolated(text)
+    )
 
 
 def _joins(sign: re.Match[str]) -> bool:
@@ -49,7 +72,7 @@ def math_name(text: str) -> str:
 
 def plotly(text: str) -> str:
     """`text` for a Plotly label, which reads a little HTML."""
-    return html.escape(text, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+    return html.escape(isolated(text), quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
 
 
 def percent(p: float) -> str:

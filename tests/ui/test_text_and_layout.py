@@ -1,3 +1,5 @@
+import html
+import json
 import math
 from itertools import combinations, pairwise
 
@@ -6,7 +8,7 @@ import pytest
 
 from engine import Graph, Network, Scene
 from tests.support import example_scene, random_graph
-from ui import examples, layout, text
+from ui import examples, layout, markup, text
 from ui.layout.sizes import card_size
 
 
@@ -71,3 +73,27 @@ def test_a_chain_of_ten_thousand():
     names = [f"V{i}" for i in range(10_000)]
     positions = layout.tidy(Network.uniform(Graph(names, pairwise(names))))
     assert positions["V0"][1] < positions["V9999"][1]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "P(«גשם» | «ענן כבד», «مطر»)",
+        "«גשם» = «כן», «ענן 2» = 1",
+        "«גשם (חזק)» → «ענן_1» 37.4%",
+        "«גשם» 37.4% is a belief.",
+        "«יורד גשם, והדשא רטוב.»",
+        "下雨 → Größe",
+    ],
+)
+def test_right_to_left_names_are_isolated_from_the_signs_between_them(marked):
+    plain = marked.replace("«", "").replace("»", "")
+    isolated = marked.replace("«", "\u2067").replace("»", "\u2069")
+    assert markup.escape(plain) == text.plotly(plain) == isolated
+    assert text.markdown(plain).replace("\\", "") == isolated
+
+
+def test_a_right_to_left_name_is_sent_back_as_it_is():
+    button = markup.button("גשם", {"op": "pick", "node": "גשם"})
+    sent = html.unescape(button.split('data-op="')[1].split('"')[0])
+    assert json.loads(sent)["node"] == "גשם"
