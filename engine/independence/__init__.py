@@ -15,6 +15,7 @@ from .imaps import MapVerdict, PerfectMapSearch, judge_map, minimal_imap, perfec
 from .joint_table import format_joint, parse_joint
 from .moral import MoralGraph, moral_graph
 from .numeric import NumericCheck, independent
+from .rounding import RoundedJoint
 from .separation import d_separated
 from .separators import minimal_separators
 from .statements import (
@@ -37,6 +38,7 @@ __all__ = [
     "MoralGraph",
     "NumericCheck",
     "PerfectMapSearch",
+    "RoundedJoint",
     "Statement",
     "Trail",
     "Visit",

@@ -5,7 +5,8 @@
     0 1 3/10
     ...
 
-A combination that is left out has probability zero. Whole numbers are taken as counts.
+A combination that is left out has probability zero. Whole numbers are taken as counts, and
+decimals as rounded.
 """
 
 import csv
@@ -17,53 +18,40 @@ from itertools import product
 
 import numpy as np
 
-from ..editing.cells import is_number, parse_block, parse_number
+from ..editing.cells import parse_number
 from ..errors import InvalidNetwork
 from ..network import Network
 from ..nodes import ROW_TOLERANCE, Array, Variable
 from .distribution import check_joint_shape, distribution_of
+from .joint_lines import line, read_lines
+from .rounding import RoundedJoint, margins
 
 
 def parse_joint(text: str) -> Network:
     """A network with that joint distribution, by the chain rule. Its graph asserts nothing."""
-    header, *rows = [_trimmed(row) for row in parse_block(_without_rules(text))] or [[]]
-    if not rows or len(rows[0]) < 2 or is_number(header[-1]):
-        raise InvalidNetwork(
-            "Start with a line of names, such as “X Y P”. Below it, give a line for each "
-            "combination: the states, then the probability."
-        )
-    # The last column needs no name, and one such as “P(X, Y)” may have been split.
-    named = next((i for i, cell in enumerate(header) if i and re.match(r"Pr?\(", cell)), None)
-    names = header[:named] if named or all(len(row) > len(header) for row in rows) else header[:-1]
-    _check_lines(rows, len(names))
+    names, rows = read_lines(text)
     states = [tuple(dict.fromkeys(row[i] for row in rows)) for i in range(len(names))]
-    check_joint_shape(tuple(map(len, states)))
+    shape = tuple(map(len, states))
+    check_joint_shape(shape)
     weights = _weights(rows)
-    if len(weights) < math.prod(map(len, states)):
+    if len(weights) < math.prod(shape):
         _check_spelling(names, states)
     total = math.fsum(weights.values())
     counts = total > 0 and all(weight.is_integer() for weight in weights.values())
-    if not counts and abs(total - 1) > ROW_TOLERANCE:
+    slack = {} if counts else dict(zip(weights, margins([row[-1] for row in rows]), strict=True))
+    if not counts and (not total or abs(total - 1) > ROW_TOLERANCE + sum(slack.values())):
         raise InvalidNetwork(
             f"The probabilities sum to {total:.9g}, not 1. Fractions such as 1/3 are "
             "exact, and whole numbers are taken as counts."
         )
-    cells = [weights.get(combination, 0) / total for combination in product(*states)]
-    return _chain_rule(names, states, np.reshape(cells, [len(each) for each in states]))
-
-
-def _without_rules(text: str) -> str:
-    """A Markdown table as tab-separated text; any other text as it is."""
-    if not text.lstrip().startswith("|"):
-        return text
-    lines = (line.strip().strip("|") for line in text.splitlines() if line.strip(" |:-"))
-    return "\n".join(lines).replace("|", "\t")
-
-
-def _trimmed(row: list[str]) -> list[str]:
-    while not row[-1]:
-        row.pop()
-    return row
+    joint, margin = (
+        np.reshape([cells.get(combination, 0) for combination in product(*states)], shape)
+        for cells in (weights, slack)
+    )
+    variables = _chain_rule(names, states, joint / total)
+    if margin.any():
+        return RoundedJoint(variables, joint, margin)
+    return Network(variables)
 
 
 def _check_spelling(names: list[str], states: list[tuple[str, ...]]) -> None:
@@ -79,34 +67,21 @@ def _check_spelling(names: list[str], states: list[tuple[str, ...]]) -> None:
                 )
 
 
-def _line(row: list[str]) -> str:
-    return f"The line “{' '.join(row)[:60]}”"
-
-
-def _check_lines(rows: list[list[str]], variables: int) -> None:
-    for row in rows:
-        if len(row) != variables + 1 or not all(row):
-            raise InvalidNetwork(
-                f"{_line(row)} needs {variables + 1} cells: a state for each variable, then a "
-                "number."
-            )
-
-
 def _weights(rows: list[list[str]]) -> dict[tuple[str, ...], float]:
     weights: dict[tuple[str, ...], float] = {}
     for row in rows:
         if tuple(row[:-1]) in weights:
-            raise InvalidNetwork(f"{_line(row)} repeats the states of an earlier line.")
+            raise InvalidNetwork(f"{line(row)} repeats the states of an earlier line.")
         try:
             if "," in row[-1]:
                 parse_number(row[-1], probability=False)  # Refuses a count such as 1,000.
             weights[tuple(row[:-1])] = float(parse_number(row[-1]))
         except InvalidNetwork as error:
-            raise InvalidNetwork(f"{_line(row)}: {error}") from None
+            raise InvalidNetwork(f"{line(row)}: {error}") from None
     return weights
 
 
-def _chain_rule(names: list[str], states: list[tuple[str, ...]], joint: Array) -> Network:
+def _chain_rule(names: list[str], states: list[tuple[str, ...]], joint: Array) -> list[Variable]:
     variables = []
     for last in reversed(range(len(names))):
         totals = joint.sum(axis=-1, keepdims=True)
@@ -114,7 +89,7 @@ def _chain_rule(names: list[str], states: list[tuple[str, ...]], joint: Array) -
         table = np.divide(joint, totals, out=uniform, where=totals > 0)
         variables.append(Variable(names[last], states[last], names[:last], table))
         joint = totals[..., 0]
-    return Network(reversed(variables))
+    return variables[::-1]
 
 
 def format_joint(net: Network) -> str:
@@ -122,9 +97,11 @@ def format_joint(net: Network) -> str:
     values = distribution_of(net).joint.values.ravel().tolist()
     combinations = product(*(node.states for node in net.values()))
     rows = [[*net, "P"]]
-    rows += [[*states, f"{p:.14g}"] for states, p in zip(combinations, values, strict=True)]
+    # The zeros at the end say that 0.25 is not a rounded number.
+    numbers = (f"{p:#.14g}" if p else "0" for p in values)
+    rows += [[*states, p] for states, p in zip(combinations, numbers, strict=True)]
     words = (word for node in net.values() for word in (node.name, *node.states))
-    plain = all(re.fullmatch(r'[^\s,;"]+', word) for word in words)
+    plain = all(re.fullmatch(r'[^\s,;"|]+', word) for word in words)
     text = io.StringIO()
     csv.writer(text, delimiter=" " if plain else "\t", lineterminator="\n").writerows(rows)
     return text.getvalue()

@@ -1,7 +1,8 @@
 """Independence in the numbers. An active trail guarantees nothing, so the tables decide.
 
 The test is relative: P(x | y, z) must equal P(x | z) to `TOLERANCE` of its own size, in every cell
-that can occur. A dependence between rare events therefore counts as much as any other.
+that can occur. A dependence between rare events therefore counts as much as any other. Numbers that
+pass are then compared without rounding, since a long chain leaves a weaker dependence than that.
 """
 
 import math
@@ -19,6 +20,7 @@ from ..names import Names
 from ..network import Network
 from ..nodes import Array
 from .query import Query
+from .residues import factorises_exactly, joint_residues
 from .separation import d_separated
 
 TOLERANCE = 1e-11
@@ -26,8 +28,10 @@ MAX_CELLS = 2**20
 NEAR_UNDERFLOW = 1e-290
 
 Flags = NDArray[np.bool_]
-Verdict = Literal["guaranteed", "coincidence", "contextual", "dependent"]
-"""By the graph; by these tables alone; only for some values of Z; for none."""
+Verdict = Literal["guaranteed", "coincidence", "contextual", "dependent", "undecided"]
+"""By the graph; by these tables alone; only for some values of Z; for none; too weak to tell."""
+Sums = tuple[Array, Array, Array, Array]
+"""P(x, y, z), P(x, z), P(y, z) and P(z)."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +45,12 @@ class NumericCheck:
     """P(x, y | z), with axes z, x, y. It is zero where z cannot occur."""
     agrees: Flags
     """Whether X and Y are independent at z; true where z cannot occur."""
+    undecided: Flags
+    """Whether the numbers at z agree to `TOLERANCE`, but are not shown to agree exactly."""
     information_at: Array
     """The mutual information of X and Y at z, in bits."""
     holds: bool
-    """Whether X and Y are independent at every value of Z that can occur."""
+    """Whether X and Y are shown to be independent at every value of Z that can occur."""
 
     def __bool__(self) -> bool:
         return self.holds
@@ -85,17 +91,37 @@ def independent(
     separated = d_separated(net, query.x, query.y, fixed, soft=tuple(findings.soft))
     weights, joint = _conditionals(net, query, evidence or {})
     p_x, p_y = joint.sum(2, keepdims=True), joint.sum(1, keepdims=True)
-    agrees = np.asarray(factorises(joint, p_x, p_y, np.ones(1)).all(axis=(1, 2)))
+    close = np.asarray(factorises(joint, p_x, p_y, np.ones(1)).all(axis=(1, 2)))
+    # What has only one possible value is independent of everything.
+    constant = np.minimum((p_x > 0).sum(axis=(1, 2)), (p_y > 0).sum(axis=(1, 2))) <= 1
+    agrees = close
+    if not separated and (close & ~constant).any():
+        agrees = close & (constant | _exactly(net, query, evidence or {}, joint.shape))
     holds = separated or bool(agrees.all())
     verdict: Verdict = "dependent"
     if separated:
         verdict = "guaranteed"
     elif holds and not findings.hard:
         verdict = "coincidence"
+    elif not holds and close.all():
+        verdict = "undecided"
     elif agrees[weights > 0].any():
         verdict = "contextual"
-    information = np.where(agrees, 0, _information(joint, p_x, p_y))
-    return NumericCheck(verdict, weights, joint, agrees, information, holds)
+    information = np.where(close, 0, _information(joint, p_x, p_y))
+    return NumericCheck(verdict, weights, joint, agrees, close & ~agrees, information, holds)
+
+
+def _exactly(net: Network, query: Query, evidence: Evidence, shape: tuple[int, ...]) -> Flags:
+    """For each z, whether X and Y are shown to be independent with no rounding."""
+    residues = joint_residues(net, query.given + query.x + query.y, evidence)
+    if residues is None:
+        return np.zeros(shape[0], dtype=bool)
+    return np.asarray(factorises_exactly(*sums_of(residues.values.reshape(shape))).all(axis=(1, 2)))
+
+
+def sums_of(p_zxy: Array) -> Sums:
+    p_xz = p_zxy.sum(2, keepdims=True)
+    return p_zxy, p_xz, p_zxy.sum(1, keepdims=True), p_xz.sum(1, keepdims=True)
 
 
 def factorises(p_xyz: Array, p_xz: Array, p_yz: Array, p_z: Array) -> Flags:

@@ -1,0 +1,96 @@
+"""Probabilities with no rounding, to tell an exact equality from a gap too small for a float.
+
+Each entry of a table is a fraction. Sums and products of fractions can be taken modulo a prime,
+where numbers never grow. Equal fractions have equal residues, and unequal ones have them about
+once in `PRIME` times.
+"""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..evidence import Evidence, likelihood
+from ..factor import Factor
+from ..inference.exact.ordering import greedy_order
+from ..network import Network
+from ..nodes import Array
+
+PRIME = 2**26 - 5
+"""A float holds the product of two residues exactly."""
+MAX_TABLE_ENTRIES = 20_000
+MAX_PRODUCT_ENTRIES = 2**22
+"""Of all steps of an elimination together."""
+_FLOAT_ERROR = 3e-16
+
+
+def joint_residues(net: Network, names: tuple[str, ...], evidence: Evidence) -> Factor | None:
+    """P(names, evidence) modulo `PRIME`, or None if that is past a limit."""
+    needed = net.graph.ancestors((*names, *evidence))
+    nodes = [node for name, node in net.items() if name in needed]
+    if sum(node.table.size for node in nodes) > MAX_TABLE_ENTRIES:
+        return None
+    factors = [Factor(node.family, _normalised(_residues(node.table))) for node in nodes]
+    factors += [Factor([n], _residues(likelihood(net[n], seen))) for n, seen in evidence.items()]
+    sizes = {node.name: len(node.states) for node in nodes}
+    work = 0
+    for step in greedy_order([factor.scope for factor in factors], sizes, keep=names):
+        work += step.entries + len(factors)
+        if work > MAX_PRODUCT_ENTRIES:
+            return None
+        product = _product(factor for factor in factors if step.variable in factor.scope)
+        factors = [factor for factor in factors if step.variable not in factor.scope]
+        factors.append(_reduced(product.sum_out(step.variable)))
+    return _product(factors).marginal(names)
+
+
+def factorises_exactly(p_xyz: Array, p_xz: Array, p_yz: Array, p_z: Array) -> NDArray[np.bool_]:
+    """Cell by cell, whether P(x, y, z) P(z) = P(x, z) P(y, z), from sums of residues."""
+    gap = (p_xyz % PRIME) * (p_z % PRIME) - (p_xz % PRIME) * (p_yz % PRIME)
+    return np.asarray(gap % PRIME == 0)
+
+
+def has_plain_numbers(net: Network) -> bool:
+    """Whether every entry is one that a person types, and so carries no error of computation."""
+    tables = [node.table for node in net.values()]
+    return sum(table.size for table in tables) <= MAX_TABLE_ENTRIES and all(
+        _plain(p) is not None for table in tables for p in table.ravel().tolist()
+    )
+
+
+@lru_cache(maxsize=4096)
+def _plain(p: float) -> Fraction | None:
+    """The short decimal or simple fraction that a float stands for, if there is one."""
+    if float(short := f"{p:.6g}") == p:
+        return Fraction(short)
+    near = Fraction(f"{p:.9f}"), Fraction(p).limit_denominator(10_000)
+    return next((each for each in near if each and abs(each - p) <= _FLOAT_ERROR), None)
+
+
+def _residues(table: Array) -> Array:
+    fractions = (_plain(p) or Fraction(repr(p)) for p in table.ravel().tolist())
+    residues = [each.numerator * _inverse(each.denominator) % PRIME for each in fractions]
+    return np.array(residues, dtype=float).reshape(table.shape)
+
+
+def _normalised(rows: Array) -> Array:
+    totals = rows.sum(-1, keepdims=True)
+    inverses = [_inverse(int(total)) for total in totals.ravel()]
+    return np.asarray(rows * np.reshape(inverses, totals.shape) % PRIME)
+
+
+def _inverse(number: int) -> int:
+    return pow(number, PRIME - 2, PRIME)  # By Fermat's little theorem.
+
+
+def _product(factors: Iterable[Factor]) -> Factor:
+    product = Factor((), 1)
+    for factor in factors:
+        product = _reduced(product * factor)
+    return product
+
+
+def _reduced(factor: Factor) -> Factor:
+    return Factor(factor.scope, factor.values % PRIME)
