@@ -38,7 +38,7 @@ def test_one_verdict_by_trail_ball_moral_graph_numbers_and_algebra(tab):
     tab.press("Search")
     expect(verdict(tab)).to_contain_text("mark what is observed and its ancestors: D, C, A and B")
     tab.press("Next").press("Next")
-    expect(verdict(tab)).to_contain_text("C is marked but not observed")
+    expect(verdict(tab)).to_contain_text("C is marked but not in Z")
     tab.press("End")
     expect(verdict(tab).last).to_contain_text("A and B are d-connected")
     tab.press("Moral graph")

@@ -52,3 +52,17 @@ def test_a_typed_joint(tab):
     expect(verdict(tab)).to_contain_text("A perfect map")
     tab.press("Perfect map").press("Adopt").go("Evidence")
     expect(tab.state("Wet", "yes")).to_contain_text("40.0%")
+
+
+def test_right_to_left_names_keep_the_child_before_the_bar(tab):
+    rain, wet = "גשם", "רטוב"
+    tab.open("/structure?example=chain").press("Joint").press("A typed table")
+    box = tab.panel.get_by_role("textbox")
+    box.fill(f"{rain} {wet} P\n0 0 .4\n0 1 .3\n1 0 .2\n1 1 .1")
+    box.press("Control+Enter")
+    expect(verdict(tab)).to_contain_text(wet)
+    tab.press("Order")
+    for term in (tab.panel.locator(".bb-spot").last, tab.panel.locator(".katex-html").last):
+        expect(term).to_contain_text(wet)
+        child, parent = (term.get_by_text(name).last.bounding_box()["x"] for name in (wet, rain))
+        assert child < parent

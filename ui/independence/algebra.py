@@ -27,7 +27,7 @@ _PROOFS: dict[Shape, list[tuple[str, str]]] = {
         ("P(a,m,b) = P(a) P(m|a) P(b|m)", "The graph's factorisation"),
         ("P(a,b|m) = P(a) P(m|a) P(b|m) /P(m)", "Condition on the middle node"),
         ("P(a,b|m) = P(a|m) P(b|m)", "By Bayes' rule, so it is a product: independent"),
-        ("P(a,b) = P(a) ΣP(m|a) P(b|m)", "Unobserved, the sum still ties the ends together"),
+        ("P(a,b) = P(a) ΣP(m|a) P(b|m)", "Unobserved, the sum can still tie the ends together"),
     ],
     "fork": [
         ("P(a,m,b) = P(m) P(a|m) P(b|m)", "The graph's factorisation"),
@@ -39,7 +39,7 @@ _PROOFS: dict[Shape, list[tuple[str, str]]] = {
         ("P(a,m,b) = P(a) P(b) P(m|a,b)", "The graph's factorisation"),
         ("P(a,b) = P(a) P(b) ΣP(m|a,b)", "Sum out the middle node"),
         ("P(a,b) = P(a) P(b)", "Each row of its table sums to one, leaving a product: independent"),
-        ("P(a,b|m) = P(a) P(b) P(m|a,b) /P(m)", "Observed, its table ties the ends together"),
+        ("P(a,b|m) = P(a) P(b) P(m|a,b) /P(m)", "Observed, its table can tie the ends together"),
     ],
 }
 
@@ -54,6 +54,7 @@ def view(question: Question) -> View:
         first, last = last, first
     given = () if shape == "collider" else (middle,)
     condition = f"given {question.name(middle)}" if given else "when nothing is observed"
+    condition += question.after_phrase()
     words = f"{question.name(middle)} makes a <b>{shape}</b>. "
     if d_separated(question.graph, first, last, given):
         words += f"{question.pair()} are independent {condition}."

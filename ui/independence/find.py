@@ -73,13 +73,15 @@ def _separators(question: Question) -> View:
     search = minimal_separators(question.graph, question.x, question.y, allowed, soft=question.soft)
     found = list(islice(search, most + 1))
     shown = sorted(found[:most], key=len)
+    # Soft findings and interventions hold whatever Z is.
+    pair = question.pair() + replace(question, z=()).given_phrase()
     if not found:
-        words = f"<b>Nothing separates</b> {question.pair()}: no set that can be observed does."
+        words = f"<b>Nothing separates</b> {pair}: no set that can be observed does."
     elif found == [()]:
-        words = f"<b>The empty set separates</b> {question.pair()}: nothing needs observing."
+        words = f"<b>The empty set separates</b> {pair}: nothing needs observing."
     else:
         many = text.plural(len(shown), "minimal separating set")
-        words = f"{question.pair()} have {'more than ' * (len(found) > most)}<b>{many}</b>. "
+        words = f"{pair} have {'more than ' * (len(found) > most)}<b>{many}</b>. "
         words += "Press one to make it Z."
 
     def entry(names: tuple[str, ...]) -> str:
@@ -118,11 +120,12 @@ def _blanket(question: Question) -> View:
     )
     subject = markup.name(question.title(node), "target")
     names = text.listing((markup.name(question.title(n), "marked") for n in blanket.nodes), 12)
+    after = question.after_phrase()
     words = (
-        f"The Markov blanket of {subject} is {names}: its parents, its children and their other "
-        f"parents. Given the blanket, {subject} is independent of everything else."
+        f"The Markov blanket of {subject}{after} is {names}: its parents, its children and their "
+        f"other parents. Given the blanket, {subject} is independent of everything else."
         if names
-        else f"{subject} has no edges, so its Markov blanket is empty."
+        else f"{subject} has no edges{after}, so its Markov blanket is empty."
     )
     if hidden := [name for name in blanket.nodes if name in question.graph.hidden]:
         words += f" But {question.names(hidden)} cannot be observed."
@@ -138,11 +141,12 @@ def _local(question: Question) -> View:
         question, nodes=marks, legend=[("observed", "parents"), ("y", "other non-descendants")]
     )
     subject = markup.name(question.title(node), "x")
+    after = question.after_phrase()
     if not local.y:
-        words = f"Every other node is a parent or a descendant of {subject}, so its local "
+        words = f"Every other node is a parent or a descendant of {subject}{after}, so its local "
         return View(drawing, markup.callout(words + "independence says nothing."))
     given = "given its parents" if local.given else "and has no parents to be given"
-    words = f"{subject} is independent of its non-descendants, {given}: "
+    words = f"{subject} is independent of its non-descendants{after}, {given}: "
     return View(drawing, markup.callout(words + statements.formula(question.scene.network, local)))
 
 
@@ -156,7 +160,8 @@ def _listed(question: Question) -> View:
     shown = found[:most]
     many = f"{'more than ' * (len(found) > most)}<b>{text.plural(len(shown), 'independence')}</b>"
     kind = "counting every set Z" if full else "with nothing to spare in Z"
-    words = f"The graph asserts {many} between two nodes, {kind}."
+    nodes = "nodes that can be observed" if question.graph.hidden else "nodes"
+    words = f"The graph{question.after_phrase()} asserts {many} between two {nodes}, {kind}."
 
     def entry(statement: Statement) -> str:
         ask = set_op(

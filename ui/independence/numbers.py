@@ -63,7 +63,13 @@ class Numbers:
         if check.verdict == "coincidence":
             return markup.callout(
                 f"{subject}: <b>independent by a coincidence of these tables</b>. A trail is "
-                "active, yet the numbers agree to 11 digits.",
+                "active, yet the numbers agree exactly.",
+                "marked",
+            )
+        if check.verdict == "undecided":
+            return markup.callout(
+                f"{subject}: <b>too weak to tell</b>. A trail is active, and any gap lies beyond "
+                "the 11th digit.",
                 "marked",
             )
         if check.verdict == "dependent":
@@ -75,6 +81,7 @@ class Numbers:
         shown = "; ".join(escape(self.value(z)) for z in values[:3])
         more = f"; and {len(values) - 3:,} more" if len(values) > 3 else ""
         words = f"{subject}: <b>independent only for these values of Z</b>: {shown}{more}."
+        words += " At some others, any gap is too weak to tell." * bool(check.undecided.any())
         return markup.callout(words, "marked")
 
 
@@ -87,7 +94,10 @@ def view(question: Question) -> View:
         summary, details = markup.callout(escape(str(error)), "error"), ""
     else:
         measure = "I(X; Y | Z)" if question.z else "I(X; Y)"
-        bits = f"Mutual information {measure} = <b>{figure(numbers.check.information)}</b> bits."
+        check = numbers.check
+        bits = f"Mutual information {measure} = <b>{figure(check.information)}</b> bits."
+        if not (check.information or check.holds):
+            bits = f"Mutual information {measure} is too small to work out."
         summary, details = numbers.verdict() + markup.paragraph(bits), _table(numbers)
     return View(question.drawing(), summary, details, chooser(question), wide=True)
 
@@ -98,6 +108,8 @@ def figure(value: float) -> str:
         return "0"
     size = abs(value)
     digits = f"{size:.6f}" if size >= 1e-4 else text.from_log(math.log(size))
+    if digits == "1.000000" and size < 1 - 1e-12:
+        digits = f"{size:.12f}".rstrip("0")
     return "−" * (value < 0) + digits
 
 
@@ -115,11 +127,12 @@ def _table(numbers: Numbers) -> str:
         if question.z:
             rows.append(_heading(numbers, z))
         if check.possible[z]:
-            gaps = (check.joint[z] - product[z]) * ~check.agrees[z]
+            gaps = (check.joint[z] - product[z]) * ~(check.agrees[z] | check.undecided[z])
             for cell in _largest(np.abs(gaps).ravel(), cells):
                 x, y = divmod(cell, gaps.shape[1])
-                figures = check.joint[z, x, y], product[z, x, y], gaps[x, y]
-                rows.append(_row(numbers, x, y, [float(each) for each in figures]))
+                figures = [figure(float(each[x, y])) for each in (check.joint[z], product[z])]
+                gap = "too small" if check.undecided[z] else figure(float(gaps[x, y]))
+                rows.append(_row(numbers, x, y, [*figures, gap]))
     html = f'<table class="bb-table"><thead><tr>{head}</thead>{"".join(rows)}</table>'
     if len(values) < len(check.weights) or cells < product[0].size:
         html += markup.aside(
@@ -139,17 +152,20 @@ def _heading(numbers: Numbers, z: int) -> str:
     if not check.possible[z]:
         remark = "<b>cannot occur</b>"
     else:
-        bits = f"<b>dependent</b>, {figure(float(check.information_at[z]))} bits"
-        remark = "<b>independent</b>" if check.agrees[z] else bits
+        remark = "<b>too weak to tell</b>" if check.undecided[z] else "<b>dependent</b>"
+        if check.agrees[z]:
+            remark = "<b>independent</b>"
+        elif bits := float(check.information_at[z]):
+            remark += f", {figure(bits)} bits"
         if numbers.varied:
             remark += f" · P(z) = {figure(float(check.weights[z]))}"
     name = markup.name(numbers.value(z), "observed")
     return f'<tr><td colspan="5" style="background:var(--bb-ground)">{name}: {remark}</td>'
 
 
-def _row(numbers: Numbers, x: int, y: int, figures: list[float]) -> str:
+def _row(numbers: Numbers, x: int, y: int, figures: list[str]) -> str:
     sets = (numbers.question.x, x), (numbers.question.y, y)
     states = (escape(", ".join(numbers.network.states_at(names, i))) for names, i in sets)
     style = 'class="bb-number" style="white-space:nowrap"'
     cells = [f"<td>{each}</td>" for each in states]
-    return "<tr>" + "".join(cells + [f"<td {style}>{figure(each)}</td>" for each in figures])
+    return "<tr>" + "".join(cells + [f"<td {style}>{each}</td>" for each in figures])

@@ -1,12 +1,13 @@
-"""Choosing X, Y and Z, and stepping through the search."""
+"""Choosing X, Y and Z, stepping through the search, and setting the gates' noise."""
 
 from engine import InvalidQuery
 from engine.scene.settings.independence import Role
 
+from .. import text
 from ..widgets import clamped
 from ..workspace.operations import operation
 from ..workspace.workspace import Workspace
-from . import search
+from . import noise, search
 from .question import Question
 
 
@@ -24,7 +25,7 @@ def pick(workspace: Workspace, node: str, role: Role | None = None) -> None:
         each: tuple(name for name in names if name != node) + (node,) * (each == role != old)
         for each, names in question.sets.items()
     }
-    settings = settings.replace(x=sets["x"], y=sets["y"])
+    settings = settings.replace(x=sets["x"], y=sets["y"], step=0, searched=None)
     if role == "z" or settings.z is not None:
         settings = settings.replace(z=sets["z"], soft=question.soft)
     workspace.commit(workspace.scene.with_settings(settings))
@@ -41,5 +42,22 @@ def choose_set(workspace: Workspace, role: Role) -> None:
 def roll_ball(workspace: Workspace, by: int) -> None:
     question = Question.of(workspace.scene)
     last = len(search.ball(question).visits)
-    step = clamped(clamped(question.settings.step, last) + by, last)
-    workspace.amend(workspace.scene.with_settings(question.settings.replace(step=step)))
+    step = clamped(search.step_reached(question, last) + by, last)
+    settings = question.settings.replace(step=step, searched=search.checksum(question))
+    workspace.amend(workspace.scene.with_settings(settings))
+
+
+@operation("noise")
+def set_noise(workspace: Workspace, epsilon: float) -> None:
+    """Refill the tables of the gates that the Noise tool varies, and no others."""
+    scene = workspace.scene
+    varied = noise.varied(scene)
+    if not varied:
+        raise InvalidQuery("No table is an AND, OR or XOR gate.")
+    changed = noise.with_noise(scene, epsilon)
+    if len(varied) < len(noise.gates(scene.network)):
+        # Or meeting another gate's ε on the way would take that gate along.
+        changed = changed.with_settings(scene.independence.replace(gate=varied[0]))
+    workspace.commit(changed)
+    names = text.listing(scene.network[name].title for name in varied)
+    workspace.tell(f"ε is now {epsilon:g} in the table{'s' * (len(varied) > 1)} of {names}.")

@@ -85,8 +85,13 @@ class Question:
 
     def name(self, node: str) -> str:
         """A node's name as HTML, in the colour of its set."""
+        return markup.name(self.title(node), self.tone(node))
+
+    def tone(self, node: str) -> Tone | None:
         role = self.role_of(node)
-        return markup.name(self.title(node), TONES[role] if role else None)
+        if role == "z" and self.is_set(node):
+            return "intervened"
+        return TONES[role] if role else None
 
     def names(self, nodes: Iterable[str]) -> str:
         return text.listing(map(self.name, nodes), 4)
@@ -99,12 +104,28 @@ class Question:
     def pair(self) -> str:
         return f"{self.group(self.x)} and {self.group(self.y)}"
 
+    def is_set(self, node: str) -> bool:
+        return node in self.scene.interventions
+
+    def how_known(self, node: str) -> str:
+        """How a node of Z came by its value."""
+        return "set by do()" if self.is_set(node) else "observed"
+
     def given_phrase(self) -> str:
-        """` given A and the soft finding on B`, or nothing."""
-        parts = [self.names(self.z)] if self.z else []
-        if self.soft:
-            parts.append(f"the soft finding{'s' * (len(self.soft) > 1)} on {self.names(self.soft)}")
-        return f" given {' and '.join(parts)}" if parts else ""
+        """` given A and the soft finding on B after do(C = c)`, any part of that, or nothing."""
+        seen = [name for name in self.z if not self.is_set(name)]
+        parts = filter(None, [self.names(seen), self.soft_phrase()])
+        given = " and ".join(parts)
+        return (f" given {given}" if given else "") + self.after_phrase()
+
+    def soft_phrase(self) -> str:
+        plural = "s" * (len(self.soft) > 1)
+        return f"the soft finding{plural} on {self.names(self.soft)}" if self.soft else ""
+
+    def after_phrase(self) -> str:
+        """` after do(C = c)`, or nothing. Interventions cut edges, whichever set they are in."""
+        done = (f"{self.name(n)} = {markup.escape(s)}" for n, s in self.scene.interventions.items())
+        return f" after do({forced})" if (forced := text.listing(done, 4)) else ""
 
     def drawing(self, nodes: dict[str, NodeMark] | None = None, **changes: Any) -> Drawing:
         """The scene with the sets marked. Their members keep the notes that `nodes` gives them."""
@@ -112,6 +133,7 @@ class Question:
         badges: dict[str, tuple[Tone, str]] = dict.fromkeys(self.soft, ("observed", "soft"))
         for role, names in self.sets.items():
             badges |= dict.fromkeys(names, (TONES[role], role.upper()))
+        badges |= dict.fromkeys(filter(self.is_set, self.z), ("intervened", "do"))
         for name, (tone, badge) in badges.items():
             marks[name] = NodeMark(tone, badge, marks.get(name, NodeMark()).note)
         fields = {

@@ -1,5 +1,6 @@
 """The Search tool: the verdict by the Bayes ball, step by step, or by the moral graph."""
 
+import zlib
 from dataclasses import replace
 
 from engine.independence import BallSearch, MoralGraph, Visit, bayes_ball, moral_graph
@@ -9,7 +10,7 @@ from ..canvas import EdgeMark, NodeMark
 from ..diagrams import Link, Vertex, as_on_canvas, diagram
 from ..widgets import choices, clamped
 from ..workspace.operations import op
-from .question import CONNECTED, SEPARATED, TONES, Question
+from .question import CONNECTED, SEPARATED, Question
 from .sets import chooser, waiting
 from .view import View
 
@@ -33,10 +34,27 @@ def ball(question: Question) -> BallSearch:
     return replace(search, visits=search.visits[: next(hits, None)])
 
 
+def checksum(question: Question) -> int:
+    """It changes with all that the search depends on, and so not with a name or a table."""
+    place = {name: index for index, name in enumerate(question.graph.nodes)}
+    sets = [
+        sorted(map(place.__getitem__, names)) for names in (*question.sets.values(), question.soft)
+    ]
+    edges = sorted((place[parent], place[child]) for parent, child in question.graph.edges)
+    return zlib.crc32(repr((sets, edges)).encode())
+
+
+def step_reached(question: Question, last: int) -> int:
+    """The step on show. A new question starts again, on whichever page it was changed."""
+    settings = question.settings
+    same = settings.searched in (None, checksum(question))
+    return clamped(settings.step, last) if same else 0
+
+
 def _ball(question: Question) -> View:
     search = ball(question)
     last = len(search.visits)
-    step = clamped(question.settings.step, last)
+    step = step_reached(question, last)
     done = search.visits[:step]
     marks = dict.fromkeys(search.marked, NodeMark("marked", "marked"))
     arrows: dict[str, str] = {}
@@ -65,8 +83,9 @@ def _ball(question: Question) -> View:
 def _marking(question: Question, search: BallSearch) -> str:
     if not search.marked:
         return "First mark Z and its ancestors. Z is empty, so every collider will stop the ball."
+    start = "what is observed" if not any(map(question.is_set, question.z)) else "what is known"
     return (
-        f"First mark what is observed and its ancestors: {question.names(search.marked)}. "
+        f"First mark {start} and its ancestors: {question.names(search.marked)}. "
         "Only at these can the ball turn at a collider."
     )
 
@@ -85,23 +104,25 @@ def _visit(question: Question, visit: Visit) -> str:
         rule = f"{name} is in Y, so the search ends."
     elif not visit.to_children:
         fate = "bounces back to its parents" if visit.to_parents else "stops"
-        rule = f"{name} is observed, so the ball {fate}."
+        rule = f"{name} is {question.how_known(visit.node)}, so the ball {fate}."
     elif not visit.from_parent:
-        rule = f"{name} is not observed, so the ball goes on to any parents and children."
+        rule = f"{name} is not in Z, so the ball goes on to any parents and children."
     elif visit.to_parents:
-        rule = f"{name} is marked but not observed, so the ball goes on down and also turns up."
+        rule = f"{name} is marked but not in Z, so the ball goes on down and also turns up."
     else:
         rule = f"{name} is not marked, so the ball can only go on down."
     return f"{_arrival(question, visit)} {rule}"
 
 
 def _outcome(question: Question, search: BallSearch) -> str:
+    given = question.given_phrase()
     if not question.y:
         missed = question.names(search.separated) or "nothing"
-        return markup.callout(f"The search is over. X is d-separated from {missed}.", "blocked")
+        words = f"The search is over. X is d-separated from {missed}{given}."
+        return markup.callout(words, "blocked")
     if search.visits[-1].node in question.y:
-        return markup.callout(f"{question.pair()} are {CONNECTED}.", "active")
-    words = f"Nothing new can be reached, so {question.pair()} are {SEPARATED}."
+        return markup.callout(f"{question.pair()} are {CONNECTED}{given}.", "active")
+    words = f"Nothing new can be reached, so {question.pair()} are {SEPARATED}{given}."
     return markup.callout(words, "blocked")
 
 
@@ -114,14 +135,16 @@ def _moral(question: Question) -> View:
         edges=edges | dict.fromkeys(moral.marriages, EdgeMark("marked", "none", dashed=True)),
         legend=[("marked", "parents joined")] if moral.marriages else [],
     )
+    given = question.given_phrase()
     if moral.path:
         path = " – ".join(map(question.name, moral.path[:8])) + " …" * (len(moral.path) > 8)
-        verdict = markup.callout(f"The path {path} avoids Z: {CONNECTED}.", "active")
+        verdict = markup.callout(f"The path {path} avoids Z: {CONNECTED}{given}.", "active")
     else:
-        words = f"No path is left between {question.pair()}: {SEPARATED}."
+        words = f"No path is left between {question.pair()}: {SEPARATED}{given}."
         verdict = markup.callout(words, "blocked")
+    starts = "X, Y, Z" + ", the nodes with soft findings" * bool(question.soft)
     recipe = markup.aside(
-        f"Keep X, Y, Z and their ancestors ({text.plural(len(kept), 'node')}), join parents that "
+        f"Keep {starts} and their ancestors ({text.plural(len(kept), 'node')}), join parents that "
         f"share a child ({text.plural(len(moral.marriages), 'new link')}), drop the arrows, and "
         "delete Z."
     )
@@ -132,8 +155,8 @@ def _moral_diagram(question: Question, moral: MoralGraph) -> None:
     steps = set(map(frozenset, zip(moral.path, moral.path[1:], strict=False)))
     deleted, married = set(question.z), set(moral.marriages)
     vertices = {
-        name: Vertex(question.title(name), TONES[role] if role else None, name in deleted)
-        for name, role in zip(moral.nodes, map(question.role_of, moral.nodes), strict=True)
+        name: Vertex(question.title(name), question.tone(name), name in deleted)
+        for name in moral.nodes
     }
     links = [
         Link(

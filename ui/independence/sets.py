@@ -53,8 +53,9 @@ def _chips(question: Question, role: Role) -> list[str]:
     ]
     for name in names[:_MAX_CHIPS]:
         take_out = op("pick", node=name, role=role)
-        label = f"{question.title(name)} ×"
-        chips.append(markup.button(label, take_out, tone=tone, tip=f"Take out of {letter}"))
+        title, tip = question.title(name), f"Take out of {letter}"
+        label = f"do({title}) ×" if role == "z" and question.is_set(name) else f"{title} ×"
+        chips.append(markup.button(label, take_out, tone=question.tone(name), tip=tip))
     if len(names) > _MAX_CHIPS:
         chips.append(markup.aside(f"and {len(names) - _MAX_CHIPS:,} more"))
     return chips

@@ -67,10 +67,13 @@ def _edge_marks(why: Explanation, listed: list[Trail]) -> dict[Edge, EdgeMark]:
 
 def _node_marks(why: Explanation, listed: list[Trail]) -> dict[str, NodeMark]:
     marks = {name: NodeMark("blocked", note=f"{at.shape} blocks") for name, at in why.stops.items()}
+    # A node can pass one trail and block another. Grey would deny the one that is lit.
+    lit = marks.keys() & {name for edge in why.active_edges for name in edge}
+    marks |= dict.fromkeys(lit, NodeMark(note="blocks another trail"))
     for trail in listed:
         for at in trail.junctions if trail.active else ():
             if at.shape == "collider":
-                also = f"; {why.stops[at.node].shape} blocks" if at.node in why.stops else ""
+                also = "; blocks another trail" if at.node in why.stops else ""
                 marks[at.node] = NodeMark("active", note=f"open collider{also}")
     return marks
 
@@ -103,21 +106,24 @@ def _why_open(question: Question, why: Explanation, witness: Trail) -> str:
         at = (colliders or witness.junctions)[0]
         return f"{_sentence(question, at)}, so {trail} is open."
     inner = question.names(at.node for at in witness.junctions)
-    return f"The trail through {inner} has no collider and no observed node, so it is open."
+    return f"The trail through {inner} has no collider and no node of Z, so it is open."
 
 
 def _why_blocked(question: Question, why: Explanation) -> str:
-    stops = list(why.stops.values())
-    if not stops:
-        return "No trail joins them."
-    if not why.all_listed:
-        return f"Every trail is blocked; the shortest, because {_sentence(question, stops[0])}."
-    if len(why.trails) == 1:
-        return f"{_sentence(question, stops[0])}, so the trail is blocked."
     blockers = [trail.blockers[0] for trail in why.trails]
-    seen = dict.fromkeys(at.node for at in blockers if at.shape != "collider")
+    if not blockers:
+        return "No trail joins them."
+    first = _sentence(question, blockers[0])
+    if not why.all_listed:
+        return f"Every trail is blocked; the shortest, because {first}."
+    if len(why.trails) == 1:
+        return f"{first}, so the trail is blocked."
+    known = dict.fromkeys(at.node for at in blockers if at.shape != "collider")
+    seen = [name for name in known if not question.is_set(name)]
     unseen = dict.fromkeys(at.node for at in blockers if at.shape == "collider")
     places = [f"the observed {question.names(seen)}"] if seen else []
+    if forced := [name for name in known if question.is_set(name)]:
+        places.append(f"do({question.names(forced)})")
     if unseen:
         places.append(f"the unobserved collider{'s' * (len(unseen) > 1)} {question.names(unseen)}")
     return f"Every trail is blocked, at {' or at '.join(places)}."
@@ -130,7 +136,11 @@ def _sentence(question: Question, at: Junction) -> str:
 
 def _reason(question: Question, at: Junction) -> str:
     if at.reason == "observed":
-        return "is observed"
+        return f"is {question.how_known(at.node)}"
+    if at.reason == "unobserved" and question.is_set(at.node):
+        return "is set by do() but left out of Z"
+    if at.reason == "unobserved" and at.node in question.soft:
+        return "has only a soft finding"
     if at.reason == "unobserved":
         below = at.shape == "collider" and question.graph.children_of[at.node]
         return "neither it nor a descendant is observed" if below else "is not observed"

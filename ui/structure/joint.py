@@ -11,6 +11,7 @@ from ..canvas import Drawing
 from ..independence.view import View
 from ..workspace.operations import op
 from ..workspace.workspace import Workspace
+from . import source
 from .subject import Subject
 
 EXAMPLES = {
@@ -46,12 +47,13 @@ def view(scene: Scene) -> View:
     states = {name: markup.escape(text.listing(node.states)) for name, node in variables}
     names = text.listing((f"{subject.name(name)} ({states[name]})" for name in states), 6)
     words = f"The tools now study this distribution of {names}."
-    return View(drawing, markup.callout(words), controls=controls, below=_editor)
+    summary = markup.callout(words) + source.precision(subject)
+    return View(drawing, summary, controls=controls, below=_editor)
 
 
 def _editor(workspace: Workspace) -> None:
     st.text_area(
         "Names, then one line for each combination of states",
-        height=290,
+        height=250,
         **widgets.setting(workspace, workspace.scene.structure, "table"),
     )

@@ -4,7 +4,8 @@ from typing import Any, Literal
 
 from engine import Graph, InvalidQuery, Scene, editing
 from engine.graph import Edge
-from engine.independence import format_joint, perfect_map
+from engine.independence import RoundedJoint, format_joint, perfect_map
+from engine.scene.settings.structure import Source
 
 from .. import layout
 from ..situation import Situation
@@ -19,11 +20,8 @@ def _changed(scene: Scene, **changes: Any) -> Scene:
     return scene.with_settings(scene.structure.replace(**changes))
 
 
-def _from_source(scene: Scene, source: str) -> Scene:
-    """A candidate and an order belong to one source's variables."""
-    if scene.structure.source == source:
-        return scene
-    return _changed(scene, source=source, candidate=None, order=(), terms=None, member=None)
+def _from_source(scene: Scene, source: Source) -> Scene:
+    return scene.with_settings(scene.structure.with_source(source))
 
 
 def _on_show(subject: Subject) -> Graph:
@@ -94,11 +92,17 @@ def adopt(workspace: Workspace, graph: Literal["order", "perfect"]) -> None:
     network = editing.rewired(subject.network, subject.network.graph.with_edges(chosen.edges))
     if subject.typed:
         # Other variables make another document, so the open one stays under Recent.
-        scene = Scene(network, page="structure", structure=subject.settings)
-        workspace.open(layout.placed(_changed(scene, source="network")))
+        kept = subject.settings
+        scene = Scene(network, page="structure", structure=kept)
+        scene = _changed(scene, other_candidate=kept.candidate, other_order=kept.order)
+        workspace.open(layout.placed(_from_source(scene, "network")))
     else:
         workspace.commit(subject.scene.with_network(network))
-    workspace.tell("This is now the network, with the same joint distribution. Undo goes back.")
+    but = ", apart from the table's rounding" * isinstance(subject.network, RoundedJoint)
+    workspace.tell(
+        f"This is now the network, with new tables for the same joint distribution{but}. "
+        "Undo goes back."
+    )
 
 
 @operation("use_network")

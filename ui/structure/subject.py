@@ -13,7 +13,7 @@ from engine.independence import minimal_imap, parse_joint
 from engine.scene import Point
 from engine.scene.settings.structure import StructureSettings
 
-from .. import markup, text
+from .. import markup
 from ..canvas import Drawing
 from ..layout.sizes import oval_size
 from ..situation import Situation
@@ -78,19 +78,6 @@ class Subject:
     @cached_property
     def positions(self) -> dict[str, Point]:
         return _ring(self.network) if self.typed else _narrowed(self.scene)
-
-    def intervention_note(self) -> str:
-        """HTML that says which interventions shape the distribution, if any do."""
-        if self.typed or not self.scene.interventions:
-            return ""
-        done = self.scene.interventions.items()
-        forced = text.listing(f"{self.name(n)} = {markup.escape(state)}" for n, state in done)
-        retract = (
-            markup.button(f"Retract {self.network[name].title}", op("retract", node=name))
-            for name, _ in list(done)[:3]
-        )
-        words = f"This is the distribution after do({forced}). A constant needs no edges."
-        return markup.paragraph(words) + markup.row(*retract)
 
     def name(self, node: str) -> str:
         return markup.name(self.network[node].title)

@@ -10,7 +10,7 @@ Role = Literal["x", "y", "z"]
 class IndependenceSettings(Settings, frozen=True):
     """The tools are Trails, Search, Numbers, Algebra, Find and, with a logic gate, Noise."""
 
-    NODE_FIELDS = ("x", "y", "z", "soft")
+    NODE_FIELDS = ("x", "y", "z", "soft", "gate")
 
     x: tuple[str, ...] = ()
     y: tuple[str, ...] = ()
@@ -23,7 +23,11 @@ class IndependenceSettings(Settings, frozen=True):
     search: Literal["ball", "moral"] = "ball"
     step: int = 0
     """How many visits of the Bayes-ball search are shown; past the last, all."""
+    searched: int | None = None
+    """A checksum of the question that `step` was reached on. Any other starts again."""
     find: Literal["separators", "separated", "blanket", "local", "minimal", "all"] = "separators"
     """`blanket` and `local` are about the Scene's target; `minimal` and `all` list statements."""
     pages: int = 1
     """How many pages of a long list are shown."""
+    gate: str | None = None
+    """The gate whose ε Noise varies. None: all, if they share one, else the first."""

@@ -6,11 +6,13 @@ from ...graph import Edge
 from ...network import Network
 from .base import Rename, Settings
 
+Source = Literal["network", "table"]
+
 
 class StructureSettings(Settings, frozen=True):
     """The tools are I-map, Order, Perfect map, Equivalence and Joint."""
 
-    source: Literal["network", "table"] = "network"
+    source: Source = "network"
     """Where the distribution comes from."""
     table: str = ""
     """The joint table as typed; `parse_joint` reads it."""
@@ -22,10 +24,29 @@ class StructureSettings(Settings, frozen=True):
     """How many terms of the chain rule are simplified so far. None: all."""
     member: int | None = None
     """The member of the equivalence class on show, from 0. None: the candidate instead."""
+    other_candidate: tuple[Edge, ...] | None = None
+    other_order: tuple[str, ...] = ()
+    """These two belong to the source that is not in use, and wait for its return."""
+
+    def with_source(self, source: Source) -> Self:
+        if source == self.source:
+            return self
+        return self._swapped().replace(source=source, terms=None, member=None)
 
     def following(self, rename: Rename, network: Network) -> Self:
         if self.source == "table":
-            return self
+            return self._swapped()._renamed(rename)._swapped()
+        return self._renamed(rename)
+
+    def _swapped(self) -> Self:
+        return self.replace(
+            candidate=self.other_candidate,
+            order=self.other_order,
+            other_candidate=self.candidate,
+            other_order=self.order,
+        )
+
+    def _renamed(self, rename: Rename) -> Self:
         renamed = ((rename(parent), rename(child)) for parent, child in self.candidate or ())
         edges = tuple((parent, child) for parent, child in renamed if parent and child)
         return self.replace(
