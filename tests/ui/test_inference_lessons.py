@@ -138,4 +138,4 @@ def test_the_block_cures_it():
     shares = {bar.label: bar.share for bar in compare.bars(question, runs)}
     assert shares["Blocked Gibbs"] == pytest.approx(2 / 9, abs=0.01)
     assert shares["Gibbs"] in (0, 1)
-    assert "its one block is drawn exactly" in verdict.no_chain(runs)
+    assert "its one block gives exact" in verdict.no_chain(runs)

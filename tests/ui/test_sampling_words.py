@@ -54,7 +54,7 @@ def test_a_stored_scene_keeps_its_sampler(settings, label):
 @pytest.mark.parametrize(
     ("name", "evidence", "words"),
     [
-        ("burglary", CALLS, "Blocked Gibbs runs no chain here: its one block is drawn exactly"),
+        ("burglary", CALLS, "Blocked Gibbs runs no chain here: its one block gives exact"),
         ("burglary", {}, "Blocked Gibbs and Metropolis run no chain here: no finding lies below"),
         ("sprinkler", WET, ""),
     ],

@@ -18,7 +18,7 @@ def show(question: Question, runs: Sequence[Run]) -> str:
     _estimates(question, runs)
     height = plots.height_below_bars(question, len(runs) + 1)
     plots.error_chart(question, runs, lambda estimate: estimate.samples, "samples", height)
-    return caption(runs, f"Whiskers are 95% intervals. {_below(question, runs)}")
+    return caption(runs, _below(question, runs), always="Whiskers are 95% intervals. ")
 
 
 def _below(question: Question, runs: Sequence[Run]) -> str:

@@ -81,7 +81,7 @@ def show(workspace: Workspace, question: Question, tool: Tool) -> None:
         caption = tool.show(question, runs)
         if unfinished:
             st.html(_progress(runs, settings.samples * len(runs)))
-        elif caption and (not situation.set_aside or any(run.chainless for run in runs)):
+        elif caption and (not situation.set_aside or any(run.one_block for run in runs)):
             st.html(caption)
 
     st.fragment(results, run_every=TICK_SECONDS if running else None)()

@@ -48,6 +48,11 @@ class Run:
         return self.method in CHAINS and self.answer is not None and not self.answer.burn_in
 
     @property
+    def one_block(self) -> bool:
+        """Whether that is because one block holds all that the findings bear on."""
+        return self.chainless and self.answer is not None and bool(self.answer.relevant)
+
+    @property
     def history(self) -> list[Estimate]:
         """Estimates at about even steps of log samples, ending with the latest."""
         return [] if self.answer is None else [*self._earlier, self.answer]

@@ -26,17 +26,16 @@ def verdict(question: Question, runs: Sequence[Run]) -> str:
 
 def no_chain(runs: Sequence[Run]) -> str:
     """Which of the Markov chain methods run no chain on this question, and why."""
-    answers = {run.method: run.answer for run in runs if run.chainless and run.answer is not None}
-    if not answers:
+    labels = [LOOKS[run.method].label for run in runs if run.chainless]
+    if not labels:
         return ""
-    names = text.listing(LOOKS[method].label for method in answers)
-    subject = f"{names} {'runs' if len(answers) == 1 else 'run'} no chain here"
-    if any(answer.relevant for answer in answers.values()):
-        return f"{subject}: its one block is drawn exactly, so the samples are independent."
-    return f"{subject}: no finding lies below an unknown, so each is drawn from its table."
+    subject = f"{text.listing(labels)} {'runs' if len(labels) == 1 else 'run'} no chain here"
+    if any(run.one_block for run in runs):
+        return f"{subject}: its one block gives exact, independent samples."
+    return f"{subject}: no finding lies below an unknown variable."
 
 
-def caption(runs: Sequence[Run], usual: str) -> str:
-    """The line under the charts. A sampler that is not what its name suggests comes first."""
+def caption(runs: Sequence[Run], usual: str, always: str = "") -> str:
+    """The line under the charts. `usual` gives way if a sampler runs no chain."""
     words = no_chain(runs)
-    return markup.note(words) if words else markup.aside(usual)
+    return markup.note(f"{always}{words}") if words else markup.aside(f"{always}{usual}")
