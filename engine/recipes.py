@@ -33,6 +33,7 @@ def levels(net: Network, name: str) -> tuple[Levels, ...]:
 
 
 def _in_order(node: Node) -> Levels:
+    """What a stored recipe without levels means, so this rule and its words must not change."""
     first, last = node.states[0].casefold(), node.states[-1].casefold()
     falling = first not in _OFF and (first in _ON or last in _OFF)
     return tuple(range(len(node.states)))[:: -1 if falling else 1]

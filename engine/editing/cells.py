@@ -19,6 +19,7 @@ _GROUPED = re.compile(
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 # A comma that cannot be a decimal one: beside a point or a word, or one of several.
 _COMMAS = re.compile(r"\.\d+%?\s*,|,\s*\d*\.\d|,\s*\S+,|[^\W\d],\d|\",\"")
+_FENCE = re.compile(r"^```.*\n?", re.MULTILINE)
 _RULE = re.compile(r"[ :]*\|[ :]*-[-|: ]*")
 
 
@@ -81,7 +82,7 @@ def parse_block(text: str) -> list[list[str]]:
 def parse_lines(text: str) -> list[list[str]]:
     """The cells of each line. Tabs, bars, semicolons, spaces or commas part them."""
     check_paste_size(text)
-    text = text.lstrip("\ufeff")
+    text = _FENCE.sub("", text.lstrip("\ufeff"))
     if text.lstrip().startswith("|"):  # A Markdown table.
         lines = (line.strip() for line in text.strip().splitlines() if not _RULE.fullmatch(line))
         text = "\n".join(line[1:].removesuffix("|").replace("|", "\t") for line in lines)

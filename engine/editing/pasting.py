@@ -1,7 +1,7 @@
 """Match a pasted block to a table by its headings and row labels, if it has any."""
 
 from dataclasses import dataclass
-from itertools import accumulate, zip_longest
+from itertools import zip_longest
 
 from ..errors import InvalidNetwork, TooLarge
 from ..formats.common.scanner import clipped
@@ -79,6 +79,7 @@ def _untitled(words: Vocabulary, block: list[Row]) -> list[Row]:
             named = words.variable(texts[0]) in words.node.parents
             if named or words.outcome(texts[0]) or words.parents_with(texts):
                 break
+        if texts or start:
             start = at + 1
     return block[start:]
 
@@ -111,28 +112,29 @@ def _sideways(words: Vocabulary, block: list[Row]) -> bool:
 
 
 def _headed(words: Vocabulary, block: list[Row]) -> list[_Column]:
-    """The columns, each under the lowest of its headings."""
+    """The columns, each under the lowest of its headings that names something."""
     start = 0
     for at, cells in enumerate(block[:-1]):
         if any(cells):
             if not _is_heading(words, cells, block[at + 1], len(block) - at):
                 break
             start = at + 1
-    return [
-        _Column(next(filter(None, reversed(cells[:start])), ""), cells[start:])
-        for cells in _transposed(block)
-    ]
+    columns = []
+    for cells in _transposed(block):
+        headings = [cell for cell in reversed(cells[:start]) if cell]
+        named = [cell for cell in headings if words.outcome(cell) or words.variable(cell)]
+        columns.append(_Column([*named, *headings, ""][0], cells[start:]))
+    return columns
 
 
 def _is_heading(words: Vocabulary, cells: Row, below: Row, rows_left: int) -> bool:
     node = words.node
     numbers = [cell for cell in cells if is_figure(cell)]
     if not numbers:
-        # Labels beside blank cells are no heading: words stand under them too.
-        pairs = [(cell, under) for cell, under in zip(cells, below, strict=True) if cell]
-        return bool(cells[-1]) or not all(
-            words.parents_with([cell, under]) and not is_figure(under) for cell, under in pairs
-        )
+        # A row that lacks its numbers still has labels, with more of them under it.
+        pairs = zip(cells, below, strict=True)
+        worded = [[cell, under] for cell, under in pairs if cell and under and not is_figure(under)]
+        return not (worded and all(map(words.parents_with, worded)))
     # The states 0 and 1 are a row of numbers too, unless something shows that they are not.
     states = set(map(words.outcome, numbers))
     if None in states or len(states) < len(numbers):
@@ -157,12 +159,17 @@ def _labels(words: Vocabulary, columns: list[_Column]) -> dict[str, int]:
     places: dict[str, int] = {}
     unnamed = []
     too_wide = len(columns) > max(len(node.states), len(node.parents))
-    for place, column in enumerate(columns[:-1]):
-        texts = [cell for cell in column.cells if cell]
+    for place, column in enumerate(columns):
+        texts = [cell for cell in dict.fromkeys(column.cells) if cell]
         worded = bool(texts) and not any(map(is_figure, texts))
         if words.outcome(column.heading) and not worded:
             continue
         member = words.variable(column.heading or (texts or [""])[0].rpartition("=")[0])
+        # The last column holds numbers, unless it is headed and filled like a parent's.
+        if column is columns[-1] and not (
+            place and member in words.parents_with(texts) and not words.is_plain(column.heading)
+        ):
+            continue
         own = bool(texts) and all(words.state(node.name, text) for text in texts)
         if member == node.name and not own and not worded:
             continue
@@ -226,6 +233,8 @@ def _labelled(words: Vocabulary, labels: dict[str, _Column], numbers: list[_Colu
     given = [tuple(states[parent][at] for parent in node.parents) for at in filled]
     cells = [rows[at] for at in filled]
     keys = given if own is None else [(*u, own[at]) for u, at in zip(given, filled, strict=True)]
+    if not keys:
+        raise InvalidNetwork("The block has labels, but no numbers beside them.")
     if any("" in key for key in keys):
         raise InvalidNetwork("The first of the pasted rows lacks a label.")
     if len(set(keys)) < len(keys):
@@ -245,5 +254,7 @@ def _states(words: Vocabulary, member: str, column: _Column) -> Row:
                 f"The label “{clipped(label)}” is not one of the states of {member}, which are "
                 f"{listing(words.net[member].states)}."
             )
-    states = (words.state(member, label) or "" for label in column.cells)
-    return list(accumulate(states, lambda above, state: state or above))
+    states = [""]
+    for label in column.cells:
+        states.append(words.state(member, label) or states[-1])
+    return states[1:]

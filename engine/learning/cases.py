@@ -87,10 +87,9 @@ def cases_of(columns: Columns, net: Network, values: Values | None = None) -> Ca
     notes = list(columns.notes)
     if markers := markers - {""}:
         notes.append(f"{listing(sorted(markers))} counted as empty.")
-    weights = columns.weights and _weights(
-        columns.weights, np.asarray(known) > 0, columns.first_row
-    )
-    if weights is not None:
+    weights = None
+    if columns.weights:
+        weights = _weights(columns.weights, np.asarray(known) > 0, columns.first_row)
         notes.append(f"Each row counts as often as its weight says: {weights.sum():,.10g} in all.")
     return Cases(states, count, count - int(np.count_nonzero(known == len(states))), notes, weights)
 

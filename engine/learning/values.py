@@ -67,7 +67,7 @@ def _decoded(values: list[str], states: Sequence[str], whole: bool) -> dict[str,
         return {}
     numbers = [int(float(code)) for code in codes]
     readings = [dict(enumerate(states)), dict(enumerate(states, 1))] if whole else []
-    if (pair := truth_states(states)) and len(states) == 2:
+    if pair := truth_states(states):
         readings.insert(0, dict(enumerate(pair)))
     for reading in readings:
         if reading.keys() >= set(numbers):

@@ -41,6 +41,22 @@ def test_an_invalid_row_stays_while_the_last_valid_one_is_in_force(tab):
     expect(tab.state("Grade", "g1")).to_contain_text("50.9%")
 
 
+def test_a_gate_shows_its_off_states_and_takes_others(tab):
+    tab.open("/build?example=burglary").click("Alarm").press("Noisy-OR")
+    expect(tab.cell(3, 0)).to_have_value("0")
+    assert not tab.panel_scrolls()
+    tab.press("true")
+    expect(tab.cell(1, 0)).to_have_value("0")
+    expect(tab.cell(3, 0)).to_have_value("0.8")
+
+
+def test_small_numbers_in_a_wide_table_are_shown_whole(tab):
+    net = Network.uniform(Graph.parse("A"), {"A": map(str, range(199))})
+    tab.open(f"/#scene={links.encode(Scene(net, page='build'))}").wait_for_page("build").click("A")
+    expect(tab.cell(0, 0)).to_have_value("≈0.00503")
+    assert tab.cell(0, 0).evaluate("cell => cell.scrollWidth <= cell.clientWidth")
+
+
 def test_paste_a_block_then_undo_by_keyboard(tab):
     tab.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     tab.open("/build?example=collider").click("C").cell(0, 0).click()

@@ -45,6 +45,9 @@ def lines(text):
         " / | F | T | .8 | / | F | F | .1 |",
         "Rain_T__F_ / Sprinkler_T_F_T_F / true_.95_.7_.8_.1 / false_.05_.3_.2_.9",
         "Wet_Rain_Sprinkler_P / T_T_T_.95 / F_T_T_.05 / T_T_F_.7 / F_F_T_.2 / T_F_F_.1",
+        "P(Wet)_Rain_Sprinkler / .95_T_T / .7_T_F / .8_F_T / .1_F_F",
+        "```csv / Rain_Sprinkler_T / -_-_(%) / T_T_95% / T_F_70% / F_T_80% / F_F_10% / ```",
+        "My table, / , / .9,.1 / .3,.7 / .2,.8 / .05,.95",
         "F_F_.9 / F_T_.3 / T_F_.2 / T_T_.05",
         "P(Wet) / .1 / .7 / .8 / .95",
         "Probability / .9 / .3 / .2 / .05",
@@ -87,6 +90,27 @@ def test_any_order_of_parents_rows_and_states(seed):
 )
 def test_a_blank_cell_keeps_its_place(text, falses):
     assert np.allclose(pasted(text)[..., 0].ravel(), falses)
+
+
+def test_a_cell_that_is_no_number_waits_in_its_own_row():
+    text = lines("Rain_Sprinkler_T / T_F_n.a. / T_T_.95")
+    sheet = Sheet(Sheet(Scene(BLANK), "Wet").pasted(0, 0, text), "Wet")
+    assert (sheet.drafts, sheet.texts(3)) == ({1: ["0.5", "n.a."]}, ["0.05", "0.95"])
+
+
+def test_any_block_gives_a_scene_or_a_message():
+    rng, taken = random.Random(0), 0
+    cells = ["", "", "T", "F", "0", "1", ".3", ".7", "Rain", "Sprinkler", "Wet", "P(Wet)", "x"]
+    net = BLANK.replace(Utility("Joy", ["Rain"], [1, 2]), Variable("N", ["1"], [], [1]))
+    for _ in range(3000):
+        width = rng.randint(1, 4)
+        text = "\n".join("\t".join(rng.choices(cells, k=width)) for _ in range(rng.randint(1, 4)))
+        try:
+            Sheet(Scene(net), rng.choice(["Wet", "Rain", "Joy", "N"])).pasted(0, 0, text)
+            taken += 1
+        except InvalidNetwork:
+            continue
+    assert 0 < taken < 3000
 
 
 def test_a_root_and_a_utility():

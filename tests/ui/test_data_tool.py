@@ -55,6 +55,13 @@ def test_codes_change_no_table_and_no_finding(button, states):
     assert net["JohnCalls"] == scene.network["JohnCalls"]
 
 
+def test_one_is_proposed_for_true_beside_a_third_state():
+    workspace = opened(example_scene("burglary"), CODED)
+    apply(workspace, op("add_state", node="Burglary"))
+    press(workspace, "Read the values as below")
+    assert used(workspace)["Burglary"].table.tolist() == [0.2, 0.8, 0]
+
+
 def test_a_value_can_be_given_any_meaning_and_changed_again():
     workspace = opened(example_scene("burglary"), b"Burglary\n1\n1\n1\n2\n9\n")
     press(workspace, "false", 0), press(workspace, "true", 1), press(workspace, "Missing", 2)

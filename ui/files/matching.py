@@ -97,6 +97,7 @@ def changes(old: Network, new: Network) -> str:
     changed = [name for name in new if new[name].states != old[name].states]
     each = (f"{new[name].title} now has {text.listing(new[name].states)}" for name in changed[:4])
     more = f"; {len(changed) - 4:,} more changed too" if changed[4:] else ""
-    grown = any(len(new[name].states) > len(old[name].states) for name in changed)
+    parents = filter(new.graph.children_of.__getitem__, changed)
+    grown = any(len(new[name].states) > len(old[name].states) for name in parents)
     added = " Tables below a new state treat it like the last old one." if grown else ""
     return f"{'; '.join(each)}{more}.{added}"
