@@ -55,10 +55,9 @@ class Recent(Generic[K, V]):
 
     def remember(self, key: K, compute: Callable[[], V]) -> V:
         """The value under `key`, from `compute()` if there is none. An error is not kept."""
-        try:
-            return self[key]
-        except KeyError:
-            pass
+        with self._lock:
+            if key in self._entries:
+                return self._use(key)
         return self.keep(key, compute())
 
     def keep(self, key: K, value: V, size: int = 0) -> V:
@@ -73,9 +72,9 @@ class Recent(Generic[K, V]):
                 self._used -= freed
             return stored
 
-    def __getitem__(self, key: K) -> V:
+    def get(self, key: K) -> V | None:
         with self._lock:
-            return self._use(key)
+            return self._use(key) if key in self._entries else None
 
     def _use(self, key: K) -> V:
         self._entries.move_to_end(key)

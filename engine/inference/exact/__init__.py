@@ -1,8 +1,26 @@
 """Exact inference. docs/exact-inference.md says how a query is planned.
 
 queries → planner → parts → contraction (ordering) → circuit (layout, steps, arithmetic)
+
+Long work yields: pacing says when, and stretches and pieces cut up the arithmetic.
 """
 
-from .queries import Posteriors, joint_posterior, log_evidence, posteriors
+from .queries import (
+    Posteriors,
+    joint_posterior,
+    joint_posterior_work,
+    log_evidence,
+    log_evidence_work,
+    posteriors,
+    posteriors_work,
+)
 
-__all__ = ["Posteriors", "joint_posterior", "log_evidence", "posteriors"]
+__all__ = [
+    "Posteriors",
+    "joint_posterior",
+    "joint_posterior_work",
+    "log_evidence",
+    "log_evidence_work",
+    "posteriors",
+    "posteriors_work",
+]

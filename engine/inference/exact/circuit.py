@@ -13,12 +13,21 @@ from typing import NamedTuple
 import numpy as np
 
 from ...nodes import Array
+from ...work import Progress, Work, finish, part
 from .arithmetic import LOGARITHMS, PLAIN, Arithmetic, safe_to_multiply
 from .contraction import Plan
 from .layout import Layout
-from .steps import Constants
+from .pacing import Pace
+from .steps import CALL_EFFORT, Constants
+from .stretches import Schedule, flat_work, in_stretches, run_steps, runs, safe_work
 
 SMALLEST = float(np.finfo(float).smallest_subnormal)
+PLAIN_SHARE = 0.9
+"""Of a run's progress. The rest is for logarithms, which few runs need."""
+TABLE_EFFORT = 500
+"""What packing a table costs however small it is, in entries."""
+STEP_BYTES = 600
+"""About what the Python objects of a step take."""
 
 
 class Packed(NamedTuple):
@@ -29,58 +38,140 @@ class Packed(NamedTuple):
     safe: bool
     """Whether the constants are safe to multiply."""
 
-    def logarithms(self) -> "Packed":
-        logs = {table: np.log(values) for table, values in self.constants.items()}
-        return Packed(np.log(self.small), logs, safe=True)
-
 
 class Circuit:
-    """Finds marginals over the last `wanted` tables of a plan; the others are fixed."""
+    """Finds marginals over the last `wanted` tables of a plan; the others are fixed.
 
-    def __init__(self, plan: Plan, wanted: int) -> None:
+    It never changes, so any number of runs can share it. Its `layout` may be built beforehand.
+    """
+
+    def __init__(self, plan: Plan, wanted: int, layout: Layout | None = None) -> None:
         fixed = len(plan.given) - wanted
-        layout = Layout(plan, fixed)
-        self._forward, self._backward = layout.forward, layout.backward
-        self._constants = layout.constants
+        layout = layout or finish(Layout(plan, fixed).build())
         start, stop, shift = layout.starts[fixed], layout.starts[len(plan.given)], layout.shift
         self._wanted, self._derivatives = slice(start, stop), slice(start + shift, stop + shift)
         self._total, self._size = layout.starts[-1] - 1, layout.starts[-1] + shift
+        self._constants = layout.constants
+        steps, turn = layout.forward + layout.backward, len(layout.forward)
+        efforts = [step.effort for step in steps]
+        self._forward = Schedule(layout.forward, efforts[:turn], sum(efforts[:turn]))
+        self._both_ways = Schedule(steps, efforts, sum(efforts))
         self.axes = [
             None if stored is scope else tuple(map(scope.index, stored))
             for scope, stored in zip(plan.given, layout.axes, strict=False)
         ]
         """For each given table, the order in which its axes are stored, unless it is their own."""
+        self.memory = plan.memory
+        """The bytes that a run holds."""
+        self.footprint = (
+            layout.positions_bytes + STEP_BYTES * len(steps) + 8 * sum(plan.entries[:fixed])
+        )
+        """About the bytes that it holds between runs, along with one packing of its tables."""
 
     def pack(self, tables: Iterable[Array]) -> Packed:
-        small, constants = [np.empty(0)], {}
+        return finish(self.pack_work(tables))
+
+    def pack_work(self, tables: Iterable[Array]) -> Work[Packed]:
+        small, constants, safe = [np.empty(0)], {}, True
+        pace = Pace(PLAIN.stretch)
         for number, (table, axes) in enumerate(zip(tables, self.axes, strict=False)):
-            if number in self._constants:
-                constants[number] = table.transpose(axes).ravel()
-            else:
+            if pace.due(TABLE_EFFORT + table.size):
+                yield Progress(number / len(self.axes), self.memory)
+            if number not in self._constants:
                 small.append(table)
-        safe = all(map(safe_to_multiply, constants.values()))
+                continue
+            stored = table.transpose(axes)
+            if stored.size <= PLAIN.stretch:
+                constants[number] = stored.ravel()
+                safe = safe and safe_to_multiply(constants[number])
+            else:
+                progress = Progress(number / len(self.axes), self.memory)
+                constants[number] = yield from flat_work(stored, progress)
+                safe = safe and (yield from safe_work(constants[number], progress))
         return Packed(np.concatenate(small, axis=None), constants, safe)
 
-    @np.errstate(all="ignore")
-    def run(self, packed: Packed, wanted: Array, backward: bool) -> tuple[float, Array]:
+    def run(self, packed: Packed, wanted: Array, backward: bool) -> Work[tuple[float, Array]]:
         """The logarithm of the total and, if `backward`, the marginals up to a constant."""
         if packed.safe:
-            memory = self._sweep(packed, wanted, PLAIN, backward)
-            total, weights = memory.item(self._total), wanted * memory[self._derivatives]
+            memory = yield from self._sweep_work(packed, wanted, PLAIN, backward, 0, PLAIN_SHARE)
             # Each product was of two stored numbers, so this proves that none underflowed.
-            if safe_to_multiply(memory) and math.isfinite(total + weights.sum()):
-                return math.log(total) if total else -math.inf, weights
+            if len(memory) <= PLAIN.stretch:
+                safe = safe_to_multiply(memory)
+            else:
+                safe = yield from safe_work(memory, Progress(PLAIN_SHARE, self.memory))
+            if safe and (answer := self._plain_answer(memory, wanted, backward)):
+                return answer
             del memory
-        memory = self._sweep(packed.logarithms(), np.log(wanted), LOGARITHMS, backward)
-        total, logs = memory.item(self._total), memory[self._wanted] + memory[self._derivatives]
-        return total, np.where(logs > -np.inf, np.maximum(np.exp(logs - total), SMALLEST), 0)
+        start = PLAIN_SHARE if packed.safe else 0
+        packed = yield from _logarithms(packed, Progress(start, self.memory))
+        memory = yield from self._sweep_work(packed, _log(wanted), LOGARITHMS, backward, start, 1)
+        with np.errstate(all="ignore"):
+            total, logs = memory.item(self._total), memory[self._wanted] + memory[self._derivatives]
+            return total, np.where(logs > -np.inf, np.maximum(np.exp(logs - total), SMALLEST), 0)
+
+    def _plain_answer(
+        self, memory: Array, wanted: Array, backward: bool
+    ) -> tuple[float, Array] | None:
+        """What `run` returns, or None after an overflow."""
+        total, weights, check = memory.item(self._total), wanted, 0.0
+        if backward:
+            weights, check = _products_and_sum(wanted, memory[self._derivatives])
+        if not math.isfinite(total + check):
+            return None
+        return math.log(total) if total else -math.inf, weights
 
     def _sweep(self, packed: Packed, wanted: Array, how: Arithmetic, backward: bool) -> Array:
-        small, constants, _ = packed
-        memory = np.full(self._size, how.zero) if how.zero else np.zeros(self._size)
+        return finish(self._sweep_work(packed, wanted, how, backward, 0, 1))
+
+    def _sweep_work(
+        self,
+        packed: Packed,
+        wanted: Array,
+        how: Arithmetic,
+        backward: bool,
+        start: float,
+        stop: float,
+    ) -> Work[Array]:
+        """The memory after one pass or both. Progress goes from `start` to `stop`."""
+        schedule = self._both_ways if backward else self._forward
+        long = self._size + schedule.effort > how.stretch
+        if long:
+            yield Progress(start, self.memory)  # Before the memory is taken.
+        memory = np.zeros(self._size)
+        if how.zero:
+            for run in runs(memory):
+                run.fill(how.zero)
+                if long:
+                    yield Progress(start, self.memory)
         memory[-1] = how.one  # The derivative of the total by itself, if there are derivatives.
-        memory[: len(small)] = small
+        memory[: len(packed.small)] = packed.small
         memory[self._wanted] = wanted
-        for step in self._forward + self._backward if backward else self._forward:
-            step.run(memory, constants, how)
+        if long:
+            stretches = in_stretches(schedule, memory, packed.constants, how, self.memory)
+            yield from part(stretches, start, stop)
+        else:
+            run_steps(schedule.steps, memory, packed.constants, how)
         return memory
+
+
+@np.errstate(all="ignore")
+def _products_and_sum(left: Array, right: Array) -> tuple[Array, float]:
+    products = left * right
+    return products, float(np.add.reduce(products))
+
+
+@np.errstate(all="ignore")
+def _log(values: Array, out: Array | None = None) -> Array:
+    logs: Array = np.log(values, out=out)
+    return logs
+
+
+def _logarithms(packed: Packed, progress: Progress) -> Work[Packed]:
+    logs, pace = {}, Pace(PLAIN.stretch)
+    for table, values in packed.constants.items():
+        logs[table] = np.empty(len(values))
+        for run, out in zip(runs(values), runs(logs[table]), strict=True):
+            if pace.due(CALL_EFFORT + len(run)):
+                yield progress
+            _log(run, out)
+    return Packed(_log(packed.small), logs, safe=True)

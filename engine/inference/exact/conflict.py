@@ -1,28 +1,42 @@
 """Which findings make the evidence impossible."""
 
+import math
 from collections.abc import Callable, Mapping
 
 from ...errors import ImpossibleEvidence, TooLarge
 from ...evidence import Evidence, describe
 from ...network import Network
+from ...work import Progress, Work
+from .pacing import one_of_many
 
 MOST_LISTED = 12
 
 
 def impossible(
-    net: Network, evidence: Evidence, do: Mapping[str, str], conflicts: Callable[[Evidence], bool]
-) -> ImpossibleEvidence:
+    net: Network,
+    evidence: Evidence,
+    do: Mapping[str, str],
+    log_evidence: Callable[[Evidence], Work[float]],
+) -> Work[ImpossibleEvidence]:
     """The error for impossible `evidence`. Without any one finding it names, the rest can hold."""
-    known = list(evidence)
+    known, tests = list(evidence), 0
+    expected = len(evidence).bit_length()
 
-    def test(names: list[str]) -> bool:
+    def conflicts(names: list[str]) -> Work[bool]:
         nonlocal known
-        if found := conflicts({name: evidence[name] for name in names}):
+        yield Progress(0)
+        found = (yield from log_evidence({name: evidence[name] for name in names})) == -math.inf
+        if found:
             known = names
         return found
 
+    def test(names: list[str]) -> Work[bool]:
+        nonlocal tests
+        tests += 1
+        return one_of_many(conflicts(names), tests - 1, expected)
+
     try:
-        culprits = set(_needed([], list(evidence), test))
+        culprits = set((yield from _needed([], list(evidence), test)))
     except TooLarge:  # Fewer findings can cost more; the smallest conflict so far must do.
         culprits = set(known)
     names = [name for name in evidence if name in culprits]
@@ -34,7 +48,9 @@ def impossible(
     return ImpossibleEvidence(f"{listed} {verdict}{setting}.", names)
 
 
-def _needed(kept: list[str], rest: list[str], conflicts: Callable[[list[str]], bool]) -> list[str]:
+def _needed(
+    kept: list[str], rest: list[str], conflicts: Callable[[list[str]], Work[bool]]
+) -> Work[list[str]]:
     """A minimal part of `rest` that conflicts along with `kept`, which alone does not.
 
     This is Junker's QuickXplain: halving finds k among n in about k log n tests.
@@ -42,10 +58,13 @@ def _needed(kept: list[str], rest: list[str], conflicts: Callable[[list[str]], b
     if len(rest) == 1:
         return rest
     first, second = rest[: len(rest) // 2], rest[len(rest) // 2 :]
-    if conflicts(kept + first):
-        return _needed(kept, first, conflicts)
-    late = _needed(kept + first, second, conflicts)
-    return late if conflicts(kept + late) else _needed(kept + late, first, conflicts) + late
+    if (yield from conflicts(kept + first)):
+        return (yield from _needed(kept, first, conflicts))
+    late = yield from _needed(kept + first, second, conflicts)
+    if (yield from conflicts(kept + late)):
+        return late
+    early = yield from _needed(kept + late, first, conflicts)
+    return early + late
 
 
 def _listed(items: list[str]) -> str:

@@ -12,12 +12,18 @@ variable that looks cheapest now (Koller and Friedman, section 9.4.3).
 
 import heapq
 import math
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import Generic, Literal, NamedTuple, TypeVar
+from typing import Generic, Literal, NamedTuple, Self, TypeVar
+
+from ...work import Progress, Work, finish
+from .pacing import Pace
 
 V = TypeVar("V", bound=Hashable)
 Heuristic = Literal["min-fill", "min-degree", "min-weight", "weighted-min-fill"]
+
+LINKS = 2048
+"""How many neighbours are visited between two yields."""
 
 
 class Elimination(NamedTuple, Generic[V]):
@@ -33,51 +39,70 @@ class Elimination(NamedTuple, Generic[V]):
 
 
 class InducedGraph(Generic[V]):
-    """The graph of some scopes, which keeps every variable's costs up to date as it shrinks."""
+    """The graph of some scopes, which keeps every variable's costs up to date as it shrinks.
 
-    def __init__(
-        self, scopes: Iterable[Collection[V]], sizes: Mapping[V, int], *, weighted: bool = False
-    ) -> None:
-        self.sizes = sizes
-        self.neighbours: dict[V, set[V]] = {}
-        for scope in scopes:
-            for variable in scope:
-                if variable in self.neighbours:
-                    self.neighbours[variable].update(scope)
-                else:
-                    self.neighbours[variable] = set(scope)
-        for variable, around in self.neighbours.items():
-            around.remove(variable)
-        self.rank = {variable: i for i, variable in enumerate(self.neighbours)}
-        """The order in which the scopes first mention the variables."""
-        self._own = sizes if weighted else dict.fromkeys(self.neighbours, 1)
-        self._mass: Callable[[Collection[V]], int] = (
+    Fill is counted in *mass*. Each variable has a mass of one, or its number of states under
+    weighted min-fill, and an edge has the product of the masses of its ends.
+    """
+
+    def __init__(self, sizes: Mapping[V, int], heuristic: Heuristic = "min-fill") -> None:
+        self.sizes, self.heuristic = sizes, heuristic
+        weighted = heuristic == "weighted-min-fill" and len(set(sizes.values())) > 1
+        self._mass: dict[V, int] = {}
+        self._mass_of: Callable[[Collection[V]], int] = (
             (lambda variables: sum(map(sizes.__getitem__, variables))) if weighted else len
         )
-        self._around = {v: self._mass(around) for v, around in self.neighbours.items()}
-        self.fill = self._count_fill()
-        """The edges each variable would add; if `weighted`, each counts its ends' joint states."""
-        self.weight = {
-            variable: math.prod(map(sizes.__getitem__, around), start=sizes[variable])
-            for variable, around in self.neighbours.items()
-        }
+        self._mass_around: dict[V, int] = {}
+        self.neighbours: dict[V, set[V]] = {}
+        self.rank: dict[V, int] = {}
+        """The order in which the scopes first mention the variables."""
+        self.fill: dict[V, int] = {}
+        """The mass of the edges that eliminating each variable would add."""
+        self.weight: dict[V, int] = {}
         """The entries of the product that eliminating each variable would make."""
         self.changed: set[V] = set()
         """The variables whose costs the last elimination changed."""
 
-    def _count_fill(self) -> dict[V, int]:
-        """An edge pairs each end with the other end's neighbours; shared ones need no fill."""
-        own, mass, total, neighbours = self._own, self._mass, self._around, self.neighbours
+    def build(self, scopes: Sequence[Collection[V]]) -> Work[Self]:
+        """Join the variables of each scope, and count their costs."""
+        neighbours, sizes, pace = self.neighbours, self.sizes, Pace(LINKS)
+        for done, scope in enumerate(scopes):
+            for variable in scope:
+                if variable in neighbours:
+                    neighbours[variable].update(scope)
+                else:
+                    neighbours[variable] = set(scope)
+            if pace.due(len(scope)):
+                yield Progress(done / len(scopes) / 3)
+        for rank, (variable, around) in enumerate(neighbours.items()):
+            # So far a variable is among its own neighbours, as it is in its product.
+            self.weight[variable] = math.prod(map(sizes.__getitem__, around))
+            around.remove(variable)
+            self._mass[variable] = self._mass_of((variable,))
+            self.rank[variable], self._mass_around[variable] = rank, self._mass_of(around)
+            if pace.due(len(around) + 1):
+                yield Progress((1 + rank / len(neighbours)) / 3)
+        yield from self._count_fill(pace)
+        return self
+
+    def _count_fill(self, pace: Pace) -> Work[None]:
+        """An edge pairs each end with the other end's neighbours; shared ones need no fill.
+
+        That meets every missing edge from both its ends, so the sums are twice the fill.
+        """
+        mass, mass_around, neighbours = self._mass, self._mass_around, self.neighbours
         twice: dict[V, int] = {}
         for one, around in neighbours.items():
             count = 0
             for other in around:
-                if other in twice:
-                    shared = mass(around & neighbours[other])
-                    count += own[other] * (total[one] - own[other] - shared)
-                    twice[other] += own[one] * (total[other] - own[one] - shared)
+                if other in twice:  # Each edge is taken once, from its later end.
+                    shared = self._mass_of(around & neighbours[other])
+                    count += mass[other] * (mass_around[one] - mass[other] - shared)
+                    twice[other] += mass[one] * (mass_around[other] - mass[one] - shared)
             twice[one] = count
-        return {variable: count // 2 for variable, count in twice.items()}
+            if pace.due(len(around) + 1):
+                yield Progress((2 + len(twice) / len(neighbours)) / 3)
+        self.fill = {variable: count // 2 for variable, count in twice.items()}
 
     def eliminate(self, variable: V) -> Elimination[V]:
         around = self.neighbours[variable]
@@ -88,11 +113,13 @@ class InducedGraph(Generic[V]):
                 if other not in self.neighbours[one]:
                     self._connect(one, other)
                     added.append((one, other))
-        own, total, size = self._own[variable], self._around[variable], self.sizes[variable]
+        mass, clique, size = self._mass[variable], self._mass_around[variable], self.sizes[variable]
         for one in around:
             self.neighbours[one].remove(variable)
-            self._around[one] -= own
-            self.fill[one] -= own * (self._around[one] - total + self._own[one])
+            self._mass_around[one] -= mass
+            # It no longer has to join the variable to its neighbours outside the clique.
+            outside = self._mass_around[one] - (clique - self._mass[one])
+            self.fill[one] -= mass * outside
             self.weight[one] //= size
         self.changed.discard(variable)
         del self.neighbours[variable], self.fill[variable]
@@ -100,22 +127,48 @@ class InducedGraph(Generic[V]):
 
     def _connect(self, one: V, other: V) -> None:
         common = self.neighbours[one] & self.neighbours[other]
-        shared, edge = self._mass(common), self._own[one] * self._own[other]
+        shared, edge = self._mass_of(common), self._mass[one] * self._mass[other]
         for variable in common:
             self.fill[variable] -= edge
         self.changed |= common
         for end, new in (one, other), (other, one):
-            self.fill[end] += self._own[new] * (self._around[end] - shared)
+            strangers = self._mass_around[end] - shared  # Its neighbours that `new` lacks.
+            self.fill[end] += self._mass[new] * strangers
             self.neighbours[end].add(new)
-            self._around[end] += self._own[new]
+            self._mass_around[end] += self._mass[new]
             self.weight[end] *= self.sizes[new]
+
+    def cheapest_first(self, keep: Collection[V] = ()) -> Iterator[V]:
+        """Every variable but `keep`. The caller eliminates each before it asks for the next."""
+        weight, rank = self.weight, self.rank
+        scores: dict[Heuristic, Callable[[V], int]] = {
+            "min-fill": self.fill.__getitem__,
+            "weighted-min-fill": self.fill.__getitem__,
+            "min-degree": lambda variable: len(self.neighbours[variable]),
+            "min-weight": weight.__getitem__,
+        }
+        score = scores[self.heuristic]
+        # A heap cannot change an entry, so outdated ones stay in it and are passed over.
+        latest = {v: (score(v), weight[v], i, v) for v, i in rank.items() if v not in keep}
+        queue = sorted(latest.values())
+        while latest:
+            entry = heapq.heappop(queue)
+            _, _, _, variable = entry
+            if latest.get(variable) is entry:
+                del latest[variable]
+                yield variable
+                for v in self.changed:
+                    if v in latest:
+                        latest[v] = (score(v), weight[v], rank[v], v)
+                        heapq.heappush(queue, latest[v])
 
 
 def follow_order(
     scopes: Iterable[Collection[V]], sizes: Mapping[V, int], order: Iterable[V]
 ) -> Iterator[Elimination[V]]:
     """The steps of eliminating `order`, which may leave some variables out."""
-    return map(InducedGraph(scopes, sizes).eliminate, order)
+    graph = finish(InducedGraph(sizes).build(list(scopes)))
+    return map(graph.eliminate, order)
 
 
 def greedy_order(
@@ -129,24 +182,5 @@ def greedy_order(
     Ties go to the smaller product, then to the variable that comes first in `scopes`. The steps
     come lazily, so a caller can give up on an order that grows too large.
     """
-    weighted = heuristic == "weighted-min-fill" and len(set(sizes.values())) > 1
-    graph = InducedGraph(scopes, sizes, weighted=weighted)
-    fill, weight, neighbours, rank = graph.fill, graph.weight, graph.neighbours, graph.rank
-    scores: dict[Heuristic, Callable[[V], int]] = {
-        "min-fill": fill.__getitem__,
-        "weighted-min-fill": fill.__getitem__,
-        "min-degree": lambda variable: len(neighbours[variable]),
-        "min-weight": weight.__getitem__,
-    }
-    score = scores[heuristic]
-    latest = {v: (score(v), weight[v], i, v) for v, i in rank.items() if v not in keep}
-    queue = sorted(latest.values())
-    while latest:
-        entry = heapq.heappop(queue)
-        if latest.get(entry[3]) is entry:
-            del latest[entry[3]]
-            yield graph.eliminate(entry[3])
-            for v in graph.changed:
-                if v in latest:
-                    latest[v] = entry = (score(v), weight[v], rank[v], v)
-                    heapq.heappush(queue, entry)
+    graph = finish(InducedGraph(sizes, heuristic).build(list(scopes)))
+    return map(graph.eliminate, graph.cheapest_first(keep))

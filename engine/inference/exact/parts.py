@@ -1,7 +1,7 @@
 """A part of a network, compiled for a kind of query. It serves any tables and any findings."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from weakref import WeakKeyDictionary
 
@@ -9,8 +9,12 @@ import numpy as np
 
 from ...network import Network, per_network
 from ...nodes import Array
+from ...work import Progress, Work, finish, part
+from .arithmetic import PLAIN
 from .circuit import Circuit, Packed
 from .contraction import Plan, cheapest_plan
+from .layout import Layout
+from .pacing import ITEMS
 
 
 class States:
@@ -28,6 +32,8 @@ class States:
         self.starts = np.array(edges[:-1], dtype=np.intp)
         self.owners = np.arange(len(sizes)).repeat(sizes)
         """For each state, the rank of its variable."""
+        self.ones = np.ones(len(self.owners))
+        """The likelihoods when nothing is known. A query changes a copy."""
 
 
 class Draft:
@@ -56,55 +62,83 @@ class Draft:
         self.scopes = [tuple([number[v] for v in scope if v in number]) for scope in scopes]
         self.sizes = [len(states.of[name]) for name in free]
 
-    def plan(self, quick: bool = False) -> Plan | None:
-        return cheapest_plan(self.scopes, self.sizes, quick)
+    def plan(self) -> Plan | None:
+        return finish(self.plan_work())
+
+    def plan_work(self, quick: bool = False) -> Work[Plan | None]:
+        if len(self.names) > ITEMS:  # Making the draft was a stretch of its own.
+            yield Progress(0)
+        return (yield from cheapest_plan(self.scopes, self.sizes, quick))
+
+    def compile(self, plan: Plan) -> Work["Part"]:
+        layout = yield from Layout(plan, fixed=len(self.names)).build()
+        if len(self.names) > ITEMS:
+            yield Progress(1, layout.positions_bytes)
+        return Part(self, Circuit(plan, len(self.scopes) - len(self.names), layout), plan.cost)
 
 
 class Part:
     """A draft with its plan compiled."""
 
-    def __init__(self, draft: Draft, plan: Plan) -> None:
-        self._names, self._observed, self.cost = draft.names, draft.observed, plan.cost
-        self._circuit = Circuit(plan, len(draft.scopes) - len(draft.names))
+    def __init__(self, draft: Draft, circuit: Circuit, cost: float) -> None:
+        self._names, self._observed, self._circuit = draft.names, draft.observed, circuit
+        self.cost, self.footprint = cost, circuit.footprint
         self._joint = None if draft.joint is None else [draft.sizes[v] for v in draft.scopes[-1]]
+        self._stored_shape, self._asked_axes = self._joint or [], None
+        if self._joint and (axes := circuit.axes[-1]):
+            self._stored_shape = [self._joint[axis] for axis in axes]
+            self._asked_axes = [axes.index(axis) for axis in range(len(axes))]
         states = draft.states
         chosen = np.zeros(len(states.rank), dtype=bool)
         chosen[[states.rank[name] for name in draft.weighted]] = True
-        self.positions = np.flatnonzero(chosen[states.owners])
+        self.positions = chosen[states.owners].nonzero()[0]
         """Where its weighted variables lie in the row of all states."""
 
-    def tables(self, net: Network, hard: Mapping[str, int], forced: Mapping[str, int]) -> Packed:
-        """The numbers of `net` for `run`. An intervention changes a table and nothing else."""
-        if self._observed or forced:
-            return self._pack(net, hard, forced)
-        known = _packed_tables(net)
-        if self not in known:
-            known[self] = self._pack(net, hard, forced)
-        return known[self]
+    def run(
+        self,
+        net: Network,
+        hard: Mapping[str, int],
+        forced: Mapping[str, int],
+        likelihoods: Array,
+        backward: bool,
+    ) -> Work[tuple[float, Array]]:
+        """ln P(evidence), and weights for the joint if there is one, else for `positions`."""
+        circuit = self._circuit
+        reusable = not (self._observed or forced)
+        packed = _packed_tables(net).get(self) if reusable else None
+        if packed is None:  # Quick beside the sweep, so it counts for no progress.
+            packed = yield from part(circuit.pack_work(self._tables(net, hard, forced)), 0, 0)
+            if reusable:
+                _packed_tables(net)[self] = packed
+        vectors = likelihoods[self.positions]
+        if self._joint is None:
+            return (yield from circuit.run(packed, vectors, backward))
+        entries = math.prod(self._joint)
+        if entries > PLAIN.stretch:
+            yield Progress(0, circuit.memory)
+        wanted = np.ones(len(vectors) + entries)
+        wanted[: len(vectors)] = vectors
+        total, weights = yield from circuit.run(packed, wanted, backward)
+        joint = weights[len(vectors) :]
+        if backward and self._asked_axes:
+            joint = joint.reshape(self._stored_shape).transpose(self._asked_axes).ravel()
+        return total, joint
 
-    def _pack(self, net: Network, hard: Mapping[str, int], forced: Mapping[str, int]) -> Packed:
-        tables, observed = [], self._observed
+    def _tables(
+        self, net: Network, hard: Mapping[str, int], forced: Mapping[str, int]
+    ) -> Iterator[Array]:
+        """The numbers of `net`. An intervention changes a table and nothing else."""
+        observed = self._observed
         for name in self._names:
             node = net[name]
             table = node.table
             if name in forced:
-                table = np.broadcast_to(np.eye(1, len(node.states), forced[name])[0], table.shape)
+                certain = np.eye(1, len(node.states), forced[name]).ravel()
+                table = np.broadcast_to(certain, table.shape)
             if observed:
                 seen = [hard[v] if v in observed else slice(None) for v in node.family]
                 table = table[tuple(seen)]
-            tables.append(table.squeeze())
-        return self._circuit.pack(tables)
-
-    def run(self, packed: Packed, likelihoods: Array, backward: bool = True) -> tuple[float, Array]:
-        """ln P(evidence), and weights for the joint if there is one, else for `positions`."""
-        wanted = likelihoods[self.positions]
-        if self._joint is None:
-            return self._circuit.run(packed, wanted, backward)
-        ones = np.ones(math.prod(self._joint))
-        total, weights = self._circuit.run(packed, np.concatenate([wanted, ones]), backward)
-        axes = self._circuit.axes[-1] or range(len(self._joint))
-        stored = weights[len(wanted) :].reshape([self._joint[axis] for axis in axes])
-        return total, stored.transpose(np.argsort(axes)).ravel()
+            yield table.squeeze()
 
 
 @per_network

@@ -4,112 +4,169 @@ One circuit for the whole network serves all evidence, and is used whenever it r
 than planning afresh would take. Otherwise the evidence is put to work: observed variables leave the
 tables, and so do barren ones, which are no ancestors of the evidence or of what is asked.
 
-Each function returns None if the query does not fit in memory.
+Each function returns None if the query does not fit in memory. Only finished parts are remembered,
+so work that is abandoned leaves nothing behind, and two that plan the same do not meet.
 """
 
 import math
-from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
+from collections.abc import Callable, Collection, Hashable
+from typing import NamedTuple
 
+from ...caching import Recent
 from ...network import Network, per_structure
+from ...work import Progress, Work, part
 from .contraction import PLANNING_COST, Plan
+from .pacing import ITEMS, one_of_many
 from .parts import Draft, Part, States
+
+Leaves = tuple[str, ...]
 
 AFRESH_COST = 3.5 * PLANNING_COST
 """For each variable, of planning, compiling and packing a part."""
 REMEMBERED = 8
 """How many kinds of query keep their parts, so that editing a table plans nothing again."""
+REMEMBERED_BYTES = 32 * 2**20
+"""Fewer are kept if they hold more than this between them."""
 
 states_of = per_structure(States)
 
 
-@per_structure
-def whole_part(net: Network) -> Part | None:
-    states = states_of(net)
-    draft = Draft(states, states.rank, (), states.rank)
-    plan = draft.plan()
-    return Part(draft, plan) if plan else None
+class _Memo:
+    """What has been compiled for one structure. No parts means that the query does not fit."""
+
+    def __init__(self, net: Network) -> None:
+        self.whole: list[Part] | None = None
+        self.joints: Recent[Hashable, list[Part]] = Recent(REMEMBERED, REMEMBERED_BYTES)
+        self.covers: Recent[Hashable, list[Part]] = Recent(REMEMBERED, REMEMBERED_BYTES)
+
+
+_memo_of = per_structure(_Memo)
+
+
+class _Planned(NamedTuple):
+    draft: Draft
+    plan: Plan | None
+
+
+def whole_part(net: Network) -> Work[Part | None]:
+    memo = _memo_of(net)
+    if memo.whole is None:
+        states = states_of(net)
+        memo.whole = yield from _single(states, states.rank, (), states.rank)
+    return memo.whole[0] if memo.whole else None
+
+
+def ready_for_posteriors(net: Network) -> list[Part] | None:
+    """The whole part, if it is compiled and quicker than planning. Most queries need no more."""
+    whole = _memo_of(net).whole
+    return whole if whole and whole[0].cost <= AFRESH_COST * len(net) else None
 
 
 def parts_for_posteriors(
-    net: Network, hard: Iterable[str], soft: Iterable[str]
-) -> list[Part] | None:
-    whole = whole_part(net)
-    if whole and whole.cost <= AFRESH_COST * len(net):
-        return [whole]
-    parts = _covers(net)(frozenset(hard), frozenset(soft), _cost(whole))
+    net: Network, hard: Collection[str], soft: Collection[str]
+) -> Work[list[Part] | None]:
+    whole = yield from part(whole_part(net), 0, 0.5)
+    if ready := ready_for_posteriors(net):
+        return ready
+    hard, soft = frozenset(hard), frozenset(soft)
+    known, key = _memo_of(net).covers, (hard, soft)
+    parts = known.get(key)
+    if parts is None:
+        cover = _cover(states_of(net), hard, soft, _cost(whole))
+        parts = _keep(known, key, (yield from part(cover, 0.5, 1)))
     return parts or ([whole] if whole else None)
 
 
 def part_for_joint(
-    net: Network, names: tuple[str, ...], hard: Iterable[str], soft: Iterable[str]
-) -> Part | None:
-    return _joints(net)(names, frozenset(hard), frozenset(soft))
+    net: Network, names: tuple[str, ...], hard: Collection[str], soft: Collection[str]
+) -> Work[Part | None]:
+    hard, soft = frozenset(hard), frozenset(soft)
+    known, key = _memo_of(net).joints, (names, hard, soft)
+    parts = known.get(key)
+    if parts is None:
+        relevant = net.graph.ancestors([*names, *hard, *soft])
+        parts = _keep(known, key, (yield from _single(states_of(net), relevant, hard, soft, names)))
+    return parts[0] if parts else None
 
 
-def part_for_total(net: Network, hard: Iterable[str], soft: Iterable[str]) -> Part | None:
+def part_for_total(net: Network, hard: Collection[str], soft: Collection[str]) -> Work[Part | None]:
     """The search for a conflict asks often, each time about other findings."""
     relevant = len(net.graph.ancestors([*hard, *soft]))
-    if 8 * relevant > len(net) and _cost(whole_part(net)) <= AFRESH_COST * relevant:
-        return whole_part(net)
-    return part_for_joint(net, (), hard, soft)
+    if 8 * relevant > len(net):
+        ready = _memo_of(net).whole
+        whole = ready[0] if ready else (yield from part(whole_part(net), 0, 0.5))
+        if _cost(whole) <= AFRESH_COST * relevant:
+            return whole
+    return (yield from part(part_for_joint(net, (), hard, soft), 0.5, 1))
 
 
-@per_structure
-def _joints(net: Network) -> Callable[..., Part | None]:
-    return lru_cache(REMEMBERED)(partial(_joint, states_of(net)))
-
-
-@per_structure
-def _covers(net: Network) -> Callable[..., list[Part]]:
-    return lru_cache(REMEMBERED)(partial(_cover, states_of(net)))
+def _keep(known: Recent[Hashable, list[Part]], key: Hashable, parts: list[Part]) -> list[Part]:
+    return known.keep(key, parts, sum(each.footprint for each in parts))
 
 
 def _cost(plan: Plan | Part | None) -> float:
     return math.inf if plan is None else plan.cost
 
 
-def _joint(
-    states: States, names: tuple[str, ...], hard: frozenset[str], soft: frozenset[str]
-) -> Part | None:
-    draft = Draft(states, states.graph.ancestors([*names, *hard, *soft]), hard, soft, names)
-    plan = draft.plan()
-    return Part(draft, plan) if plan else None
+def _single(
+    states: States,
+    names: Collection[str],
+    observed: Collection[str],
+    weighted: Collection[str],
+    joint: tuple[str, ...] | None = None,
+) -> Work[list[Part]]:
+    """The one part of a Draft with these arguments, if it fits."""
+    if len(names) > ITEMS:
+        yield Progress(0)
+    draft = Draft(states, names, observed, weighted, joint)
+    plan = yield from part(draft.plan_work(), 0, 0.7)
+    return [(yield from part(draft.compile(plan), 0.7, 1))] if plan else []
 
 
-def _cover(states: States, hard: frozenset[str], soft: frozenset[str], budget: float) -> list[Part]:
+def _cover(
+    states: States, hard: frozenset[str], soft: frozenset[str], budget: float
+) -> Work[list[Part]]:
     """Parts that hold every variable between them and cost less than `budget`, or none."""
     graph = states.graph
+    latest: Recent[Leaves, _Planned] = Recent(2)  # A split starts from two groups it has met.
 
-    @lru_cache(2)
-    def planned(leaves: tuple[str, ...]) -> tuple[Draft, Plan | None]:
+    def planned(leaves: Leaves) -> Work[_Planned]:
+        if known := latest.get(leaves):
+            return known
+        yield Progress(0)
         names = graph.ancestors([*leaves, *hard, *soft])
         draft = Draft(states, names, hard, names)
-        return draft, draft.plan(quick=len(leaves) > 1)
+        plan = yield from draft.plan_work(quick=len(leaves) > 1)
+        return latest.keep(leaves, _Planned(draft, plan))
 
     leaves = tuple(name for name in states.rank if not graph.children_of[name])
-    draft, plan = planned(leaves)
+    draft, plan = yield from part(planned(leaves), 0, 0.2)
     best = [(draft, plan)] if plan and plan.cost < budget else []
     budget = min(budget, _cost(plan))
     if budget > 2 * AFRESH_COST * len(graph):
-        best = _split(leaves, planned, budget) or best
-    return [Part(*each) for each in best]
+        best = (yield from part(_split(leaves, planned, budget), 0.2, 0.8)) or best
+    parts = []
+    for done, (draft, plan) in enumerate(best):
+        start, stop = (0.8 + 0.2 * count / len(best) for count in (done, done + 1))
+        yield Progress(start)
+        parts.append((yield from part(draft.compile(plan), start, stop)))
+    return parts
 
 
 def _split(
-    leaves: tuple[str, ...],
-    planned: Callable[[tuple[str, ...]], tuple[Draft, Plan | None]],
-    budget: float,
-) -> list[tuple[Draft, Plan]]:
+    leaves: Leaves, planned: Callable[[Leaves], Work[_Planned]], budget: float
+) -> Work[list[tuple[Draft, Plan]]]:
     """Halve the leaves until the ancestors of each group are cheap, or `budget` is spent.
 
     Every leaf ties its parents together, so two halves may cost far less than their union.
     """
-    floor = _cost(planned(leaves[-1:])[1])  # No split helps the deepest leaf.
-    found, waiting, spent = [], [leaves], 0.0
+    deepest = yield from part(planned(leaves[-1:]), 0, 0)
+    floor = _cost(deepest.plan)  # No split helps the deepest leaf.
+    found, waiting, spent, rounds = [], [leaves], 0.0, 0
     while waiting and spent + floor < budget:
         group = waiting.pop()
-        draft, plan = planned(group)
+        draft, plan = yield from one_of_many(planned(group), rounds, len(leaves).bit_length())
+        rounds += 1
         spent += PLANNING_COST * len(draft.names)
         if len(group) > 1 and _cost(plan) > AFRESH_COST * len(draft.names) + 2 * floor:
             waiting += group[: len(group) // 2], group[len(group) // 2 :]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 import numpy as np
 
@@ -12,15 +13,27 @@ from ...limits import MAX_QUERY_BYTES
 from ...names import Names
 from ...network import Network, require_network
 from ...nodes import Array
+from ...work import Progress, Work, finish, part
+from .arithmetic import PLAIN
 from .circuit import SMALLEST
 from .conflict import impossible
 from .parts import Part, States
-from .planner import part_for_joint, part_for_total, parts_for_posteriors, states_of
+from .planner import (
+    part_for_joint,
+    part_for_total,
+    parts_for_posteriors,
+    ready_for_posteriors,
+    states_of,
+)
 from .steps import Positions
 
 Interventions = Mapping[str, str]
 
 ALMOST_ONE = math.nextafter(1, 0)
+# Where the stages of a query end, as shares of it. What is left is for naming a conflict.
+PLANNED, SWEPT = 0.3, 0.9
+_AS_ONE = np.zeros(1, dtype=np.intp)
+"""As starts and as owners: all the weights are one stretch, the one that starts at 0."""
 
 
 class Posteriors(Mapping[str, Mapping[str, float]]):
@@ -61,15 +74,7 @@ def posteriors(
     net: Network, evidence: Evidence | None = None, do: Interventions | None = None
 ) -> Posteriors:
     """The posterior of every variable, given `evidence` after the interventions `do`."""
-    query = _Query(net, evidence, do)
-    states, weights, total = query.states, query.likelihoods.copy(), 0.0
-    parts = parts_for_posteriors(net, query.hard, query.soft) if net else []
-    if parts is None:
-        return posteriors(query.with_edges_cut(), evidence)
-    for part in parts:
-        total, weights[part.positions] = query.run(part)
-        query.require_possible(total)
-    return Posteriors(states, _normalised(weights, states.starts, states.owners), total)
+    return finish(posteriors_work(net, evidence, do))
 
 
 def joint_posterior(
@@ -79,30 +84,77 @@ def joint_posterior(
     do: Interventions | None = None,
 ) -> Factor:
     """P(variables | evidence), with axes in the order asked."""
-    query = _Query(net, evidence, do)
-    names = net.graph.require(variables)
-    shape = net.shape(names)
-    if 8 * math.prod(shape) > MAX_QUERY_BYTES:
-        raise TooLarge(f"The joint posterior of these {len(names)} variables is past 2 GB.")
-    part = part_for_joint(net, names, query.hard, query.soft)
-    if part is None:
-        return joint_posterior(query.with_edges_cut(), names, evidence)
-    total, weights = query.run(part)
-    query.require_possible(total)
-    joint = np.zeros(shape)
-    seen = joint[(*(query.hard.get(name, slice(None)) for name in names), ...)]
-    first = np.zeros(1, dtype=np.intp)
-    seen[...] = _normalised(weights, first, first).reshape(seen.shape)
-    return Factor(names, joint)
+    return finish(joint_posterior_work(net, variables, evidence, do))
 
 
 def log_evidence(net: Network, evidence: Evidence | None, do: Interventions | None = None) -> float:
     """ln P(evidence), or -inf if it is impossible."""
+    return finish(log_evidence_work(net, evidence, do))
+
+
+def posteriors_work(
+    net: Network, evidence: Evidence | None = None, do: Interventions | None = None
+) -> Work[Posteriors]:
+    """`posteriors`, as work that yields."""
     query = _Query(net, evidence, do)
-    part = part_for_total(net, query.hard, query.soft)
-    if part is None:
-        return log_evidence(query.with_edges_cut(), evidence)
-    return query.run(part, backward=False)[0]
+    states, weights, total = query.states, query.likelihoods.copy(), 0.0
+    parts = ready_for_posteriors(net) if net else []
+    if parts is None:
+        parts = yield from part(parts_for_posteriors(net, query.hard, query.soft), 0, PLANNED)
+    if parts is None:
+        return (yield from part(posteriors_work(query.with_edges_cut(), evidence), PLANNED, 1))
+    start = PLANNED
+    for done, each in enumerate(parts, 1):
+        stop = PLANNED + (SWEPT - PLANNED) * done / len(parts)
+        if done > 1:
+            yield Progress(start)
+        total, weights[each.positions] = yield from part(query.run(each), start, stop)
+        if total == -math.inf:
+            raise (yield from part(query.impossible(), stop, 1))
+        start = stop
+    total = query.bounded(total)
+    return Posteriors(states, _normalised(weights, states.starts, states.owners), total)
+
+
+def joint_posterior_work(
+    net: Network,
+    variables: Names,
+    evidence: Evidence | None = None,
+    do: Interventions | None = None,
+) -> Work[Factor]:
+    """`joint_posterior`, as work that yields."""
+    query = _Query(net, evidence, do)
+    names = net.graph.require(variables)
+    shape = net.shape(names)
+    entries = math.prod(shape)
+    if 8 * entries > MAX_QUERY_BYTES:
+        raise TooLarge(f"The joint posterior of these {len(names)} variables is past 2 GB.")
+    chosen = yield from part(part_for_joint(net, names, query.hard, query.soft), 0, PLANNED)
+    if chosen is None:
+        again = joint_posterior_work(query.with_edges_cut(), names, evidence)
+        return (yield from part(again, PLANNED, 1))
+    total, weights = yield from part(query.run(chosen), PLANNED, SWEPT)
+    if total == -math.inf:
+        raise (yield from part(query.impossible(), SWEPT, 1))
+    if entries > PLAIN.stretch:  # The weights, their shares, the joint and its copy.
+        yield Progress(SWEPT, 8 * (3 * len(weights) + 2 * entries))
+    joint = np.zeros(shape)
+    # The ellipsis keeps this a view even when every variable is observed.
+    agreeing = joint[(*(query.hard.get(name, slice(None)) for name in names), ...)]
+    agreeing[...] = _normalised(weights, _AS_ONE, _AS_ONE).reshape(agreeing.shape)
+    return Factor(names, joint)
+
+
+def log_evidence_work(
+    net: Network, evidence: Evidence | None, do: Interventions | None = None
+) -> Work[float]:
+    """`log_evidence`, as work that yields."""
+    query = _Query(net, evidence, do)
+    chosen = yield from part(part_for_total(net, query.hard, query.soft), 0, PLANNED)
+    if chosen is None:
+        return (yield from part(log_evidence_work(query.with_edges_cut(), evidence), PLANNED, 1))
+    total, _ = yield from part(query.run(chosen, backward=False), PLANNED, 1)
+    return query.bounded(total)
 
 
 class _Query:
@@ -117,29 +169,25 @@ class _Query:
         self.forced = net.positions(do)
         self.states = states_of(net)
         spans = self.states.spans
-        self.likelihoods = np.ones(len(self.states.owners))
+        self.likelihoods = self.states.ones.copy()
         for name, state in self.hard.items():
             self.likelihoods[spans[name]] = 0
             self.likelihoods[spans[name].start + state] = 1
         for name, vector in self.soft.items():
             self.likelihoods[spans[name]] = vector
 
-    def run(self, part: Part, backward: bool = True) -> tuple[float, Array]:
-        packed = part.tables(self.net, self.hard, self.forced)
-        total, weights = part.run(packed, self.likelihoods, backward)
-        if not self.soft:  # Rounding must not take a probability past one, or P(nothing) off it.
-            total = min(total, 0.0) if self.hard else 0.0
-        return total, weights
+    def run(self, chosen: Part, backward: bool = True) -> Work[tuple[float, Array]]:
+        return chosen.run(self.net, self.hard, self.forced, self.likelihoods, backward)
 
-    def require_possible(self, total: float) -> None:
-        if total == -math.inf:
-            raise self._impossible()
+    def bounded(self, total: float) -> float:
+        """Rounding must not take a probability past one, or P(nothing) off it."""
+        if self.soft:
+            return total
+        return min(total, 0.0) if self.hard else 0.0
 
-    def _impossible(self) -> ImpossibleEvidence:
-        def conflicts(evidence: Evidence) -> bool:
-            return log_evidence(self.net, evidence, self.do) == -math.inf
-
-        return impossible(self.net, self.evidence, self.do or {}, conflicts)
+    def impossible(self) -> Work[ImpossibleEvidence]:
+        test = partial(log_evidence_work, self.net, do=self.do)
+        return impossible(self.net, self.evidence, self.do or {}, test)
 
     def with_edges_cut(self) -> Network:
         """The last resort of a query that does not fit: interventions also remove edges."""

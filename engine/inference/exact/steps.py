@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...nodes import Array
-from .arithmetic import Arithmetic
+from .arithmetic import Arithmetic, matmul_effort
 
 Positions = NDArray[np.intp]
 Constants = Mapping[int, Array]
 """Large given tables by number. They are read where they lie, to save a copy in each run."""
+CALL_EFFORT = 500
+"""What a step costs however small it is, in entries."""
 
 
 class Batch(NamedTuple):
@@ -21,9 +23,28 @@ class Batch(NamedTuple):
     right: Positions
     result: Positions
 
+    @property
+    def effort(self) -> int:
+        return CALL_EFFORT + 3 * len(self.result)
+
+    def cut(self, start: int, stop: int) -> "Batch":
+        left, right, result = self
+        return Batch(left[start:stop], right[start:stop], result[start:stop])
+
     def run(self, memory: Array, constants: Constants, how: Arithmetic) -> None:
         left, right, result = self
         how.plus.at(memory, result, how.times(memory[left], memory[right]))
+
+
+class Shuffle(NamedTuple):
+    """How a table is stored, when that is not the order of axes in which it is made."""
+
+    stored_shape: tuple[int, ...]
+    made_axes: tuple[int, ...]
+
+    def view(self, flat: Array) -> Array:
+        """The stored entries, with their axes in the order in which they are made."""
+        return flat.reshape(self.stored_shape).transpose(self.made_axes)
 
 
 class Stack(NamedTuple):
@@ -33,13 +54,12 @@ class Stack(NamedTuple):
     span: slice | None
     """Its place in memory, or None for a constant."""
     shape: tuple[int, int, int]
-    shuffle: tuple[tuple[int, ...], tuple[int, ...]] | None = None
-    """If it is stored with its axes in another order: that shape, and the way to this order."""
+    shuffle: Shuffle | None = None
+    """Only a product's result can have one, since a product chooses the axes of its operands."""
 
     def read(self, memory: Array, constants: Constants) -> Array:
+        """A view of a table that has no shuffle."""
         flat = constants[self.table] if self.span is None else memory[self.span]
-        if self.shuffle:
-            flat = flat.reshape(self.shuffle[0]).transpose(self.shuffle[1])
         return flat.reshape(self.shape)
 
 
@@ -50,15 +70,22 @@ class Product(NamedTuple):
     right: Stack
     result: Stack
 
+    @property
+    def effort(self) -> int:
+        count, height, width = self.result.shape
+        _, inner, _ = self.left.shape
+        shuffled = count * height * width if self.result.shuffle else 0
+        return CALL_EFFORT + matmul_effort(count, height, inner, width) + shuffled
+
     def run(self, memory: Array, constants: Constants, how: Arithmetic) -> None:
         left, right = self.left.read(memory, constants), self.right.read(memory, constants)
         _, span, shape, shuffle = self.result
         if shuffle is None:
             how.matmul(left.mT, right, memory[span].reshape(shape))
         else:
-            how.matmul(left.mT, right, product := np.empty(shape))
-            stored = memory[span].reshape(shuffle[0]).transpose(shuffle[1])
-            stored[...] = product.reshape(stored.shape)
+            product, stored = np.empty(shape), shuffle.view(memory[span])
+            how.matmul(left.mT, right, product)
+            how.copy(stored, product.reshape(stored.shape))
 
 
 class ProductDerivatives(NamedTuple):
@@ -69,9 +96,13 @@ class ProductDerivatives(NamedTuple):
     by_left: Stack | None
     by_right: Stack | None
 
+    @property
+    def effort(self) -> int:
+        return self.product.effort * (2 if self.by_left and self.by_right else 1)
+
     def run(self, memory: Array, constants: Constants, how: Arithmetic) -> None:
-        (left, right, _), by_result, by_left, by_right = self
-        above = by_result.read(memory, constants)
+        (left, right, _), (_, span, shape, shuffle), by_left, by_right = self
+        above = how.reshape(shuffle.view(memory[span]) if shuffle else memory[span], shape)
         if by_left:
             how.matmul(right.read(memory, constants), above.mT, by_left.read(memory, constants))
         if by_right:

@@ -1,6 +1,7 @@
 import json
 import math
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -16,7 +17,9 @@ from engine.inference.exact import (
     log_evidence,
     planner,
     posteriors,
+    stretches,
 )
+from engine.work import Progress, finish
 from tests.support import (
     SHARED,
     binary,
@@ -44,10 +47,25 @@ def random_query(rng, net):
 
 
 def one_part_a_leaf(leaves, planned, budget):
-    return [planned((leaf,)) for leaf in leaves]
+    yield Progress(0)
+    return [finish(planned((leaf,))) for leaf in leaves]
 
 
-@pytest.fixture(params=["batches", "matrices", "parts", "logarithms", "log matrices"])
+def no_whole_part(net):
+    yield Progress(0)
+
+
+@pytest.fixture(
+    params=[
+        "batches",
+        "matrices",
+        "parts",
+        "logarithms",
+        "log matrices",
+        "matrices in pieces",
+        "log matrices in pieces",
+    ]
+)
 def route(request, monkeypatch):
     """Send small networks down the routes that are meant for large or extreme ones."""
     if "matrices" in request.param:
@@ -55,9 +73,15 @@ def route(request, monkeypatch):
         monkeypatch.setattr(contraction, "SMALL_ENTRIES", 0)
     if "log" in request.param:
         monkeypatch.setattr(circuit, "safe_to_multiply", lambda values: False)
+    if "pieces" in request.param:
+        for name in "PLAIN", "LOGARITHMS":
+            monkeypatch.setattr(circuit, name, replace(getattr(circuit, name), stretch=7))
+        monkeypatch.setattr(stretches, "PLAIN", circuit.PLAIN)
+        monkeypatch.setattr(stretches, "safe_to_multiply", circuit.safe_to_multiply)
+        monkeypatch.setattr(layout, "ITEMS", 2)
     if request.param == "parts":
         monkeypatch.setattr(planner, "AFRESH_COST", 0)
-        monkeypatch.setattr(planner, "whole_part", lambda net: None)
+        monkeypatch.setattr(planner, "whole_part", no_whole_part)
         monkeypatch.setattr(planner, "_split", one_part_a_leaf)
 
 
@@ -178,7 +202,7 @@ def test_bad_queries_are_refused():
 def test_editing_a_table_or_intervening_plans_nothing_again(monkeypatch):
     net = example("burglary")
     posteriors(net)
-    monkeypatch.delattr(contraction, "greedy_order")
+    monkeypatch.delattr(contraction, "InducedGraph")
     edited = net.replace(net["Burglary"].replace(table=[0.4, 0.6]))
     assert posteriors(edited)["Burglary"]["true"] == pytest.approx(0.4)
     assert posteriors(net, do={"Alarm": "true"})["JohnCalls"]["true"] == pytest.approx(0.9)
