@@ -22,13 +22,15 @@ class Impact(NamedTuple):
 
 def impact(net: Network, evidence: Evidence, finding: str, target: str) -> Impact:
     others = {name: found for name, found in evidence.items() if name != finding}
-    seen = [name for name, found in others.items() if isinstance(found, str)]
-    soft = [name for name, found in others.items() if not isinstance(found, str)]
-    separated = target != finding and (
-        target in seen or d_separated(net, finding, target, seen, soft=soft)
-    )
     return Impact(
         joint_posterior(net, target, {finding: evidence[finding]}).values,
         joint_posterior(net, target, others).values,
-        separated,
+        cannot_matter(net, finding, target, others),
     )
+
+
+def cannot_matter(net: Network, name: str, target: str, evidence: Evidence) -> bool:
+    """Whether the graph alone shows that, given `evidence`, news of `name` leaves `target` be."""
+    seen = [other for other, found in evidence.items() if isinstance(found, str)]
+    soft = [other for other in evidence if other not in seen]
+    return target != name and (target in seen or d_separated(net, name, target, seen, soft=soft))

@@ -116,6 +116,6 @@ def _log2(chances: Array) -> Array:
 
 
 def _ranked(names: Iterable[str], values: Array, noise: float) -> dict[str, float]:
-    """What is within rounding error of zero is zero."""
-    clean = np.where(np.abs(values) > noise, values, 0).tolist()
+    """Information is never harmful, so what does not rise above rounding error is zero."""
+    clean = np.where(values > noise, values, 0).tolist()
     return dict(sorted(zip(names, clean, strict=True), key=lambda item: -item[1]))

@@ -60,3 +60,9 @@ def test_seeing_stands_beside_doing(tab):
     expect(tab.panel).to_contain_text("come to the same")
     tab.press("Retract all")
     expect(tab.panel.get_by_role("button", name="Do", exact=True)).to_have_count(0)
+
+
+def test_identify_still_adjusts_after_the_cause_is_set(tab):
+    tab.open("/?example=simpson").menu("Drug", "Intervene", "yes").go("Hidden causes")
+    expect(tab.panel).to_contain_text("Adjusting for Severe")
+    expect(tab.panel).to_contain_text("do(Drug = yes) is left out here")

@@ -5,9 +5,11 @@ from itertools import permutations
 import pytest
 
 from engine import Decision, Network, Scene, Utility
+from engine.inference.information import mutual_information
 from tests.support import binary, enumerate_posterior, example_scene
 from tests.ui.reading import after, plain
 from ui import text
+from ui.decisions import ask
 from ui.evidence import findings, follow, joint
 from ui.hidden_causes import doing
 from ui.situation import Situation
@@ -111,3 +113,19 @@ def test_the_most_probable_joint_state_admits_its_ties(names):
     exact = enumerate_posterior(scene.network, names).round(12)
     tied = (exact == exact.max()).sum() > 1
     assert ("It ties with 1 other." in plain(joint.table(Situation(scene), names))) == tied
+
+
+def test_a_dependence_too_weak_to_measure_is_not_called_none():
+    # Each link passes on a tenth of a change, so the ends differ by 10⁻¹⁵.
+    links = [binary(f"X{i}", [0.4, 0.5], [f"X{i - 1}"]) for i in range(1, 16)]
+    net = Network([binary("X0", [0.3]), *links, binary("Apart", [0.2])])
+    ranking = mutual_information(net, "X15")
+    weak, none = (
+        plain(ask.what_it_tells(Situation(Scene(net)), name, "X15", ranking))
+        for name in ("X0", "Apart")
+    )
+    assert "too little to measure" in weak
+    assert none.endswith("nothing about X15: they are d-separated.")
+    words = plain(findings.panel(Situation(Scene(net, evidence={"X0": "1", "Apart": "1"})), "X15"))
+    assert "X0 = 1 ≈0 ≈0" in words
+    assert "Apart = 1 0 d-separated" in words

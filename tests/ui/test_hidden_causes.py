@@ -9,7 +9,7 @@ from engine.formats import native
 from engine.scene.settings.hidden_causes import Pinned
 from tests.support import binary, enumerate_joint, enumerate_posterior, example_scene
 from tests.ui.reading import after, plain
-from ui.hidden_causes import constraints, effects, flatness
+from ui.hidden_causes import constraints, effects, flatness, formulas
 from ui.hidden_causes.shown import shown
 from ui.hidden_causes.study import Study
 from ui.situation import Situation
@@ -128,3 +128,7 @@ def test_the_size_of_a_break_is_the_one_in_the_chart():
     assert np.ptp(at_c, axis=1) == pytest.approx([0.2, 0.14])
     words, _ = flatness.verdict(study, shown(study), at_c[1])
     assert "by 0.14 here and by up to 0.2 at other states" in plain(words)
+
+
+def test_only_certainty_reads_as_one():
+    assert [formulas.number(p) for p in (0.99999, 1 - 1e-16)] == [">0.9999", "1.0000"]

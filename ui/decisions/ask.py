@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine.inference.decisions import Policy, action_values
 from engine.inference.decisions.problem import Problem
+from engine.inference.impact import cannot_matter
 from engine.inference.information import Ranking, mutual_information, value_of_information
 
 from .. import markup, text
@@ -69,16 +70,18 @@ def _for_decision(situation: Situation, problem: Problem) -> None:
         if value
         else "nothing: no answer would lead to a better action."
     )
+    if names := awaited(situation, decision):
+        waits = text.listing(map(markup.name, names), 3)
+        words += f" This compares with deciding at once, without waiting for {waits}."
 
     def case(state: str) -> list[str]:
         informed = Problem.of(net, {**situation.evidence, asked: state}, problem.forced)
         values = action_values(informed, decision)
         return [markup.name(net[decision].states[values.argmax()], "active"), amount(values.max())]
 
-    if awaited(situation, decision):
-        words += " This compares with deciding at once; the best policy already waits."
-
-    st.html(markup.callout(words) + _list(situation, "Value of perfect information", ranking))
+    heading = "Value of perfect information"
+    listed = _list(situation, heading, ranking, lambda name: amount(ranking.values[name]))
+    st.html(markup.callout(words) + listed)
     st.latex(_VALUE)
     st.html(_cases(situation, asked, ["Best action", "EU"], case))
 
@@ -94,22 +97,39 @@ def _about_target(situation: Situation, target: str) -> None:
     if asked is None:
         st.html(markup.callout(f"Nothing is left to observe but {followed} itself."))
         return
-    bits, seen = ranking.values[asked], markup.name(net[asked].title, "marked")
-    words = f"Seeing {seen} would " + (
-        f"remove, on average, <b>{amount(bits)}</b> of the {amount(ranking.baseline)} bits of "
-        f"uncertainty about {followed}."
-        if bits
-        else f"tell nothing about {followed}."
-    )
     wanted = followed_state(situation, target)
 
     def case(state: str) -> list[str]:
         chances = beliefs(net, {**evidence, asked: state}).vector(target).tolist()
         return [escape(text.percents(chances)[net[target].index(wanted)])]
 
-    st.html(markup.callout(words) + _list(situation, "Mutual information, in bits", ranking))
+    def bits(name: str) -> str:
+        value = ranking.values[name]
+        return amount(value) if value or cannot_matter(net, name, target, evidence) else "≈0"
+
+    listed = _list(situation, "Mutual information, in bits", ranking, bits)
+    st.html(markup.callout(what_it_tells(situation, asked, target, ranking)) + listed)
     st.latex(_INFORMATION)
     st.html(_cases(situation, asked, [f"{net[target].title} = {wanted}"], case))
+
+
+def what_it_tells(situation: Situation, asked: str, target: str, ranking: Ranking) -> str:
+    net = situation.network
+    seen, followed = (
+        markup.name(net[asked].title, "marked"),
+        markup.name(net[target].title, "target"),
+    )
+    if bits := ranking.values[asked]:
+        return (
+            f"Seeing {seen} would remove, on average, <b>{amount(bits)}</b> of the "
+            f"{amount(ranking.baseline)} bits of uncertainty about {followed}."
+        )
+    if cannot_matter(net, asked, target, situation.evidence):
+        return f"Seeing {seen} would tell nothing about {followed}: they are d-separated."
+    return (
+        f"Seeing {seen} would tell nothing about {followed}, or too little to measure. "
+        "They are not d-separated."
+    )
 
 
 def _informative(situation: Situation, target: str) -> Ranking:
@@ -123,10 +143,10 @@ def _asked(situation: Situation, ranking: Ranking) -> str | None:
     return wanted if wanted in ranking.values else next(iter(ranking.values), None)
 
 
-def _list(situation: Situation, heading: str, ranking: Ranking) -> str:
+def _list(situation: Situation, heading: str, ranking: Ranking, shown: Callable[[str], str]) -> str:
     scene, asked = situation.scene, _asked(situation, ranking)
     rows = [
-        Ranked(scene.network[n].title, v, amount(v), set_op(scene.deciding, asked=n), n == asked)
+        Ranked(scene.network[n].title, v, shown(n), set_op(scene.deciding, asked=n), n == asked)
         for n, v in list(ranking.values.items())[:_MAX_LISTED]
     ]
     notes = []

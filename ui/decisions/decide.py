@@ -118,8 +118,10 @@ def _sum(policy: Policy) -> str:
 
 
 def _product(term: Term) -> str:
-    chance = "" if term.probability == 1 else f"{amount(term.probability)} × "
-    return chance + _operand(term.value)
+    chance = amount(term.probability)
+    if chance == "1":  # A chance that is merely close to one gets the digits that show it.
+        chance = f"{term.probability:.12g}"
+    return ("" if chance == "1" else f"{chance} × ") + _operand(term.value)
 
 
 def _operand(value: float) -> str:

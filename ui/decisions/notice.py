@@ -49,5 +49,5 @@ def _fixed(policy: Policy) -> str:
     ways = [f"{text.listing(taken, 3)} as taken"] if taken else []
     ways += [f"{followed} at the best policy"] if followed else []
     return markup.note(
-        f"Decisions are fixed: {'; '.join(ways)}." if ways else "Utilities are left out here."
+        f"Decisions are fixed: {'; '.join(ways)}." if ways else "Utilities change no probability."
     )

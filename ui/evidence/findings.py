@@ -4,7 +4,7 @@ import streamlit as st
 
 from engine import joint_posterior
 from engine.evidence import describe
-from engine.inference.impact import Impact, impact
+from engine.inference.impact import Impact, cannot_matter, impact
 from engine.nodes import Array
 
 from .. import markup, text
@@ -68,7 +68,7 @@ def _impacts(situation: Situation, target: str) -> str:
     rows = [
         [
             _finding(situation, name),
-            _points(impacts[name].alone[i] - prior[i]),
+            "0" if _idle(situation, name, target) else _points(impacts[name].alone[i] - prior[i]),
             "d-separated" if impacts[name].separated else _points(moved[name]),
         ]
         for name in ranked
@@ -91,6 +91,11 @@ def _impacts(situation: Situation, target: str) -> str:
     return markup.callout(words) + table + markup.aside(note)
 
 
+def _idle(situation: Situation, finding: str, target: str) -> bool:
+    """Whether a finding alone is sure to leave the target as it was."""
+    return not situation.deciders(target) and cannot_matter(situation.network, finding, target, {})
+
+
 def _finding(situation: Situation, name: str) -> str:
     finding = situation.evidence[name]
     words = escape(describe(situation.network[name], finding))
@@ -100,8 +105,8 @@ def _finding(situation: Situation, name: str) -> str:
 
 
 def _points(change: float) -> str:
-    """A change of probability. It reads 0 only if it is none."""
+    """A change of probability. Rounding cannot tell a very small one from none."""
     if abs(change) <= _ROUNDING:
-        return "0"
+        return "≈0"
     size = f"{100 * abs(change):.1f}" if abs(change) >= 0.001 else f"{100 * abs(change):.1g}"
     return f"{'+' if change > 0 else '−'}{size}"

@@ -15,7 +15,7 @@ from ..workspace.operations import op
 from ..workspace.workspace import Workspace
 
 _MAX_ROWS = 7
-_SAME = 1e-9
+_SAME = 1e-12
 
 
 def offered(situation: Situation) -> bool:

@@ -162,7 +162,7 @@ def numbers(study: Study, effect: Effect | None, cause: str, outcome: str) -> st
 
 def _shown(compute: Callable[[], float]) -> str:
     try:
-        return formulas.number(compute())
+        return markup.escape(formulas.number(compute()))
     except (Undefined, ImpossibleEvidence):
         return formulas.number(math.nan)
     except TooLarge:

@@ -162,7 +162,7 @@ def _line(
         "name": name,
         "y": [None if math.isnan(value) else value for value in values],
         "mode": "lines+markers" + "+text" * (len(values) <= _MAX_LABELS),
-        "text": [formulas.number(value) for value in values],
+        "text": [text.plotly(formulas.number(value)) for value in values],
         "textposition": ["top center" if side else "bottom center" for side in above],
         "textfont": {"color": colour, "size": 16},
         "line": {"color": colour, **line},

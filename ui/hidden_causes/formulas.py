@@ -84,4 +84,6 @@ def number(value: float) -> str:
         return "undefined"
     # Two routes to one value must not round a final 5 in different directions.
     value = float(f"{value:.11g}")
+    if 0.9999 < value < 1:
+        return ">0.9999"
     return f"{value:.4g}" if 0 < value < 1e-3 else f"{value:.4f}"
