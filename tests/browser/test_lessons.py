@@ -68,3 +68,19 @@ def test_record_reorder_save_and_replay(tab, new_visitor, tmp_path):
     other.page.keyboard.press("ArrowRight")
     expect(other.page.locator(".bb-words")).to_have_text("<b>Wet</b>: 43.0%")
     expect(other.state("Sprinkler", "true")).to_contain_text("43.0%")
+
+
+def test_hiding_keeps_the_graph_in_question_and_hides_a_computed_one(tab):
+    tab.open("/structure?example=burglary").connect("JohnCalls", "MaryCalls", pane=1)
+    tab.page.keyboard.press("h")
+    expect(tab.panel.locator(".bb-callout:visible")).to_have_count(0)
+    expect(tab.edge("JohnCalls", "MaryCalls", pane=1)).to_have_css("visibility", "visible")
+    expect(tab.node("Alarm", pane=1).locator(".bb-badge")).to_be_hidden()
+    tab.press("Reveal").press("Order").press("Present").press("Hide answers")
+    expect(tab.edge("Burglary", "Alarm", pane=1)).to_have_css("visibility", "hidden")
+
+
+def test_the_steps_can_be_arranged_while_a_question_is_open(tab):
+    tab.open("/?lesson=explaining-away").press("Next ›").go("Lessons").press("Your lesson")
+    expect(tab.page.get_by_role("button", name="Return to the step")).to_be_visible()
+    expect(tab.page.get_by_role("button", name="Update it")).to_be_hidden()
