@@ -48,8 +48,9 @@ def joint_residues(net: Network, names: tuple[str, ...], evidence: Evidence) -> 
 
 def factorises_exactly(p_xyz: Array, p_xz: Array, p_yz: Array, p_z: Array) -> NDArray[np.bool_]:
     """Cell by cell, whether P(x, y, z) P(z) = P(x, z) P(y, z), from sums of residues."""
-    gap = (p_xyz % PRIME) * (p_z % PRIME) - (p_xz % PRIME) * (p_yz % PRIME)
-    return np.asarray(gap % PRIME == 0)
+    # Remainders of integers cost far less than those of floats.
+    xyz, xz, yz, z = (each.astype(np.int64) % PRIME for each in (p_xyz, p_xz, p_yz, p_z))
+    return np.asarray((xyz * z - xz * yz) % PRIME == 0)
 
 
 def has_plain_numbers(net: Network) -> bool:

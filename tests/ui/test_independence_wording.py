@@ -179,7 +179,9 @@ def test_structure_says_when_it_is_about_a_typed_table(tool):
 
     book = shown(source="table", table=typed([".111", ".222", ".222", ".444"]))
     assert "typed table" in book.controls and "use_network" in book.controls
-    assert "sum to 0.999, and are scaled to 1. Independence is judged to the digits" in words(book)
+    assert (
+        "sum to 0.999, and are scaled to 1. Independence is judged to the digits" in book.controls
+    )
     assert "typed table" in shown(source="table", table="unreadable").controls
     network = shown(table=typed([".4", ".3", ".2", ".1"]))
-    assert network.controls == "" and "judged" not in words(network)
+    assert network.controls == ""

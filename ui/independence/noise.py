@@ -20,7 +20,7 @@ from .sets import chooser, waiting
 from .view import View
 
 _MAX_LINES = 7
-_EPSILONS = [0, 0.005, 0.01, *(i / 50 for i in range(1, 26))]
+_EPSILONS = [0, 0.005, 0.01, *(i / 50 for i in range(1, 51))]
 _DASHES = ["solid", "dash", "dot", "dashdot"]
 
 
@@ -127,7 +127,7 @@ def _gaps(numbers: Numbers) -> list[float | None]:
 def _chart(numbers: Numbers) -> None:
     question, now = numbers.question, _gaps(numbers)
     epsilon = epsilon_of(question.scene)
-    epsilons = [2 * _most(epsilon) * each for each in _EPSILONS]
+    epsilons = [each for each in _EPSILONS if each <= _most(epsilon)]
 
     def gaps_at(other: float) -> list[float | None]:
         try:

@@ -44,7 +44,7 @@ def _interventions(subject: Subject) -> str:
 
 
 def precision(subject: Subject) -> str:
-    """HTML for below a verdict that rests on the numbers, unless they are compared exactly."""
+    """HTML to go with a verdict that rests on the numbers, unless they are compared exactly."""
     network = subject.distribution
     words = _PRECISIONS[distribution_of(network).precision]
     if isinstance(network, RoundedJoint) and abs(network.total - 1) > ROW_TOLERANCE:

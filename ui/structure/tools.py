@@ -29,4 +29,4 @@ def view(scene: Scene) -> View:
         return source.problem(scene, error)
     by_graph_alone = tool == "Equivalence" and not subject.typed
     precision = "" if by_graph_alone else source.precision(subject)
-    return replace(found, controls=source.note(subject), summary=found.summary + precision)
+    return replace(found, controls=source.note(subject) + precision)
