@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from ..errors import UnreadableFile
 from ..scene import Scene
 from . import bif, dagitty, hugin, native, netica, snippets, uai, xdsl, xmlbif
-from .common.draft import Draft
+from .common.draft import Draft, Reading
+from .common.parent_order import ParentOrder
 from .common.scanner import C_SYNTAX
 from .common.writing import UnwritableFile
 
-Reader = Callable[[str], tuple[Scene, list[str]]]
+Reader = Callable[[str, ParentOrder | None], Reading]
 Writer = Callable[[Scene], tuple[str, list[str]]]
 
 
@@ -32,7 +33,7 @@ class Format:
 
 
 def _drafted(parse: Callable[[str], Draft]) -> Reader:
-    return lambda text: parse(text).finish()
+    return lambda text, parent_order: parse(text).finish(parent_order)
 
 
 # The declaration, comments and DTD that may come before the root element.
@@ -42,7 +43,7 @@ FORMATS = {
     "json": Format(
         "Bayesboard",
         (".json",),
-        lambda text: (native.loads(text), []),
+        lambda text, _: Reading(native.loads(text), []),
         r'\s*+\{\s*+"',
         lambda scene: (native.dumps(scene), []),
         keeps_findings=True,

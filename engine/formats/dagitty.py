@@ -15,29 +15,48 @@ from ..names import listing
 from ..scene import Scene
 from ..scene.settings.independence import IndependenceSettings
 from .common.draft import Draft, DraftNode
-from .common.scanner import STRING, Scanner, Syntax, fault, pattern
+from .common.scanner import STRING, Scanner, Syntax, clipped, fault, pattern
 from .common.tree import MAX_DEPTH
 from .common.values import point
 from .common.writing import Spelling, respelled
 
-_ID = rf"{STRING}|-?[\w.]++"
+_QUOTED = rf"""{STRING}|'(?:[^'\\\n]++|\\.)*+'|“[^”\n]*+”|‘[^’\n]*+’"""
+# A hyphen inside a word belongs to it, since no arrow has a letter on both sides of one dash.
+_ID = rf"{_QUOTED}|(?:-(?=[\d.]))?[\w.](?:[\w.'’]|-(?=[\w.]))*+"
 # Any lines may stand above it, such as an address or the R call that the text was cut from.
-OPENING = rf".{{0,4000}}?\b(?i:p?dag|mag|pag|(?:di)?graph)\b\s*+({_ID})?\s*+\{{"
+OPENING = rf".{{0,4000}}?\b((?i:p?dag|mag|pag|(?:di)?graph))\b\s*+({_ID})?\s*+\{{"
 
-_SYNTAX = Syntax(r";|(?:#|//)[^\n]*+", "#")
+_SYNTAX = Syntax(r";|(?:#|//)[^\n]*+|/\*(?:[^*]++|\*(?!/))*+\*/", "#")
 _NAME = pattern(_ID)
 _ARROW = pattern(r"<->|@->|<-@|@-@|--@|@--|->|<-|--")
-_OPTION = pattern(rf"(?:{_ID})\s*+=\s*+(?:{_ID})|graph\s*+(?=\[)")
+_VALUE = pattern(rf"{_ID}|<(?:[^<>]++|<[^<>]*+>)*+>")
+_OPTION = pattern(rf"(?:{_ID})\s*+=\s*+(?:{_VALUE.pattern})")
+_DEFAULTS = pattern(r"(?i:graph|node|edge)(?=\s*+\[)")
+_SUBGRAPH = pattern(rf"(?i:subgraph)\b\s*+(?:{_ID})?\s*+(?=\{{)")
 _MAX_EDGES = MAX_VARIABLES * MAX_TABLE_AXES
-_ROLES = {"exposure": "x", "source": "x", "outcome": "y", "target": "y", "adjusted": "z"}
-_LATENT = ("latent", "unobserved")
-_SPELLING = Spelling(r"\\+", r"graph$")
+_SYNONYMS = {
+    "exposure": ("e", "source"),
+    "outcome": ("o", "target"),
+    "adjusted": ("a",),
+    "selected": ("s",),
+    "latent": ("l", "u", "unobserved"),
+}
+_LONG_FORMS = {short: long for long, shorts in _SYNONYMS.items() for short in shorts}
+_ROLES = {"exposure": "X", "outcome": "Y", "adjusted": "Z", "selected": "Z"}
+# Graphviz's attributes that only say how something is drawn.
+_LOOKS = re.compile(
+    r"\w*(?:color|label|font|width|height|size|style|tooltip|port|margin)\w*|arrow(?:head|tail)"
+    r"|pos|lp|shape|peripheries|len|minlen|weight|constraint|group|rank|id|class|url|href"
+)
+_SPELLING = Spelling(r"\\+", r"(?:graph|node)$")
+_KEYWORD = re.compile(r"(?i:node|edge|(?:sub|di)?graph|strict)")
 
 
 def parse(text: str) -> Draft:
     scanner = Scanner(text, _SYNTAX)
     scanner.at = 0
-    reader = _Reader(scanner, _plain(scanner.need(pattern(OPENING), "“dag {”")[1] or ""))
+    kind, title = scanner.need(pattern(OPENING), "“dag {”").groups("")
+    reader = _Reader(scanner, kind.lower(), _plain(title))
     reader.statements(depth=0)
     line = scanner.line
     if re.search(r"\w", text[scanner.at :]):
@@ -46,16 +65,19 @@ def parse(text: str) -> Draft:
 
 
 def _plain(word: str) -> str:
-    return word[1:-1].replace('\\"', '"').replace("\\\n", "") if word.startswith('"') else word
+    if not word.startswith(('"', "'", "“", "‘")):
+        return word
+    return word[1:-1].replace("\\" + word[0], word[0]).replace("\\\n", "")
 
 
 class _Reader:
-    def __init__(self, scanner: Scanner, title: str) -> None:
-        self._scanner = scanner
+    def __init__(self, scanner: Scanner, kind: str, title: str) -> None:
+        self._scanner, self._kind = scanner, kind
         self.draft = Draft(title)
         self._edges: list[tuple[str, str]] = []
         self._confounded: list[tuple[str, str]] = []
-        self._roles: dict[str, dict[str, None]] = {"x": {}, "y": {}, "z": {}}
+        self._marked: dict[str, dict[str, None]] = {role: {} for role in _ROLES}
+        self._left_out: dict[str, None] = {}
 
     def statements(self, depth: int) -> list[str]:
         """Read up to the closing brace, and return the names inside."""
@@ -69,32 +91,50 @@ class _Reader:
     def _statement(self, depth: int) -> list[str]:
         """A node with its attributes, or a path whose steps are nodes or groups in braces."""
         scanner = self._scanner
-        if scanner.take(_OPTION):  # Such as bb="0,0,1,1", or the same in graph [...]
-            self._attributes()
+        if scanner.take(_OPTION):  # Such as bb="0,0,1,1"
             return []
+        if keyword := scanner.take(_DEFAULTS):
+            return self._defaults(keyword[0])
         names = left = self._group(depth)
-        is_path = False
+        edge = ""
         while True:
             line = scanner.line
             if not (arrow := scanner.take(_ARROW)):
                 break
             right = self._group(depth)
             self._join(left, arrow[0], right, line)
+            edge = edge or " ".join([*left[:1], arrow[0], *right[:1]])
             names += right
-            left, is_path = right, True
+            left = right
         attributes = self._attributes()
-        for name in [] if is_path else names:
-            self._describe(self.draft.nodes[name], attributes)
+        if edge:
+            self._leave_out(attributes, edge)
+        for name in [] if edge else names:
+            self._describe(name, attributes)
         return names
 
+    def _defaults(self, keyword: str) -> list[str]:
+        """Graphviz's `node [shape=box]`, unless dagitty's own attributes show it to be a name."""
+        line, attributes = self._scanner.line, self._attributes()
+        if keyword.lower() == "graph":
+            return []
+        if self._kind.endswith("graph") or attributes.keys().isdisjoint(["pos", *_SYNONYMS]):
+            self._leave_out(attributes, f"every {keyword.lower()}")
+            return []
+        self._describe(self._declared(keyword, line), attributes)
+        return [keyword]
+
     def _group(self, depth: int) -> list[str]:
+        self._scanner.take(_SUBGRAPH)
         if self._scanner.accept("{"):
             return self.statements(depth + 1)
         line = self._scanner.line
-        name = _plain(self._scanner.need(_NAME, "a name or “}”")[0])
+        return [self._declared(_plain(self._scanner.need(_NAME, "a name or “}”")[0]), line)]
+
+    def _declared(self, name: str, line: int) -> str:
         if name not in self.draft.nodes:
             self.draft.add(name, line)
-        return [name]
+        return name
 
     def _join(self, left: list[str], arrow: str, right: list[str], line: int) -> None:
         if arrow not in ("->", "<-", "<->"):
@@ -109,24 +149,48 @@ class _Reader:
 
     def _attributes(self) -> dict[str, str]:
         scanner, attributes = self._scanner, {}
-        if scanner.accept("["):
+        while scanner.accept("["):
             while not scanner.accept("]"):
-                key = _plain(scanner.need(_NAME, "an attribute or “]”")[0])
-                value = scanner.need(_NAME, "a value")[0] if scanner.accept("=") else "1"
-                attributes[key.lower()] = _plain(value)
+                key = _plain(scanner.need(_NAME, "an attribute or “]”")[0]).lower()
+                value = scanner.need(_VALUE, "a value")[0] if scanner.accept("=") else "1"
+                attributes[_LONG_FORMS.get(key, key)] = _plain(value)
                 scanner.accept(",")
         return attributes
 
-    def _describe(self, node: DraftNode, attributes: dict[str, str]) -> None:
+    def _describe(self, name: str, attributes: dict[str, str]) -> None:
+        node = self.draft.nodes[name]
         for key, value in attributes.items():
             if key == "pos":
                 node.position = point(value.split(","))
             elif key == "label":
                 node.label = value
-            elif key in _LATENT:
+            elif key == "latent":
                 node.hidden = True
             elif key in _ROLES:
-                self._roles[_ROLES[key]][node.name] = None
+                self._marked[key][name] = None
+            else:
+                self._leave_out({key: value}, name)
+
+    def _leave_out(self, attributes: dict[str, str], owner: str) -> None:
+        for key, value in attributes.items():
+            # An invisible edge is there for the layout's sake, but is an edge here.
+            if not _LOOKS.fullmatch(key) or (key, value) == ("style", "invis"):
+                self._left_out[f"{clipped(key)} on {owner}"] = None
+
+    def _question(self) -> IndependenceSettings | None:
+        """X, Y and Z. A variable with several roles keeps the first."""
+        sets: dict[str, str] = {}
+        for role, names in self._marked.items():
+            for name in names:
+                if sets.setdefault(name, _ROLES[role]) != _ROLES[role]:
+                    self._left_out[f"{role} on {name} (it is in {sets[name]})"] = None
+        if selected := [name for name in self._marked["selected"] if sets[name] == "Z"]:
+            self.draft.notes.append(
+                f"Selection is conditioning, so Z holds {listing(selected)}. "
+                "Causal effects are worked out as if there were no selection."
+            )
+        x, y, z = (tuple(name for name in sets if sets[name] == own) for own in "XYZ")
+        return IndependenceSettings(x=x, y=y, z=z) if sets else None
 
     def finish(self) -> Draft:
         draft = self.draft
@@ -148,9 +212,14 @@ class _Reader:
             _place_between(draft.nodes[cause], *children[cause])
         if causes:
             draft.notes.append(f"Each <-> became a hidden common cause: {listing(causes, 4)}.")
-        x, y, z = map(tuple, self._roles.values())
-        if (x or y or z) and len({*x, *y, *z}) == len(x + y + z):
-            draft.settings = IndependenceSettings(x=x, y=y, z=z)
+        draft.settings = self._question()
+        if self._left_out:
+            draft.notes.append(f"These attributes were not kept: {listing(self._left_out)}.")
+        if self._kind in ("mag", "pag"):
+            draft.notes.append(
+                f"The graph is a {self._kind.upper()}, whose arrows may hide confounding. "
+                "They were read as those of a DAG."
+            )
         return draft
 
 
@@ -181,6 +250,8 @@ def write(scene: Scene) -> tuple[str, list[str]]:
 
 
 def _quoted(text: str) -> str:
-    if re.fullmatch(r"\w+", text, re.ASCII):
+    if re.fullmatch(r"\w+", text, re.ASCII) and not _KEYWORD.fullmatch(text):
         return text
-    return '"' + " ".join(text.rstrip("\\").splitlines()).replace('"', '\\"') + '"'
+    # dagitty has no way to escape a backslash that comes before a quote.
+    text = re.sub(r'\\++(?="|$)', "", " ".join(text.splitlines()))
+    return '"' + text.replace('"', '\\"') + '"'

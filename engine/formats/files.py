@@ -5,38 +5,59 @@ import os
 import shutil
 import uuid
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 from ..errors import EngineError, UnreadableFile
 from ..limits import MAX_FILE_BYTES
 from ..network import Network
 from ..scene import Scene
 from .catalogue import FORMATS, format_to_save, reader_for
+from .common.draft import Reading
+from .common.parent_order import ParentOrder
 from .common.text import collector_paused, decoded, file_bytes, unpacked
 from .common.writing import UnwritableFile
 
 FilePath = str | os.PathLike[str]
 
 
-def read(path: FilePath, encoding: str | None = None) -> tuple[Scene, list[str]]:
-    """The scene in a file, and notes on whatever had to be adjusted or guessed."""
+def read(
+    path: FilePath, encoding: str | None = None, parent_order: ParentOrder | None = None
+) -> tuple[Scene, list[str]]:
+    """The scene in a file, and notes on whatever had to be adjusted or guessed.
+
+    `parent_order` overrules what an XDSL or UAI file shows of whether pyAgrum wrote it.
+    """
     path = _as_path(path, UnreadableFile)
-    return read_bytes(file_bytes(path), path.name, encoding)
+    return read_bytes(file_bytes(path), path.name, encoding, parent_order)
 
 
-def load(path: FilePath) -> Network:
+def load(path: FilePath, parent_order: ParentOrder | None = None) -> Network:
     """The network in a file."""
-    return read(path)[0].network
+    return read(path, parent_order=parent_order)[0].network
 
 
-def read_bytes(data: bytes, filename: str, encoding: str | None = None) -> tuple[Scene, list[str]]:
+def read_bytes(
+    data: bytes, filename: str, encoding: str | None = None, parent_order: ParentOrder | None = None
+) -> tuple[Scene, list[str]]:
     """Like `read`, for a file that is already in memory."""
+    found = reading(data, filename, encoding, parent_order)
+    return found.scene, found.notes
+
+
+def reading(
+    data: bytes, filename: str, encoding: str | None = None, parent_order: ParentOrder | None = None
+) -> Reading:
+    """Like `read_bytes`, with the parent order that was used."""
+    if parent_order not in (None, *get_args(ParentOrder)):
+        raise UnreadableFile(f"The parent order is 'standard' or 'pyagrum', not {parent_order!r}.")
     text, notes = decoded(unpacked(data), encoding)
     if not text or text.isspace():
         raise UnreadableFile("Line 1: the file is empty.")
     with collector_paused():
-        scene, more = reader_for(text, filename)(text)
-    return scene, notes + more
+        found = reader_for(text, filename)(text, parent_order)
+    return replace(found, notes=notes + found.notes)
 
 
 def write_text(model: Network | Scene, format: str) -> tuple[str, list[str]]:

@@ -4,16 +4,28 @@ node Wet { label = "Wet grass"; position = (10 20); states = ("no" "yes"); }
 potential (Wet | Rain) { data = ((0.9 0.1) (0.2 0.8)); }
 """
 
+import re
 from collections.abc import Iterator, Mapping
 
 from ..names import listing
+from ..network import Network
 from ..nodes import Kind, Node
 from ..scene import Point, Scene
 from .common.draft import Draft
-from .common.scanner import STRING, Syntax, clipped, fault, pattern, quoted, unbracketed, unquoted
+from .common.scanner import (
+    STRING,
+    Syntax,
+    clipped,
+    fault,
+    last_line,
+    pattern,
+    quoted,
+    unbracketed,
+    unquoted,
+)
 from .common.tree import Element, block_tree
 from .common.values import intervals, point
-from .common.writing import Spelling, number_rows, on_the_page, respelled
+from .common.writing import Spelling, caution, number_rows, on_the_page, respelled, single_states
 
 SYNTAX = Syntax(r"%[^\n]*+", "%")
 
@@ -23,17 +35,33 @@ _REFUSED = {
     "continuous": "a continuous node, and only discrete networks can be opened",
     "function": "a function node, which is given by an equation",
     "instance": "an instance of another class. In Hugin, save the run-time network instead",
+    "temporal": "a temporal clone, and dynamic networks cannot be opened",
 }
+# Found before the blocks are, because an instance's bindings hold a semicolon.
+_OBJECT = pattern(
+    rf'(?:{STRING}|%[^\n]*+|[^"%\w]++|(?!(?:instance|temporal)\s++\w++\s*+:)\w++)*+'
+    r"(instance|temporal)\s++(\w++)"
+)
 _ITEM = pattern(rf'{STRING}|[^\s(),"]++')
-_RESERVED = "net|node|potential|data|decision|utility|discrete|continuous|function|class|instance"
+_RESERVED = (
+    "net|node|potential|data|experience|decision|utility|discrete|continuous|function|class"
+    "|instance|temporal"
+)
 _IDENTIFIER = Spelling(r"[^A-Za-z0-9_]+", rf"[0-9]|(?:{_RESERVED})$")
 # Readers disagree on how a string escapes these.
 _STATE = Spelling(r'["\\]+')
+# pgmpy and bnlearn look for their keywords inside strings too. A no-break space after "node",
+# which is common in prose, still reads well in Hugin.
+_NODE_IN_PROSE = "node\N{NO-BREAK SPACE}"
+_MASKED = r"[{}]|p(?=otential\s*\()|=(?=\s*[-+.\deE(])|/(?=\*)"
 
 
 def parse(text: str) -> Draft:
+    if ("instance" in text or "temporal" in text) and (found := _OBJECT.match(text)):
+        line = text.count("\n", 0, found.start(1)) + 1
+        raise fault(line, f"{clipped(found[2])} is {_REFUSED[found[1]]}")
     root = block_tree(text, SYNTAX, [*_KINDS, "discrete"])
-    draft = Draft()
+    draft = Draft(may_hold_counts=True)
     classes = root.all("class")
     body = classes[-1] if classes else root
     if len(classes) > 1:
@@ -41,6 +69,11 @@ def parse(text: str) -> Draft:
     for about in classes or root.all("net"):
         draft.title = _string(about, "label") or _string(about, "name") or about.text
         draft.description = _string(about, "hr_desc")
+    closed = bool(classes)
+    for net in root.all("net"):
+        if net.all("potential", *_KINDS, "discrete", "continuous"):  # It encloses the rest.
+            body.children += net.children
+            closed = True
     for block in body.children:
         if block.tag == "temporal_clones" and _items(body, block.tag):
             raise fault(block.line, "the network is dynamic, and those cannot be opened")
@@ -49,6 +82,8 @@ def parse(text: str) -> Draft:
         elif block.children and block.tag not in ("net", "potential"):
             raise fault(block.line, f"expected a node or potential, not “{clipped(block.tag)}”")
     computed = [name for block in body.all("potential") if (name := _potential(draft, block))]
+    if not closed:
+        draft.check_whole(last_line(text), "potential ({}) {{ }}")
     if computed:
         draft.notes.append(f"The stored tables of {listing(computed)} are used, not the equations.")
     placed = {name: node.position for name, node in draft.nodes.items() if node.position}
@@ -62,7 +97,7 @@ def _items(block: Element, field: str) -> list[str]:
 
 
 def _string(block: Element, field: str) -> str:
-    return "".join(_items(block, field))
+    return "".join(_items(block, field)).replace(_NODE_IN_PROSE, "node ")
 
 
 def _flipped(positions: Mapping[str, Point]) -> dict[str, Point]:
@@ -125,15 +160,34 @@ def write(scene: Scene) -> tuple[str, list[str]]:
     texts = [scene.title, scene.description, *(node.label + node.description for node in nodes)]
     if any('"' in text for text in texts):
         notes.append("NET cannot hold a double quote, so each became a single one.")
-    if odd := [s for node in nodes for s in node.states if not s.isascii()]:
-        notes.append(f"pyAgrum cannot read {listing(dict.fromkeys(odd), 3)} in a NET file.")
-    return "\n".join(lines) + "\n", notes
+    return "\n".join(lines) + "\n", notes + _cautions(scene.network)
+
+
+def _cautions(net: Network) -> list[str]:
+    def states(unreadable: str) -> list[str]:
+        every = (state for node in net.values() for state in node.states)
+        return [state for state in every if re.search(unreadable, state)]
+
+    # In "(C | my_node B)" pgmpy sees the declaration of a node B.
+    for_pgmpy = [
+        name for node in net.values() for name in node.parents[:-1] if name.endswith("node")
+    ]
+    for_pgmpy += states(r"[^!-~]|[(),]|//|data=")
+    for_pyagrum = states(r"[^\x00-\x7f]") + single_states(net)
+    for_bnlearn = states(r"[%)]|\{(?!.*\})|(?:states|potential)\W*\(") + single_states(net)
+    unknown = "pgmpy, bnlearn and pyAgrum cannot read decisions or utilities in a NET file."
+    return [
+        *([] if net.plain else [unknown]),
+        *caution("pyAgrum", "NET", for_pyagrum, "For it, try XMLBIF"),
+        *caution("pgmpy", "NET", for_pgmpy, "For it, save as XMLBIF"),
+        *caution("bnlearn", "NET", for_bnlearn, "For it, try BIF"),
+    ]
 
 
 def _texts(label: str, description: str) -> Iterator[str]:
     for field, text in (("label", label), ("HR_Desc", description)):
         if text := text.replace('"', "'"):
-            yield f"  {field} = {quoted(text)};"
+            yield f"  {field} = {quoted(text.replace('node ', _NODE_IN_PROSE), _MASKED)};"
 
 
 def _fields(node: Node, positions: Mapping[str, Point]) -> Iterator[str]:

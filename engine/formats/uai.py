@@ -5,20 +5,26 @@ Nothing has a name, so variables and states are called 0, 1, 2 and so on.
 
 import math
 import re
-from functools import cache, partial
+from contextlib import suppress
+from functools import partial
 from itertools import islice
 
+from ..errors import UnreadableFile
 from ..limits import check_table_shape, check_variable_count
 from ..nodes import Array
 from .common.draft import Draft, DraftNode, Shape
+from .common.parent_order import OrderClue
 from .common.scanner import Scanner, Syntax, fault, numbers, pattern
-from .common.values import first_parent_fastest
 
 SYNTAX = Syntax(r"#[^\n]*+", "#")
 
 _COUNT = pattern(r"[0-9]{1,18}(?![^\s#])")
 _PYAGRUM_LABEL = pattern(r"[0-9]   # ([^\n]++)")
-"""pyAgrum gives itself away by ending every scope like this."""
+_PYAGRUM_LAYOUT = pattern(
+    r"BAYES\n\d++\n[\d ]++\n\d++\n(?:\d++(?: \d++)++   # [^\n]++\n)++\n"
+    r"(?:\n\d++\n(?:  \S[^\n#]*+(?:\n|\Z))++)++\s*+"
+)
+"""pyAgrum does not sign its files. Anyone may comment a scope, so every line has to match."""
 _KIND = pattern(r"(?i:BAYES|MARKOV)\b")
 
 
@@ -37,16 +43,28 @@ def parse(text: str) -> Draft:
         raise fault(line, f"{size} variables need as many functions, not {functions}")
     start = scanner.at
     families = [_family(scanner, draft) for _ in range(size)]
-    if len(labels := _PYAGRUM_LABEL.findall(text, start, scanner.at)) == size:
-        first_parent_fastest(draft)
-        for node, label in zip(families, labels, strict=True):
-            node.label = label
-    tables = _Tables(SYNTAX.without_comments(text[scanner.at :]), scanner.line)
+    labels = _PYAGRUM_LABEL.findall(text, start, scanner.at)
+    draft.order_clue = _clue(text, families, labels)
+    tables = _Tables(SYNTAX.without_comments(text[scanner.at :]), scanner.line, draft.notes)
     for node in families:
         scope = [draft.nodes[name] for name in (*node.parents, node.name)]
         node.table = partial(tables.at, node, tables.end)
         tables.end += 1 + math.prod(len(member.states) for member in scope)
     return draft
+
+
+def _clue(text: str, families: list[DraftNode], labels: list[str]) -> OrderClue:
+    """Also names the variables of a file from pyAgrum, whose comments are their names."""
+    tables = [node.name for node in families if len(node.parents) > 1]
+    if len(labels) != len(families):
+        return OrderClue(tables)
+    if not _PYAGRUM_LAYOUT.fullmatch(text):
+        reason = "The scopes have comments like pyAgrum's, but the file is not laid out as its are."
+        return OrderClue(tables, "standard", reason)
+    for node, label in zip(families, labels, strict=True):
+        node.label = label
+    reason = "The file is laid out just as by pyAgrum, which lists parents in reverse."
+    return OrderClue(tables, "pyagrum", reason)
 
 
 def _count(scanner: Scanner, what: str) -> int:
@@ -67,24 +85,38 @@ def _family(scanner: Scanner, draft: Draft) -> DraftNode:
 class _Tables:
     """All that follows the scopes: for each table its length, then its numbers."""
 
-    def __init__(self, text: str, line: int) -> None:
-        self._text, self._line = text, line
-        self._numbers = cache(lambda: numbers(text, line, self.end))
+    def __init__(self, text: str, line: int, notes: list[str]) -> None:
+        self._text, self._line, self._notes = text, line, notes
+        self._values: Array | None = None
         self.end = 0
 
     def at(self, node: DraftNode, start: int, shape: Shape) -> Array:
-        values, size = self._numbers(), math.prod(shape)
+        if self._values is None:
+            self._values = self._numbers()
+        values, size = self._values, math.prod(shape)
         if start < values.size and values[start] != size:
             problem = f"the table of {node.name} has {size:,} numbers, not {values[start]:g}"
             raise fault(self._line_of(start), problem)
         if start + size >= values.size:
             problem = f"the file ends before the table of {node.name} does"
             raise fault(self._line_of(max(values.size - 1, 0)), problem)
-        if start + size + 1 == self.end < values.size:
-            raise fault(self._line_of(self.end), "there are more numbers than the tables hold")
         node.row_line = lambda row: self._line_of(start + 1 + row * shape[-1])
         return values[start + 1 : start + 1 + size]
 
-    def _line_of(self, index: int) -> int:
+    def _numbers(self) -> Array:
+        """Some tools append evidence, names or an ordering, which need not be numbers."""
+        with suppress(UnreadableFile):
+            if (values := numbers(self._text, self._line, self.end)).size <= self.end:
+                return values
+        rest = self._offset_of(self.end)
+        if rest is not None:
+            line = self._line + self._text.count("\n", 0, rest)
+            self._notes.append(f"The text after the tables, from line {line} on, was not read.")
+        return numbers(self._text[:rest], self._line, self.end)
+
+    def _offset_of(self, index: int) -> int | None:
         word = next(islice(re.finditer(r"[^\s,]+", self._text), index, None), None)
-        return self._line + self._text.count("\n", 0, word.start() if word else 0)
+        return word.start() if word else None
+
+    def _line_of(self, index: int) -> int:
+        return self._line + self._text.count("\n", 0, self._offset_of(index) or 0)

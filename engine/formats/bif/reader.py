@@ -5,13 +5,14 @@ from functools import partial
 from ...limits import check_table_shape, check_variable_count
 from ..common.draft import Draft, DraftNode
 from ..common.properties import apply_property, key_and_value
-from ..common.scanner import C_SYNTAX, STRING, Scanner, clipped, fault, pattern
+from ..common.scanner import C_SYNTAX, STRING, Scanner, clipped, fault, last_line, pattern
 from .rows import Entries, Tables
 from .words import names, phrases, single, words
 
 _GAP = C_SYNTAX.gap
 _RUN = C_SYNTAX.run_without("{};")
 _BLOCK = pattern(rf"(?i:(network|variable|probability))\b({_RUN})\{{")
+_INNER_BLOCK = pattern(r"(?i:variable|probability)\b")
 _TYPE = pattern(r"(?i:type)\s++(\w++)")
 _STATES = pattern(
     rf"(?i:type\s++discrete){_GAP}\[\s*+(\d{{1,18}})\s*+\]{_GAP}"
@@ -20,7 +21,8 @@ _STATES = pattern(
 # Some tools leave out the semicolon, so a line break ends a property when a statement follows.
 _PROPERTY = pattern(
     rf'(?i:property)\b((?:[^;"\\\n]++|\\.|"(?:[^"\\\n]++|\\.)*+"|{STRING}(?=\s*+;)|"'
-    r"|\n(?!\s*+(?:[}(]|(?:property|type|table|default)\b))\s*+)*+);?"
+    r"|\n(?!\s*+(?:[}(]|(?:property|type|table|default)\b"
+    r"|(?:variable|probability)\b[^\n;]*\{))\s*+)*+);?"
 )
 _ENTRY = pattern(r"(?i:table|default)\b")
 _VALUES = pattern(rf"({_RUN});")
@@ -28,34 +30,49 @@ _PLAIN_ROWS = pattern(r'(?:\s*+\([^;{}"/]*+;)++')
 _ROW = pattern(rf"\({_RUN};")
 
 
+_Family = tuple[str, Entries, int]
+"""A probability block: the names in its header, what it holds and its line."""
+
+
 def parse(text: str) -> Draft:
     scanner, draft = Scanner(text, C_SYNTAX), Draft()
-    blocks = []
-    while True:
-        line = scanner.line
-        keyword, header = scanner.need(_BLOCK, "a network, variable or probability block").groups()
-        keyword, header = keyword.lower(), C_SYNTAX.without_comments(header).strip()
-        if keyword == "probability":
-            if header[:1] + header[-1:] != "()":
-                raise fault(line, "the variables need brackets, as in probability (Wet | Rain)")
-            blocks.append((header[1:-1], _entries(scanner, header[1:-1]), line))
-            check_variable_count(len(blocks))
-        elif keyword == "variable":
-            _variable(scanner, draft.add(single(header), line))
-        else:
-            draft.title = single(header)
-            while not scanner.accept("}"):
-                apply_property(draft, *_property(scanner, "a property or “}”"))
-        scanner.accept(";")
-        if scanner.done:
-            break
+    families: list[_Family] = []
+    closed = _block(scanner, draft, families)
+    while not scanner.done:
+        closed = _block(scanner, draft, families)
     # A probability block may come before the variables that it names.
     tables = Tables(draft)
-    for header, entries, line in blocks:
+    for header, entries, line in families:
         node = _family(draft, header, line)
         if entries.table or entries.default or entries.runs:
             node.table = partial(tables.table, node, entries)
+    if not closed:
+        draft.check_whole(last_line(text), "probability ( {} ) {{ }}")
     return draft
+
+
+def _block(scanner: Scanner, draft: Draft, families: list[_Family]) -> bool:
+    """Read one block. True if it is a network that encloses others."""
+    line, encloses = scanner.line, False
+    keyword, header = scanner.need(_BLOCK, "a network, variable or probability block").groups()
+    keyword, header = keyword.lower(), C_SYNTAX.without_comments(header).strip()
+    if keyword == "probability":
+        if header[:1] + header[-1:] != "()":
+            raise fault(line, "the variables need brackets, as in probability (Wet | Rain)")
+        families.append((header[1:-1], _entries(scanner, header[1:-1]), line))
+        check_variable_count(len(families))
+    elif keyword == "variable":
+        _variable(scanner, draft.add(single(header), line))
+    else:
+        draft.title = single(header)
+        while not scanner.accept("}"):
+            if _INNER_BLOCK.match(scanner.text, scanner.at):
+                encloses = True
+                _block(scanner, draft, families)
+            else:
+                apply_property(draft, *_property(scanner, "a property, a block or “}”"))
+    scanner.accept(";")
+    return encloses
 
 
 def _property(scanner: Scanner, expected: str) -> tuple[str, str]:

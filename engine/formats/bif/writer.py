@@ -1,20 +1,28 @@
 """BIF in bnlearn's dialect, which most tools read."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
-from ...names import listing
 from ...network import Network
 from ...nodes import Node
 from ...scene import Scene
 from ..common.properties import properties_of
 from ..common.scanner import quoted
-from ..common.writing import Spelling, number_rows, require_plain, respelled
+from ..common.writing import Spelling, caution, number_rows, require_plain, respelled, single_states
 
 _SPELLING = Spelling(r'[\s,;|"{}()\[\]]+|/(?=[/*])')
 _KEYWORDS = "network|variable|probability|property|type|discrete|table|default"
-_PYAGRUM_NAME = re.compile(rf"(?!(?:{_KEYWORDS}|\d+|\d+[eE]\d+)$)(?!\d+[-.])\w[\w.%?-]*", re.ASCII)
+_PYAGRUM_NAME = re.compile(
+    rf"(?!(?:{_KEYWORDS}|\d+|\d+[eE]\d+)$)(?!\d+[-.%?])\w[\w.%?-]*", re.ASCII
+)
+# Even inside quotes, other tools end a property at ";", split it at "=", start a comment at "//"
+# and, in the network's block, start another block at these words.
+_MASKED = r"[;=]|/(?=/)"
+_BLOCK_WORD = r"v(?=ariable)|p(?=robability)"
+_INTEGER = re.compile(r"[-+]?[0-9]+")
+_NUMBERS_TO_PGMPY = re.compile(r"(?:table|default)[-+.\deE]")
 
 
 def write(scene: Scene) -> tuple[str, list[str]]:
@@ -22,7 +30,8 @@ def write(scene: Scene) -> tuple[str, list[str]]:
     scene, notes = respelled(scene, "BIF", _SPELLING, _SPELLING)
     net = scene.network
     name = re.sub(r"\W+", "_", scene.title, flags=re.ASCII).strip("_")
-    lines = [f"network {name if _PYAGRUM_NAME.fullmatch(name) else 'unknown'} {{"]
+    readable = _PYAGRUM_NAME.fullmatch(name) and not re.search(_BLOCK_WORD, name)
+    lines = [f"network {name if readable else 'unknown'} {{"]
     lines += [*_properties(scene, None), "}"]
     for node in net.values():
         states = f"  type discrete [ {len(node.states)} ] {{ {', '.join(node.states)} }};"
@@ -33,9 +42,9 @@ def write(scene: Scene) -> tuple[str, list[str]]:
 
 
 def _properties(scene: Scene, node: Node | None) -> Iterator[str]:
+    masked = _MASKED if node else f"{_MASKED}|{_BLOCK_WORD}"
     for key, value, is_text in properties_of(scene, node):
-        # Other tools end a property at its first semicolon, even inside quotes.
-        spelled = quoted(value).replace(";", r"\x3b") if is_text else value
+        spelled = quoted(value, masked) if is_text else value
         yield f"  property {key} = {spelled};"
 
 
@@ -52,8 +61,17 @@ def _probability(net: Network, node: Node) -> list[str]:
 
 
 def _cautions(net: Network) -> list[str]:
-    states = (state for node in net.values() for state in node.states if not state.isdigit())
+    states = (
+        state for node in net.values() for state in node.states if not _INTEGER.fullmatch(state)
+    )
     odd = [name for name in dict.fromkeys([*net, *states]) if not _PYAGRUM_NAME.fullmatch(name)]
-    if not odd:
-        return []
-    return [f"pyAgrum cannot read {listing(odd, 3)} in a BIF file. For it, save as XMLBIF."]
+    folded = Counter(name.lower() for name in net)
+    for_pgmpy = (n for n in net if folded[n.lower()] > 1 or _NUMBERS_TO_PGMPY.search(n))
+    for_bnlearn = [name for name in net if re.search(r"\W", name)] + single_states(net)
+    return [
+        *caution("pyAgrum", "BIF", odd + single_states(net), "For it, try XMLBIF"),
+        *caution("pgmpy", "BIF", for_pgmpy, "For it, save as XMLBIF"),
+        *caution(
+            "bnlearn", "BIF", for_bnlearn, "It needs names of letters, digits and _, and two states"
+        ),
+    ]

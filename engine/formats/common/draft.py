@@ -17,6 +17,7 @@ from ...nodes import Array, Decision, Kind, Node, Utility, Variable
 from ...scene import Scene
 from ...scene.scene import Point
 from ...scene.settings.base import Settings
+from .parent_order import OrderClue, ParentOrder
 from .scanner import clipped, fault, numbers
 
 Shape = tuple[int, ...]
@@ -24,6 +25,8 @@ Shape = tuple[int, ...]
 NAMED_ERROR = 0.001
 """A row whose sum is further than this from one is rescaled with a note."""
 REFUSED_ERROR = 0.02
+RESIDUE = 1e-5
+"""A number this little below zero is what rounding left of 1 minus the rest of its row."""
 MAX_FILE_ENTRIES = MAX_FILE_BYTES // 2
 """As many numbers as the largest file could spell out. A short file may imply no more."""
 MAX_NUMBERED_STATES = 1_000_000
@@ -61,6 +64,14 @@ class DraftNode:
             raise self.fault(f"the table of {self.name} has {found:,} numbers, not {needed:,}")
 
 
+@dataclass(frozen=True)
+class Reading:
+    scene: Scene
+    notes: list[str]
+    parent_order: ParentOrder | None = None
+    """The one that was used, if the other would give different tables."""
+
+
 @dataclass
 class Draft:
     title: str = ""
@@ -68,7 +79,10 @@ class Draft:
     nodes: dict[str, DraftNode] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     settings: Settings | None = None
+    order_clue: OrderClue | None = None
+    may_hold_counts: bool = False
     _numbered: int = 0
+    _maybe_cut: str = ""
 
     def add(self, name: str, line: int, kind: Kind = "chance") -> DraftNode:
         if name in self.nodes:
@@ -104,7 +118,31 @@ class Draft:
         given = (f"{p} = {own[i]}" for p, own, i in zip(node.parents, states, indices, strict=True))
         return f"the row of {node.name} for {', '.join(given)}"
 
-    def finish(self) -> tuple[Scene, list[str]]:
+    def check_whole(self, last_line: int, empty_block: str) -> None:
+        """In a file with no closing mark, only a missing block shows that its end was lost.
+
+        Tools write the blocks in the order of the variables, so a cut takes the last one's first.
+        """
+        nodes = list(self.nodes.values())
+        missing = [node for node in nodes if not node.table_line]
+        if not missing:
+            return
+        names = listing(node.name for node in missing)
+        graph_only = len(missing) < len(nodes) and not any(node.table for node in nodes)
+        if (
+            missing[-1] is nodes[-1]
+            and not graph_only
+            and any(n.kind != "decision" for n in missing)
+        ):
+            raise fault(
+                last_line,
+                f"the file ends with no parents or table for {names}, so it seems to be cut off. "
+                f"If it is whole, give each an empty block: {empty_block.format(missing[0].name)}",
+            )
+        self._maybe_cut = f"The file may be cut off: it does not give the parents of {names}."
+
+    def finish(self, parent_order: ParentOrder | None = None) -> Reading:
+        parent_order = self._order_parents(parent_order)
         shapes = [self._shape(node) for node in self.nodes.values()]
         if (entries := sum(map(math.prod, shapes))) > MAX_FILE_ENTRIES:
             raise TooLarge(
@@ -112,6 +150,7 @@ class Draft:
                 f"the limit is {MAX_FILE_ENTRIES:,}."
             )
         self._note_missing_tables()
+        self.notes += filter(None, [self._maybe_cut])
         try:
             network = Network(map(self._node, self.nodes.values(), shapes))
         except CycleError as error:
@@ -119,7 +158,19 @@ class Draft:
         positions = {name: node.position for name, node in self.nodes.items() if node.position}
         title = "" if self.title == "unknown" else " ".join(self.title.split())
         scene = Scene(network, title, self.description, positions)
-        return (scene.with_settings(self.settings) if self.settings else scene), self.notes
+        scene = scene.with_settings(self.settings) if self.settings else scene
+        return Reading(scene, self.notes, parent_order)
+
+    def _order_parents(self, chosen: ParentOrder | None) -> ParentOrder | None:
+        clue = self.order_clue
+        if clue is None or not clue.tables:
+            return None
+        self.notes += clue.notes(chosen)
+        order = chosen or clue.order
+        if order == "pyagrum":
+            for name in clue.tables:
+                self.nodes[name].parents = self.nodes[name].parents[::-1]
+        return order
 
     def _shape(self, node: DraftNode) -> Shape:
         sizes = []
@@ -157,12 +208,28 @@ class Draft:
             except InvalidNetwork:
                 if node.kind != "chance":
                     raise
-                rows = self._rescaled(node, table.reshape(-1, shape[-1]))
+                rows = without_residues(table.reshape(-1, shape[-1]))
+                counted = self.may_hold_counts and _are_counts(rows)
+                rows = self._shares(node, rows) if counted else self._rescaled(node, rows)
                 return _built(node, rows.reshape(shape))
         except InvalidNetwork as error:
             raise fault(node.line, str(error)) from None
         finally:
             node.row_line = None  # Lets go of the rows' text.
+
+    def _shares(self, node: DraftNode, counts: Array) -> Array:
+        empty = ~counts.any(axis=1)
+        if counts.sum(axis=1).max() > 1 + REFUSED_ERROR:
+            self.notes.append(
+                f"The table of {node.name} holds counts, so each row was divided by its sum."
+            )
+        if empty.any():
+            first = self.row_name(node, int(empty.argmax()))
+            more = f", as are {empty.sum() - 1:,} more" if empty.sum() > 1 else ""
+            self.notes.append(f"The file has only zeros in {first}, so it is uniform{more}.")
+        counts = np.where(empty[:, None], 1.0, counts)
+        shares: Array = counts / counts.sum(axis=1, keepdims=True)
+        return shares
 
     def _rescaled(self, node: DraftNode, rows: Array) -> Array:
         if not (rows.min() >= 0 and rows.max() <= 1 + REFUSED_ERROR):
@@ -185,6 +252,20 @@ class Draft:
                 self.notes.append(f"Rescaled {more:,} more such rows of {node.name}.")
         rescaled: Array = rows / sums
         return rescaled
+
+
+def without_residues(values: Array) -> Array:
+    return np.where((values < 0) & (values >= -RESIDUE), 0.0, values)
+
+
+def _are_counts(rows: Array) -> bool:
+    """Whether the rows that are no distributions look like counts, and not like slips."""
+    if not (rows.min() >= 0 and rows.max() < 1e100):
+        return False
+    off = np.abs(rows.sum(axis=1) - 1) > NAMED_ERROR + _SLACK
+    whole = off.any() and not (rows[off] % 1).any()
+    # Weighted cases and priors give fractions, but then no row is a distribution.
+    return bool(whole or (off.all() and rows.max() > 1 + REFUSED_ERROR))
 
 
 def _built(node: DraftNode, table: Array) -> Node:

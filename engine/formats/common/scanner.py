@@ -17,10 +17,11 @@ MAX_FIELD = 2_000_000
 Passage = tuple[str, int]
 """Some text, and the line on which it starts."""
 
-_ESCAPED = {'"': '"', "\\": "\\", "n": "\n", "r": "\r", "t": "\t", "x3b": ";"}
-_TO_ESCAPE = {ord(sign): "\\" + code for code, sign in _ESCAPED.items() if sign != ";"}
+_ESCAPED = {'"': '"', "\\": "\\", "n": "\n", "r": "\r", "t": "\t"}
+_TO_ESCAPE = {ord(sign): "\\" + code for code, sign in _ESCAPED.items()}
+_ESCAPED |= {f"x{ord(sign):02x}": sign for sign in ";=/({}vp"}
 # A backslash that ends a line joins it to the next.
-_ESCAPE = re.compile(r'\\(["\\nrt]|x3b|\n[ \t]*)')
+_ESCAPE = re.compile(rf"\\({'|'.join(map(re.escape, _ESCAPED))}|" + r"\n[ \t]*)")
 _JSON_NUMBERS = msgspec.json.Decoder(list[float])
 _PIECE = 1 << 20
 _SEPARATOR = re.compile(r"[\s,]")
@@ -28,6 +29,10 @@ _SEPARATOR = re.compile(r"[\s,]")
 
 def fault(line: int, problem: str) -> UnreadableFile:
     return UnreadableFile(f"Line {line}: {problem.removesuffix('.')}.")
+
+
+def last_line(text: str) -> int:
+    return text.rstrip().count("\n") + 1
 
 
 def pattern(source: str) -> re.Pattern[str]:
@@ -77,8 +82,10 @@ def unquoted(word: str) -> str:
     return _ESCAPE.sub(lambda found: _ESCAPED.get(found[1], ""), word[1:-1])
 
 
-def quoted(text: str) -> str:
-    return '"' + text.translate(_TO_ESCAPE) + '"'
+def quoted(text: str, masked: str = "(?!)") -> str:
+    """`masked` matches the signs that another tool would take for syntax, even inside quotes."""
+    escaped = re.sub(masked, lambda sign: rf"\x{ord(sign[0]):02x}", text.translate(_TO_ESCAPE))
+    return f'"{escaped}"'
 
 
 def clipped(text: str) -> str:
@@ -187,7 +194,6 @@ class Scanner:
 
     def missing(self, what: str) -> UnreadableFile:
         if self.done:
-            last = self.text.rstrip().count("\n") + 1
-            return fault(last, f"the file ends where {what} should follow")
+            return fault(last_line(self.text), f"the file ends where {what} should follow")
         found = self.text[self.at : self.at + 41].split("\n")[0].rstrip()
         return fault(self.line, f"expected {what}, but found “{clipped(found)}”")

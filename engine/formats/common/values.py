@@ -5,10 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...names import listing
 from ...nodes import Array
 from ...scene import Point
-from .draft import Draft, DraftNode, Shape
+from .draft import DraftNode, Shape
 from .scanner import clipped, is_number
 
 
@@ -35,18 +34,6 @@ def certain_rows(node: DraftNode, outcomes: Sequence[str], shape: Shape) -> Arra
     except KeyError as error:
         raise node.fault(f"{node.name} has no state “{clipped(error.args[0])}”") from None
     return rows
-
-
-def first_parent_fastest(draft: Draft) -> None:
-    """Mend an XDSL or UAI file from pyAgrum, which lists parents against the format's order."""
-    several = [node for node in draft.nodes.values() if len(node.parents) > 1]
-    for node in several:
-        node.parents = node.parents[::-1]
-    if several:
-        draft.notes.append(
-            "pyAgrum wrote this file, and lists parents in reverse. The tables of "
-            f"{listing(node.name for node in several)} were read as it means them."
-        )
 
 
 def intervals(thresholds: Sequence[str]) -> list[str]:

@@ -94,6 +94,17 @@ def require_plain(net: Network, format_name: str) -> None:
         )
 
 
+def caution(tool: str, format_name: str, unreadable: Iterable[str], remedy: str) -> list[str]:
+    """A note on what the format allows but a widely used reader of it fails on."""
+    names = listing(dict.fromkeys(unreadable), 3)
+    return [f"{tool} cannot read {names} in a {format_name} file. {remedy}."] if names else []
+
+
+def single_states(net: Network) -> list[str]:
+    """For `caution`: bnlearn drops such a variable, and pyAgrum refuses it."""
+    return [f"the single state of {name}" for name, node in net.items() if len(node.states) == 1]
+
+
 def number_rows(node: Node, separator: str = " ") -> list[str]:
     """The rows of a node's table, with the fewest digits that read back as the same numbers."""
     rows = node.table.reshape(-1, node.table.shape[-1] if node.table.ndim else 1)

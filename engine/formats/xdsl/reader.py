@@ -8,10 +8,11 @@ import numpy as np
 
 from ...nodes import Array, Kind
 from ...recipes import noisy_max
-from ..common.draft import Draft, DraftNode, Shape
+from ..common.draft import Draft, DraftNode, Shape, without_residues
+from ..common.parent_order import OrderClue
 from ..common.scanner import clipped, fault, numbers
 from ..common.tree import Element, xml_tree
-from ..common.values import certain_rows, first_parent_fastest, intervals, point
+from ..common.values import certain_rows, intervals, point
 
 _KINDS: dict[str, Kind] = {
     "cpt": "chance",
@@ -21,9 +22,12 @@ _KINDS: dict[str, Kind] = {
     "utility": "utility",
 }
 _TABLE_TAGS = {"cpt": "probabilities", "deterministic": "resultingstates", "utility": "utilities"}
+_EXPRESSION = "a utility expression, and only weighted sums of utilities can be opened"
+_LAST_CHECKED_PYAGRUM = (3, 3)
 _REFUSED = {
     "equation": "an equation node, and only discrete networks can be opened",
     "noisyadder": "a noisy-adder node. In GeNIe, change its type to Chance - General",
+    "maux": _EXPRESSION,
     "demorgan": "a DeMorgan node, and qualitative models cannot be opened",
 }
 
@@ -37,11 +41,13 @@ def parse(text: str) -> Draft:
     for element in elements:
         if element.tag != "mau":
             _node(draft, element, weights)
+    app = ""
     for extensions in root.all("extensions"):
         for genie in extensions.all("genie"):
             _describe(draft, genie)
-            if _by_pyagrum(genie):
-                first_parent_fastest(draft)
+            app = genie.attributes.get("app", app)
+    listed = (_id(element) for element in elements if element.tag in _TABLE_TAGS)
+    draft.order_clue = _clue(app, [name for name in listed if len(draft.nodes[name].parents) > 1])
     return draft
 
 
@@ -49,10 +55,15 @@ def _id(element: Element) -> str:
     return element.attributes.get("id", "")
 
 
-def _by_pyagrum(genie: Element) -> bool:
-    """Whether a release of pyAgrum that is known to reverse the parents wrote the file."""
-    release = re.match(r"aGrUM (\d{1,4})\.(\d{1,4})", genie.attributes.get("app", ""))
-    return release is not None and (int(release[1]), int(release[2])) <= (3, 3)
+def _clue(app: str, tables: list[str]) -> OrderClue:
+    """No release of pyAgrum is known to keep to the format, so later ones are not assumed to."""
+    if "agrum" not in app.lower():
+        return OrderClue(tables)
+    reason = "pyAgrum wrote this file, and lists parents in reverse"
+    release = tuple(map(int, re.findall(r"[0-9]{1,4}", app)[:2]))
+    if not release or release > _LAST_CHECKED_PYAGRUM:
+        reason += f" in every release that was checked, though {clipped(app)} was not"
+    return OrderClue(tables, "pyagrum", f"{reason}.")
 
 
 def _refuse_dynamic(root: Element, elements: list[Element]) -> None:
@@ -65,12 +76,15 @@ def _refuse_dynamic(root: Element, elements: list[Element]) -> None:
 
 def _weights(draft: Draft, elements: list[Element]) -> dict[str, float]:
     """What each utility counts for in the weighted sums (<mau>) above it."""
-    utilities = {_id(e): at for at, e in enumerate(elements) if e.tag in ("utility", "mau")}
+    kinds = ("utility", "mau", "maux")
+    utilities = {_id(e): at for at, e in enumerate(elements) if e.tag in kinds}
     weights: dict[str, float] = {}
     for at, element in reversed(list(enumerate(elements))):
         if element.tag != "mau":
             continue
         name, parents = _id(element), element.text_of("parents").split()
+        if element.all("expression", "expressions"):
+            raise fault(element.line, f"{name} is {_EXPRESSION}")
         own = numbers(element.text_of("weights"), element.line).tolist()
         if len(own) != len(parents) or any(utilities.get(p, at) >= at for p in parents):
             raise fault(element.line, f"{name} is not a weighted sum of the utilities before it")
@@ -121,10 +135,13 @@ def _table(node: DraftNode, table: Element, weight: float, shape: Shape) -> Arra
 def _noisy_max(node: DraftNode, element: Element, shape: Shape) -> Array:
     """One distribution for each parent state, in order of strength, and then the leak."""
     *sizes, width = shape
-    strengths, parameters = element.need("strengths"), element.need("parameters")
+    parameters = element.need("parameters")
     node.table_line = parameters.line
+    strengths = element.first("strengths") or Element("strengths", element.line)
     order = numbers(strengths.text, strengths.line)
-    values = numbers(parameters.text, parameters.line)
+    if not order.size:  # The parents' states are then in their own order.
+        order = np.array([state for size in sizes for state in range(size)], dtype=float)
+    values = without_residues(numbers(parameters.text, parameters.line))
     node.check_count(values.size, (sum(sizes) + 1, width))
     if not ((values >= 0) & (values <= 1 + 1e-6)).all():
         raise node.fault(f"a parameter of {node.name} is not a probability")

@@ -154,7 +154,8 @@ def test_dagitty(text):
     }
     asked = scene.independence
     assert (asked.x, asked.y, asked.z) == (("Rain",), ("Grass",), ("Garden hose",))
-    assert ["U_Rain_Grass" in notes[0], "structure only" in notes[1]] == [True, True]
+    for mention, note in zip(["U_Rain_Grass", "beta on", "structure only"], notes, strict=True):
+        assert mention in note
 
 
 def test_dagitty_says_what_follows_a_stray_brace():
@@ -175,7 +176,8 @@ def test_dagitty_says_what_follows_a_stray_brace():
         ("XDSL", "Rain Hose", "Rain Pipe", 9, "Pipe"),
         ("XDSL_KINDS", "1 0 1 2 0", "1 0 1 1 0", 13, "each state once"),
         ("XDSL_KINDS", "none deep deep", "none deep wet", 11, "Mud has no state “wet”"),
-        ("XDSL_KINDS", "<weights>10</weights>", "<expressions />", 19, "Total is not a weighted"),
+        ("XDSL_KINDS", "<weights>10</weights>", "<expressions />", 19, "Total is a utility expr"),
+        ("XDSL_KINDS", "<weights>10</weights>", "", 19, "Total is not a weighted"),
         ("NET", "node Hose", "continuous node Hose", 4, "Hose is a continuous node"),
         ("NET", "node Hose", "instance Hose : Tap ()", 4, "Hose is an instance"),
         ("NET", "node Hose", "nod Hose", 4, "“nod”"),
@@ -193,7 +195,6 @@ def test_dagitty_says_what_follows_a_stray_brace():
         ("UAI", "0.55", "0.5", 11, "sums to 0.95"),
         ("UAI", "\n12\n", "\n11\n", 9, "12 numbers, not 11"),
         ("UAI", " 0.75", "", 15, "ends before"),
-        ("UAI", " 0.75", " 0.75\n2 0.5 0.5", 16, "more numbers"),
         ("UAI", "1 1\n", "1 3\n", 6, "no variable 3"),
         ("DAGITTY", "Mud<-Grass", "Mud -- Grass", 8, "Mud -- Grass has no direction"),
         ("DAGITTY", "Mud<-Grass", "Rain <- Grass", 5, "cycle"),
