@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from urllib.parse import urlsplit
 
 import streamlit as st
 
@@ -10,6 +11,7 @@ from engine import TooLarge
 from . import examples, markup
 from .files.menus import open_file, save_file
 from .lessons.recording import step_button
+from .navigation import PAGES
 from .workspace import links
 from .workspace.operations import op
 from .workspace.workspace import Workspace
@@ -65,7 +67,17 @@ def _save_menu(workspace: Workspace) -> None:
         download = markup.button("Download the file", op("download"))
         st.html(markup.aside(markup.escape(str(error))) + markup.row(download))
     else:
-        # A link that says localhost would open nothing on a student's computer.
-        host = os.environ.get("BAYESBOARD_SHARED_HOST", "localhost")
-        address = (st.context.url or "").replace("//localhost", f"//{host}", 1)
-        st.code(f"{address}#scene={code}", language=None)
+        address = reachable(st.context.url or "", os.environ.get("BAYESBOARD_SHARED_HOST"))
+        link = f'<code class="bb-link">{markup.escape(address)}#scene={code}</code>'
+        st.html(markup.row(link, '<button class="bb-button" data-command="copy">Copy</button>'))
+
+
+def reachable(address: str, shared_host: str | None) -> str:
+    """The address for a link. One that says localhost opens nothing on a student's computer."""
+    parts = urlsplit(address)
+    if parts.path.rpartition("/")[2] not in ("", *PAGES):
+        # Streamlit drops the slash after a proxy's prefix, and the page needs it.
+        parts = parts._replace(path=f"{parts.path}/")
+    if shared_host and parts.hostname in ("localhost", "127.0.0.1", "::1"):
+        parts = parts._replace(netloc=shared_host + (f":{parts.port}" if parts.port else ""))
+    return parts.geturl()

@@ -2,7 +2,11 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
+
+from engine import Network, Scene, Variable
+from engine.formats import native
 
 from .driver import Server, Tab
 
@@ -20,9 +24,8 @@ def shows_the_work(tab, name="Thief"):
     expect(tab.state(name, "true")).to_contain_text("37.4%")
 
 
-def test_a_reload_a_closed_tab_and_the_same_address_again(tab):
+def test_a_reload_and_a_closed_tab(tab):
     shows_the_work(work(tab).reload())
-    shows_the_work(tab.open("/?example=burglary"))
     tab.page.close()
     shows_the_work(Tab(tab.page.context, tab.url).open())
 
@@ -91,8 +94,7 @@ def test_a_browser_that_cannot_store_says_so_and_offers_the_file(tab):
 
 
 def test_a_link_holds_the_scene_and_a_cut_one_says_so(tab, new_visitor):
-    work(tab).go("Independence").press("Save")
-    path = tab.page.get_by_test_id("stCode").inner_text().strip().removeprefix(tab.url)
+    path = work(tab).go("Independence").link().removeprefix(tab.url)
     other = Tab(new_visitor(), tab.url).open(path).wait_for_page("independence")
     assert other.centre("Thief") == tab.centre("Thief")
     shows_the_work(other.go("Evidence"))
@@ -112,3 +114,95 @@ def test_gestures_made_during_a_page_switch(tab):
         tab.page.keyboard.press("PageDown", delay=25)
     expect(tab.page.locator(".bb-place")).to_contain_text("8 / 8")
     expect(tab.wait_for_page("independence").panel).to_contain_text("d-connected")
+
+
+def recent(tab):
+    return (
+        tab.press("Open").press("Recent work…").page.get_by_role("dialog").get_by_role("listitem")
+    )
+
+
+def test_an_address_opens_each_time_that_it_is_entered_but_not_on_a_reload(tab):
+    link = tab.open("/?example=burglary").link().removeprefix(tab.url)
+    for address in ("/?example=burglary", link, link):
+        tab.page.keyboard.press("Escape")
+        tab.observe("Alarm", "true").reload()
+        shows_the_work(tab, "Burglary")
+        tab.open(address)
+        expect(tab.state("Burglary", "true")).to_contain_text("0.1%")
+    for _ in range(2):
+        place = tab.open("/?lesson=explaining-away").page.locator(".bb-place")
+        expect(place).to_contain_text("1 / ")
+        tab.press("Next ›").press("Next ›").reload()
+        expect(place).not_to_contain_text("1 / ")
+
+
+def test_a_new_tab_opens_the_last_edit_whatever_older_tabs_have_done_since(tab):
+    work(tab)
+    work(Tab(tab.page.context, tab.url), "Robber").page.close()
+    tab.reload().go("Independence").go("Evidence")
+    shows_the_work(Tab(tab.page.context, tab.url).open(), "Robber")
+    tab.press("Tidy layout")
+    shows_the_work(Tab(tab.page.context, tab.url).open())
+
+
+def test_work_larger_than_a_streamlit_message_restores_every_way(tab, tmp_path):
+    # Emoji lie across the cuts between parts, at even or odd offsets.
+    notes = {"A": "🎲" * 2_100_000, "B": "." + "🎲" * 2_100_000, "C": "large " * 2_200_000}
+    nodes = (Variable(n, ["y", "n"], table=[0.3, 0.7], description=d) for n, d in notes.items())
+    path = tmp_path / "large.json"
+    path.write_text(native.dumps(Scene(Network(nodes), title="Large")), "utf-8")
+    assert path.stat().st_size > 29e6
+    tab.open().press("Open").page.locator("input[type=file]").set_input_files(path)
+    tab.observe("A", "y")
+    expect(tab.reload().state("A", "y")).to_contain_text("100.0%")
+    tab.press("Open").press("Asia")
+    recent(tab).get_by_role("button", name="Large").click()
+    expect(tab.state("A", "y")).to_contain_text("100.0%")
+    # The list is read only after the writes before it.
+    expect(recent(tab).filter(has_text="open now")).to_contain_text("Large")
+    other = Tab(tab.page.context, tab.url).open()
+    with other.page.expect_download() as download:
+        other.press("Save").press("Download the file")
+    network = native.loads(download.value.path().read_text("utf-8")).network
+    assert [network[name].description == text for name, text in notes.items()] == [True] * 3
+
+
+_STORE = """([entry, text, journal]) => new Promise((resolve) => {
+  localStorage.setItem("bayesboard.journal." + entry.document, journal);
+  indexedDB.open("bayesboard").onsuccess = ({ target }) => {
+    const writing = target.result.transaction(["entries", "parts"], "readwrite");
+    writing.objectStore("entries").put({ savedAt: Date.now() + 1000, acknowledged: 0, ...entry });
+    writing.objectStore("parts").put(text, [entry.document, "scene"]);
+    writing.oncomplete = resolve;
+  };
+})"""
+
+
+@pytest.mark.parametrize(
+    ("entry", "journal"),
+    [
+        ({"document": "cut", "parts": {"scene": "x"}}, '[[5, {"op": "new"}]]'),
+        ({"document": 7, "edited": "yes", "parts": None}, '{"not": "a list"}'),
+        ({"document": "bare", "title": None}, '[[5, null], 3, ["x", {}]]'),
+    ],
+)
+def test_a_damaged_document_blocks_neither_the_app_nor_recent(tab, entry, journal):
+    work(tab).page.evaluate(_STORE, [entry, '{"format": "bayesb', journal])
+    other = Tab(tab.page.context, tab.url).open()
+    expect(other.notice).to_contain_text("kept under Recent")
+    recent(other).get_by_role("button", name="Untitled").click()
+    expect(other.settle().node("Burglary")).to_be_visible()
+    recent(other).filter(has_text="edited").get_by_text("Burglary").click()
+    shows_the_work(other)
+    other.check_clean()
+
+
+def test_work_that_never_finishes_opening_can_be_left_under_recent(tab):
+    work(tab).page.add_init_script("""const { send } = WebSocket.prototype;
+        WebSocket.prototype.send = function (data) {
+            if (!new TextDecoder().decode(data).includes("Thief")) send.call(this, data); };""")
+    tab.page.reload()
+    tab.press("Start without it")
+    expect(tab.node("Burglary")).to_be_visible()
+    expect(recent(tab).filter(has_text="edited")).to_have_count(1)

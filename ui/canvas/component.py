@@ -25,7 +25,7 @@ def draw(workspace: Workspace, *drawings: Drawing, wide: bool = False) -> None:
 
 def await_greeting() -> None:
     """Ask the tab for its autosave."""
-    _mount_board(b"{}")
+    _mount_board(msgspec.json.encode({"receipt": current_session().inbox.receipt}))
 
 
 def table_editor(table: object) -> None:
@@ -52,8 +52,14 @@ def _component() -> ComponentRenderer:
     # folder is served as a component's assets. The digest in its name defeats stale caches.
     content = b"".join(path.read_bytes() for path in sorted(_WEB.rglob("*.*")))
     assets = v1.declare_component(hashlib.sha256(content).hexdigest()[:12], path=_WEB)
-    base = st.get_option("server.baseUrlPath").strip("/")
-    url = "/".join(filter(None, [base, "component", assets.name, "main.js"]))
-    loader = f"""const main = import(`${{location.origin}}/{url}`);
-        export default async (component) => (await main).receive(component);"""
+    # Only the browser knows a proxy's prefix: it is where Streamlit's own script came from.
+    loader = f"""const script = document.querySelector('script[src*="static/js/"]').src;
+        const address = new URL("../../component/{assets.name}/main.js", script).href;
+        const main = import(address);
+        export default (component) => main.then(
+            (module) => module.receive(component),
+            () => component.parentElement.replaceChildren(
+                `Bayesboard could not load ${{address}}. Reload, or check your proxy.`
+            ),
+        );"""
     return v2.component("bayesboard", js=loader, isolate_styles=False)

@@ -20,6 +20,9 @@ from ..workspace.session import Session
 from ..workspace.workspace import Workspace
 from .drawing import Drawing
 
+MAX_PIECE = 16_000_000
+"""Characters of one text in one payload. Streamlit sends no message of over 200 MB."""
+
 
 class _Texts:
     """Large texts go by digest, and in full only until the tab says that it has them."""
@@ -31,8 +34,18 @@ class _Texts:
     def send(self, text: str, digest: str | None = None) -> str:
         digest = digest or _digest(text)
         if digest not in self._has:
-            self.missing[digest] = text
+            self.missing.update(self._next_piece(text, digest))
         return digest
+
+    def _next_piece(self, text: str, digest: str) -> dict[str, str]:
+        """The text, or the first piece of a very long one that the tab lacks."""
+        starts = range(0, len(text), MAX_PIECE)
+        if len(starts) < 2:
+            return {digest: text}
+        for index, start in enumerate(starts):
+            if (key := f"{digest}/{index}/{len(starts)}") not in self._has:
+                return {key: text[start : start + MAX_PIECE]}
+        return {}
 
 
 def payload(
@@ -46,6 +59,8 @@ def payload(
         {
             "client": session.client,
             "acknowledged": session.acknowledged,
+            "receipt": session.inbox.receipt,
+            "changes": history.changes,
             "saves": [_save(version, texts) for version in (*session.left, history.now)],
             "caption": caption(scene),
             "panes": panes,
@@ -56,12 +71,16 @@ def payload(
             "undo": bool(history.past),
             "redo": bool(history.future),
             "notice": workspace.notice,
-            "download": workspace.download,
+            "download": workspace.download and _download(*workspace.download, texts),
             "texts": texts.missing,
             "end": True,
         },
         enc_hook=float,
     )
+
+
+def _download(key: str, filename: str, text: str, texts: _Texts) -> tuple[str, str, str]:
+    return key, filename, texts.send(text, key)
 
 
 def _save(version: Version, texts: _Texts) -> dict[str, Any]:

@@ -9,8 +9,9 @@ from engine.formats import native
 from engine.scene import Page, Point
 
 from .. import examples, layout
+from ..canvas.drawing import Op
 from . import links
-from .operations import operation
+from .operations import apply, op, operation
 from .workspace import Workspace
 
 operation("undo")(Workspace.undo)
@@ -78,11 +79,36 @@ def open_link(workspace: Workspace, code: str) -> None:
     workspace.open(scene, page=scene.page)
 
 
+@operation("address")
+def open_address(
+    workspace: Workspace,
+    scene: str | None = None,
+    lesson: str | None = None,
+    example: str | None = None,
+) -> None:
+    """Open what an address names. No lesson or hidden answer comes along from the work before."""
+    before = workspace.history.now
+    if scene is not None:
+        open_link(workspace, scene)
+    elif lesson is not None:
+        apply(workspace, op("lesson", name=lesson))
+    elif example is not None:
+        open_example(workspace, example)
+    opened = workspace.history.now.document != before.document
+    if opened and lesson is None and workspace.scene.lesson is before.scene.lesson:
+        plain = workspace.scene.without_lesson()
+        tool = workspace.scene.teaching.tool
+        workspace.amend(plain.with_settings(plain.teaching.replace(tool=tool)))
+
+
 @operation("download")
 def download(workspace: Workspace) -> None:
     workspace.offer(f"{workspace.scene.title or 'network'}.json", native.dumps(workspace.scene))
 
 
 @operation("restore")
-def restore(workspace: Workspace, text: str) -> None:
+def restore(workspace: Workspace, text: str, journal: tuple[Op, ...] = ()) -> None:
+    """Open a stored document, and only then make the changes that its last save lacks."""
     workspace.open(native.loads(text))
+    for change in journal:
+        apply(workspace, change)

@@ -25,6 +25,8 @@ class History:
         self.past: deque[tuple[Version, int]] = deque(maxlen=MAX_STEPS)
         """Earlier versions, each with the bytes that it alone keeps alive."""
         self.future: list[Version] = []
+        self.changes = 0
+        """Counts edits, openings, undos and redos, so that the browser knows its latest work."""
 
     def push(self, version: Version) -> None:
         self.future.clear()
@@ -37,6 +39,7 @@ class History:
         if self.past:
             self.future.append(self.now)
             self.now, _ = self.past.pop()
+            self.changes += 1
 
     def redo(self) -> None:
         if self.future:
@@ -45,6 +48,7 @@ class History:
     def _advance(self, version: Version) -> None:
         self.past.append((self.now, _own_bytes(self.now.scene.network, version.scene.network)))
         self.now = version
+        self.changes += 1
         while len(self.past) > 1 and sum(size for _, size in self.past) > MAX_BYTES:
             self.past.popleft()
 

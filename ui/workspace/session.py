@@ -1,10 +1,15 @@
 """The server's end of the channel to one browser tab.
 
 The tab greets a new session with its autosave. After that, each message holds every operation
-that has not been acknowledged, so none is lost when Streamlit merges or drops reruns.
+that has not been acknowledged, so none is lost when Streamlit merges or drops reruns. A large
+message comes in parts.
 """
 
+import json
+import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +22,7 @@ from engine.formats import native, read
 from .. import examples, layout
 from .history import Version
 from .operations import apply, op
+from .parcels import Inbox, Part
 from .workspace import Workspace
 
 
@@ -31,7 +37,7 @@ class Greeting(msgspec.Struct):
     own: bool = False
     """Whether `saved` is this tab's work, and not only the browser's latest."""
     address: dict[str, str] = {}
-    """What the address names, if this tab has not opened it already."""
+    """What the address names, unless the page was only reloaded."""
 
 
 class Message(msgspec.Struct):
@@ -40,6 +46,8 @@ class Message(msgspec.Struct):
     has: frozenset[str] = frozenset()
     """Digests of the texts that the tab holds, which need not be sent again."""
     greeting: Greeting | None = None
+    part: Part | None = None
+    """A piece of another message's JSON."""
 
 
 class Session:
@@ -48,15 +56,20 @@ class Session:
         self.client: str | None = None
         self.acknowledged = 0
         self.has: frozenset[str] = frozenset()
+        self.inbox = Inbox()
         self.drawn = False
         self.left: list[Version] = []
         """Work that was changed and then left within one message, which the tab has yet to save."""
 
     def receive(self, message: Message) -> None:
+        if message.part and (whole := self.inbox.add(message.part)):
+            message = msgspec.convert(json.loads(whole) | {"has": message.has}, Message)
         greeting = message.greeting if message.client != self.client else None
         if greeting:
-            self.workspace = _first_workspace(greeting)
-            self.client, self.acknowledged = message.client, 0
+            self.workspace, restored = _first_workspace(greeting)
+            # Changes to a document that did not open must not be made to another.
+            void = [] if restored else [number for number, _ in message.operations]
+            self.client, self.acknowledged = message.client, max(void, default=0)
         if self.workspace is None or message.client != self.client:
             return
         self.has = message.has
@@ -68,10 +81,12 @@ class Session:
             workspace.notice = workspace.download = None
         versions = [workspace.history.now]
         for self.acknowledged, operation in fresh:
-            apply(workspace, operation)
+            with _surviving(workspace, "That change failed."):
+                apply(workspace, operation)
             versions.append(workspace.history.now)
         if greeting:
-            _open_address(workspace, greeting)
+            with _surviving(workspace, "That could not be opened."):
+                _open_address(workspace, greeting)
         latest = {version.document: version for version in versions[1:]}
         latest.pop(workspace.history.now.document, None)
         self.left = [version for version in latest.values() if version.edited]
@@ -84,38 +99,41 @@ def current_session() -> Session:
     return session
 
 
-def _first_workspace(greeting: Greeting) -> Workspace:
-    default = Workspace(examples.example(examples.DEFAULT))
-    if greeting.saved is None:
-        return default
+@contextmanager
+def _surviving(workspace: Workspace, failure: str) -> Iterator[None]:
+    """Report any error. The tab sends its stored work at each start, so none may end the answer."""
     try:
-        scene = native.loads(greeting.saved.text)
+        yield
     except EngineError as error:
-        default.tell(
-            f"The autosave could not be opened, and is kept under Recent. {error}", "error"
-        )
-        return default
-    if not greeting.own:
-        scene = scene.with_settings(scene.teaching.replace(presenting=False, concealed=False))
-    return Workspace(scene, greeting.saved.document, greeting.saved.edited)
+        workspace.tell(f"{failure} {error}", "error")
+    except Exception as error:
+        logging.getLogger(__name__).exception(failure)
+        workspace.tell(f"{failure} Bayesboard met an unexpected {type(error).__name__}.", "error")
+
+
+def _first_workspace(greeting: Greeting) -> tuple[Workspace, bool]:
+    """The workspace to start with, and False if it stands in for an autosave that did not open."""
+    default, saved = Workspace(examples.example(examples.DEFAULT)), greeting.saved
+    if saved is None:
+        return default, True
+    with _surviving(default, "The autosave could not be opened, and is kept under Recent."):
+        scene = native.loads(saved.text)
+        if not greeting.own:
+            scene = scene.with_settings(scene.teaching.replace(presenting=False, concealed=False))
+        return Workspace(scene, saved.document, saved.edited), True
+    return default, False
 
 
 def _open_address(workspace: Workspace, greeting: Greeting) -> None:
     """Open what the address names, else the FILE of the command line if the tab is new."""
-    address, before = greeting.address, workspace.history.now
-    if "scene" in address:
-        apply(workspace, op("link", code=address["scene"]))
-    elif "lesson" in address:
-        apply(workspace, op("lesson", name=address["lesson"]))
-    elif "example" in address:
-        apply(workspace, op("example", name=address["example"]))
+    before = workspace.history.now
+    if greeting.address:
+        apply(workspace, op("address", **greeting.address))
     elif sys.argv[1:] and not greeting.own:
         _open_file(workspace, Path(sys.argv[1]))
     if workspace.history.now.document != before.document and not greeting.own:
         # The browser's latest work was only a fallback: this tab starts afresh.
         workspace.history.past.clear()
-        if before.scene.lesson and workspace.scene.lesson is before.scene.lesson:
-            workspace.amend(workspace.scene.without_lesson())
 
 
 def _open_file(workspace: Workspace, path: Path) -> None:
@@ -126,4 +144,5 @@ def _open_file(workspace: Workspace, path: Path) -> None:
         reason = str(error).replace(str(path), path.name)
         workspace.tell(f"{path.name} was not opened. {reason}", "error")
     else:
+        workspace.amend(workspace.scene.without_lesson())
         workspace.open(layout.for_file(scene, path.name), notes)

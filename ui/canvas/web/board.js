@@ -4,6 +4,7 @@
 import { CaptionBar } from "./caption.js";
 import * as autosave from "./channel/autosave.js";
 import { send } from "./channel/channel.js";
+import * as texts from "./channel/texts.js";
 import { appRoot, button, download, html, set, svg } from "./dom.js";
 import { Pane } from "./drawing/pane.js";
 import { showHelp } from "./input/keys.js";
@@ -89,9 +90,9 @@ export class Board {
     this.unfocus.hidden = payload.focus === null;
     this.#updateNotice(payload.notice?.id === this.dismissed ? null : payload.notice);
     if (payload.download && payload.download[0] !== this.downloaded) {
-      const [id, filename, text] = payload.download;
+      const [id, filename, digest] = payload.download;
       this.downloaded = id;
-      download(filename, text);
+      download(filename, texts.text(digest));
     }
   }
 

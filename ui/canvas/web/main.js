@@ -5,6 +5,7 @@ import { Board } from "./board.js";
 import * as channel from "./channel/channel.js";
 import { withoutDelay } from "./channel/shortcuts.js";
 import { html } from "./dom.js";
+import { guardDoubleClicks } from "./input/clicks.js";
 import { listenForKeys } from "./input/keys.js";
 import { listenToPanel } from "./input/panel.js";
 import { showTable } from "./table/grid.js";
@@ -17,6 +18,7 @@ await Promise.all([
 ]);
 
 const board = new Board();
+guardDoubleClicks();
 listenForKeys(board);
 listenToPanel(board);
 channel.onPreview((payload) => board.show(payload));

@@ -1,6 +1,6 @@
 // The Recent list: every document that this browser holds.
 
-import { currentDocument, journalOf } from "./channel/autosave.js";
+import { byLastChange, currentDocument, journalOf } from "./channel/autosave.js";
 import { send } from "./channel/channel.js";
 import * as storage from "./channel/storage.js";
 import { button, dialog, download, html } from "./dom.js";
@@ -8,7 +8,7 @@ import { button, dialog, download, html } from "./dom.js";
 export async function showRecent() {
   const list = html("ul", { class: "bb-recent" });
   const box = dialog("Recent work", list);
-  const entries = await storage.list().catch(() => []);
+  const entries = byLastChange(await storage.list().catch(() => []));
   // New tabs start from copies, so the same content can be stored several times.
   const versions = Map.groupBy(entries, (entry) => JSON.stringify([entry.parts, journalOf(entry)]));
   for (const copies of versions.values()) list.append(item(copies, () => box.close()));
@@ -20,7 +20,7 @@ function item(copies, close) {
   const [entry] = copies;
   const title = entry.title || "Untitled";
   const current = copies.some((copy) => copy.document === currentDocument());
-  const when = new Date(entry.savedAt).toLocaleString([], {
+  const when = new Date(entry.changedAt).toLocaleString([], {
     dateStyle: "medium",
     timeStyle: "short",
   });
@@ -28,8 +28,8 @@ function item(copies, close) {
   if (entry.lesson) facts.push(`with the lesson “${entry.lesson}”`);
   if (copies.some((copy) => copy.edited)) facts.push("edited");
   const open = button(title, async () => {
-    send({ op: "restore", text: await storage.read(entry.document) });
-    for (const [, op] of journalOf(entry)) send(op);
+    const text = await storage.read(entry.document).catch(() => "");
+    send({ op: "restore", text, journal: journalOf(entry).map(([, op]) => op) });
     close();
   });
   const file = button("Download", async () => {

@@ -54,6 +54,8 @@
  * @typedef {object} Payload
  * @property {string} [client] The tab that the session has greeted.
  * @property {number} acknowledged
+ * @property {[parcel: string, held: number]} receipt How much of a large message has arrived.
+ * @property {number} changes How often the session's work has changed.
  * @property {Save[]} saves The open document comes last.
  * @property {import("./caption.js").Caption} caption
  * @property {Drawing[]} panes
@@ -64,7 +66,7 @@
  * @property {boolean} undo
  * @property {boolean} redo
  * @property {Notice | null} notice
- * @property {[id: string, filename: string, text: string] | null} download
+ * @property {[id: string, filename: string, digest: string] | null} download
  * @property {Record<string, string>} texts
  */
 

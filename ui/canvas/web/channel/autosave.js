@@ -3,12 +3,14 @@
 
 /** @import {Op, Save} from "../types.js" */
 /** @typedef {[number, Op]} Numbered */
+import { addressToOpen } from "./address.js";
+import { beginOpening } from "./opening.js";
 import * as storage from "./storage.js";
+import { guarded, tab } from "./tab.js";
 import * as texts from "./texts.js";
 
 const UNEDITED_KEPT = 30;
 const JOURNAL = "bayesboard.journal.";
-const ADDRESS_KEYS = ["scene", "lesson", "example"];
 
 /** @type {{entry: storage.Entry, parts: Record<string, string>} | null} */
 let latest = null;
@@ -21,21 +23,8 @@ let writing = Promise.resolve();
 let report = () => {};
 let failed = false;
 
-/** Web storage throws when it is full or switched off. @template T @param {() => T} use */
-function guarded(use) {
-  try {
-    return use();
-  } catch {
-    return null;
-  }
-}
-
-/** @param {string} key @param {string} [value] */
-function tab(key, value) {
-  const name = `bayesboard.${key}`;
-  if (value !== undefined) guarded(() => sessionStorage.setItem(name, value));
-  return guarded(() => sessionStorage.getItem(name));
-}
+/** The last change to this tab's work. A reload, a copy or a look at another page is none. */
+let change = { document: "", count: 0, at: 0 };
 
 // A duplicated tab inherits sessionStorage. It knows itself by a flag that no unload has cleared.
 const duplicated = tab("live") === "yes";
@@ -76,18 +65,21 @@ function writeJournal() {
   else guarded(() => localStorage.removeItem(journalKey));
 }
 
-/** @param {Save} save @param {number} acknowledged */
-export function save(save, acknowledged) {
+/** @param {Save} save @param {{acknowledged: number, changes: number}} session */
+export function save(save, { acknowledged, changes }) {
+  if (save.document !== change.document || changes !== change.count) {
+    change = { document: save.document, count: changes, at: Math.max(Date.now(), change.at + 1) };
+  }
   const parts = Object.entries(save.parts).map(([name, digest]) => [name, texts.text(digest)]);
   const mine = {
-    entry: { ...save, acknowledged, savedAt: Date.now() },
+    entry: { ...save, acknowledged, savedAt: Date.now(), changedAt: change.at },
     parts: Object.fromEntries(parts),
   };
   latest = mine;
   writing = writing.then(async () => {
     // A later save of the same document makes this one needless.
     if (latest !== mine && currentDocument() === save.document) return;
-    const content = JSON.stringify(save);
+    const content = JSON.stringify([save, mine.entry.changedAt]);
     try {
       if (content !== stored) await storage.write(mine.entry, mine.parts);
     } catch {
@@ -106,43 +98,51 @@ export function save(save, acknowledged) {
 /** What to greet a new session with, and the operations to replay after it. */
 export async function restore() {
   if (latest) {
+    change.count = 0;
     const saved = { ...latest.entry, text: currentFile() };
     return { greeting: { saved, own: true }, operations: [] };
   }
+  const address = addressToOpen();
+  if (beginOpening()) return { greeting: { own: true }, operations: [] };
   const entries = await storage.list().catch(() => []);
   const own = entries.find((entry) => entry.document === tab("document"));
-  const entry = own ?? entries[0];
-  const address = unopenedAddress(Boolean(own));
+  const entry = own ?? byLastChange(entries)[0];
   if (!entry) return { greeting: { address }, operations: [] };
   const text = await storage.read(entry.document).catch(() => "");
   const continues = Boolean(own) && !duplicated;
-  const saved = continues ? { ...entry, text } : { document: randomId(), edited: false, text };
-  journalKey = JOURNAL + saved.document;
+  const document = continues ? entry.document : randomId();
+  const saved = { document, edited: continues && Boolean(entry.edited), text };
+  change = { document, count: 0, at: entry.changedAt };
+  journalKey = JOURNAL + document;
   unsaved = journalOf(entry);
-  forgetUnedited(entries.filter((other) => other !== entry));
+  forgetUnedited(entries.filter((other) => other.document !== entry.document));
   return { greeting: { saved, own: Boolean(own), address }, operations: [...unsaved] };
+}
+
+/** The documents, the last one changed first. @param {storage.Entry[]} entries */
+export function byLastChange(entries) {
+  // An operation's number is the time at which it was made.
+  const changedAt = (/** @type {storage.Entry} */ entry) =>
+    Math.max(entry.changedAt, journalOf(entry).at(-1)?.[0] ?? 0);
+  return entries
+    .map((entry) => ({ ...entry, changedAt: changedAt(entry) }))
+    .sort((a, b) => b.changedAt - a.changedAt);
 }
 
 /** The operations that a document's last save does not hold. @param {storage.Entry} entry @returns {Numbered[]} */
 export function journalOf(entry) {
-  /** @type {Numbered[] | null} */
-  const written = guarded(() => JSON.parse(localStorage.getItem(JOURNAL + entry.document) ?? ""));
-  return (written ?? []).filter(([number]) => number > entry.acknowledged);
+  const sound = (/** @type {Numbered} */ [number, op, ...rest]) =>
+    Number.isSafeInteger(number) && typeof op.op === "string" && !rest.length;
+  const unheld = guarded(() => {
+    /** @type {Numbered[]} */
+    const written = JSON.parse(localStorage.getItem(JOURNAL + entry.document) ?? "[]");
+    return written.filter(sound).filter(([number]) => number > entry.acknowledged);
+  });
+  return unheld ?? [];
 }
 
 /** @param {storage.Entry[]} entries */
 function forgetUnedited(entries) {
   const unedited = entries.filter((entry) => !entry.edited && !journalOf(entry).length);
   for (const entry of unedited.slice(UNEDITED_KEPT)) storage.remove(entry.document).catch(() => {});
-}
-
-/** What the address names, once a tab. @param {boolean} hasWork */
-function unopenedAddress(hasWork) {
-  const given = new URLSearchParams(`${location.search}&${location.hash.slice(1)}`);
-  const named = [...given].filter(([key]) => ADDRESS_KEYS.includes(key));
-  if (!named.length) return {};
-  history.replaceState(history.state, "", location.pathname + location.search);
-  if (hasWork && tab("address") === JSON.stringify(named)) return {};
-  tab("address", JSON.stringify(named));
-  return Object.fromEntries(named);
 }

@@ -1,7 +1,7 @@
 // The browser's store of documents, in IndexedDB. docs/native-file.md describes the records.
 
 /** @import {Save} from "../types.js" */
-/** @typedef {Save & {savedAt: number, acknowledged: number}} Entry */
+/** @typedef {Save & {savedAt: number, changedAt: number, acknowledged: number}} Entry */
 
 /** @type {Promise<IDBDatabase> | null} */
 let opened = null;
@@ -42,15 +42,19 @@ async function transact(mode, work) {
   return (await Promise.all([working, finished]))[0];
 }
 
-/** Every document, the latest first. @returns {Promise<Entry[]>} */
+/** Every document, the last one saved first. @returns {Promise<Entry[]>} */
 export async function list() {
   const entries = await transact("readonly", (entries) => result(entries.getAll()));
+  for (const entry of entries) {
+    entry.savedAt = Number(entry.savedAt) || 0;
+    entry.changedAt = Number(entry.changedAt) || entry.savedAt;
+  }
   return entries.sort((a, b) => b.savedAt - a.savedAt);
 }
 
 /** The native file that these parts make up. @param {Record<string, string>} parts */
 export function joined({ scene, lesson, nodes }) {
-  return scene + lesson + nodes;
+  return [scene, lesson, nodes].join("");
 }
 
 /** A document as a native file. @param {string} id */
@@ -67,7 +71,7 @@ export function write(entry, texts) {
   return transact("readwrite", async (entries, parts) => {
     const old = await result(entries.get(entry.document));
     for (const [name, digest] of Object.entries(entry.parts)) {
-      if (old?.parts[name] !== digest) parts.put(texts[name], [entry.document, name]);
+      if (old?.parts?.[name] !== digest) parts.put(texts[name], [entry.document, name]);
     }
     entries.put(entry);
   });

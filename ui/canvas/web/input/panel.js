@@ -1,10 +1,12 @@
 // Gives life to the HTML of ui/markup.py: buttons that send operations, and spots that light up.
 
 /** @import {Board} from "../board.js" */
+import { takeAddress } from "../channel/address.js";
 import { send } from "../channel/channel.js";
 import { appRoot, button, closest, dialog, html } from "../dom.js";
 import { exportFigure } from "../export/figure.js";
 import { showRecent } from "../recent.js";
+import { copyBeside } from "./copy.js";
 
 /** What was typed in dialogs that closed without Done. @type {Map<string, Record<string, string>>} */
 const unsent = new Map();
@@ -16,6 +18,7 @@ export function listenToPanel(board) {
     const { op, command, fields } = control?.dataset ?? {};
     if (!control) return;
     if (op && fields) return ask(control.textContent ?? "", JSON.parse(op), JSON.parse(fields));
+    if (command === "copy") return copyBeside(control);
     if (op) send(JSON.parse(op));
     if (control.closest("[data-testid=stPopoverBody]")) closePopover();
     else if (event.detail === 0) keepFocus(control);
@@ -44,7 +47,10 @@ export function listenToPanel(board) {
   });
 
   // A link pasted into a tab that is already open changes only the hash.
-  addEventListener("hashchange", () => location.hash.startsWith("#scene=") && location.reload());
+  addEventListener("hashchange", () => {
+    const named = takeAddress();
+    if (Object.keys(named).length) send({ op: "address", ...named });
+  });
 }
 
 /**
