@@ -1,5 +1,13 @@
 """Bayesboard. Start it with `streamlit run app.py`, or `streamlit run app.py -- FILE`."""
 
+import streamlit as st
+from starlette.middleware import Middleware
+
+from ui import serving
 from ui.navigation import navigate
 
-navigate().run()
+# Streamlit imports this file once to find the server, and then runs it for every page.
+if __name__ == "__main__":
+    navigate().run()
+else:
+    app = st.App(__file__, lifespan=serving.start, middleware=[Middleware(serving.ExplainRefusals)])

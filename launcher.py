@@ -2,49 +2,108 @@
 
 import argparse
 import os
+import re
 import socket
+from ipaddress import ip_address
 from pathlib import Path
 
 import psutil
 from streamlit.web import cli
 
+_LOCAL_NAMES = ["localhost", "127.0.0.1", "::1"]
+# Adapters of containers, virtual machines and VPNs, as Linux, macOS and Windows name them.
+_VIRTUAL = re.compile(
+    r"^(docker|podman|br-|bridge|veth|virbr|lx[cd]br|cni|vmnet|vboxnet|vnic|u?tun|tap|wg|zt|ppp)"
+    r"|virtual|vmware|hyper-v|vpn|tailscale|zerotier|wireguard|bluetooth",
+    re.IGNORECASE,
+)
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bayesboard", description="Start Bayesboard.")
     parser.add_argument("file", nargs="?", type=Path, help="a network or lesson to open")
-    parser.add_argument("--port", type=int, default=8501, help="default: 8501")
+    parser.add_argument(
+        "--port",
+        type=int,
+        default=os.environ.get("STREAMLIT_SERVER_PORT") or None,
+        help="default: STREAMLIT_SERVER_PORT, else 8501",
+    )
     parser.add_argument("--share", action="store_true", help="serve a class on the local network")
+    parser.add_argument(
+        "--host",
+        action="append",
+        default=[],
+        type=_host_name,
+        metavar="NAME",
+        help="a name or address under which visitors reach this computer or its proxy",
+    )
     options = parser.parse_args()
     if options.file and not options.file.is_file():
         parser.error(f"there is no file {options.file}")
-    arguments = ["run", str(Path(__file__).with_name("app.py")), f"--server.port={options.port}"]
+    arguments = ["run", str(Path(__file__).with_name("app.py"))]
+    port, hosts = options.port, options.host
+    # A proxy may put its own name in Host, and then the visitor's is only in Origin.
+    arguments += [f"--server.corsAllowedOrigins=http://{host}" for host in hosts]
     if options.share:
-        arguments += _sharing(options.port, options.file)
+        port = port or 8501
+        _announce(hosts or class_addresses(), port, options.file)
+        name = socket.gethostname()
+        hosts = [*hosts, name, f"{name}.local", *(address for _, address in _adapters())]
+        arguments += [
+            "--server.address=0.0.0.0",
+            "--client.showErrorDetails=none",
+            "--logger.hideWelcomeMessage=true",
+        ]
+    if hosts:
+        arguments += [f"--server.allowedHosts={host}" for host in [*_LOCAL_NAMES, *hosts]]
+    if port is not None:
+        arguments.append(f"--server.port={port}")
     if options.file:
         arguments += ["--", str(options.file.resolve())]
     cli.main(arguments, prog_name="streamlit")
 
 
-def _sharing(port: int, file: Path | None) -> list[str]:
-    """Announce the class's addresses, and return the options that admit them."""
-    addresses = [
-        address.address
-        for interface in psutil.net_if_addrs().values()
-        for address in interface
-        if address.family == socket.AF_INET and not address.address.startswith("127.")
+def _host_name(text: str) -> str:
+    if not re.fullmatch(r"[\w.-]+", text):
+        raise argparse.ArgumentTypeError(
+            f"give the name alone, with no http://, port or path: {text}"
+        )
+    return text.lower()
+
+
+def _adapters() -> list[tuple[str, str]]:
+    """Each IPv4 address of this computer but the loopback's, with its adapter."""
+    return [
+        (adapter, entry.address)
+        for adapter, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if entry.family == socket.AF_INET and not ip_address(entry.address).is_loopback
     ]
-    print("Sharing on the local network. Anyone who can reach this computer can use Bayesboard at")
-    for address in addresses or ["localhost"]:
-        print(f"  http://{address}:{port}")
-    shown = f"They see {file.name}, and no other file" if file else "They see no file"
-    print(f"{shown} of this computer. Their work stays in their own browsers.", flush=True)
+
+
+def class_addresses() -> list[str]:
+    """The addresses that other computers can probably reach, the likeliest first."""
+    connected = {adapter for adapter, state in psutil.net_if_stats().items() if state.isup}
+    usable = [
+        (adapter, address)
+        for adapter, address in _adapters()
+        if adapter in connected and not ip_address(address).is_link_local
+    ]
+    real = [address for adapter, address in usable if not _VIRTUAL.search(adapter)]
+    # An address that ends in .1 is mostly this computer's end of a network of its own making.
+    return sorted(real or [address for _, address in usable], key=lambda a: a.endswith(".1"))
+
+
+def _announce(addresses: list[str], port: int, file: Path | None) -> None:
+    """Print the class's addresses, and have links carry the first."""
     if addresses:
         os.environ["BAYESBOARD_SHARED_HOST"] = addresses[0]
-    name = socket.gethostname()
-    hosts = ["localhost", "127.0.0.1", name, f"{name}.local", *addresses]
-    return [
-        "--server.address=0.0.0.0",
-        "--client.showErrorDetails=none",
-        "--logger.hideWelcomeMessage=true",
-        *(f"--server.allowedHosts={host}" for host in hosts),
-    ]
+        print("Sharing on the local network. Anyone who can reach this computer can use it at")
+        print("\n".join(f"  http://{address}:{port}" for address in addresses))
+    else:
+        print("Sharing on the local network, but this computer is not connected to one.")
+        print(f"Connect it and start again. Until then, use http://localhost:{port}")
+    if addresses[1:]:
+        print("Links carry the first address; --host ADDRESS chooses another.")
+    shown = f"Visitors see {file.name}, and no other file" if file else "Visitors see no file"
+    print(f"{shown} of this computer. Their work stays in their own browsers.", flush=True)
