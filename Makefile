@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN = .venv/bin
+OLDEST_TESTS = tests/test_docs.py tests/engine/formats/test_files.py tests/engine/test_native.py \
+	tests/engine/learning tests/ui/test_text_and_layout.py tests/ui/test_sampling_tools.py
 
-.PHONY: run test lint bench
+.PHONY: run test oldest lint bench
 
 run: .venv/app-installed
 	$(BIN)/python -m streamlit run app.py $(if $(FILE),-- "$(FILE)")
@@ -9,6 +11,10 @@ run: .venv/app-installed
 test: .venv/tools-installed
 	$(BIN)/python -m tests.browser.install
 	$(BIN)/python -m pytest -n 2 --dist loadfile
+
+# The lower bounds of requirements.txt, laid over the newer versions in .venv.
+oldest: .venv/oldest
+	PYTHONPATH=$(CURDIR)/.venv/oldest $(BIN)/python -m pytest -n 2 $(OLDEST_TESTS)
 
 lint: .venv/tools-installed node_modules
 	$(BIN)/ruff check .
@@ -29,6 +35,11 @@ $(BIN)/python:
 .venv/tools-installed: requirements.txt requirements-dev.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
 	touch $@ .venv/app-installed
+
+.venv/oldest: requirements.txt | .venv/tools-installed
+	rm -rf $@
+	$(BIN)/python -m pip install --quiet --no-deps --no-compile --target $@ \
+		$$(sed -nE 's/^([[:alnum:]_-]+)[>~]=/\1==/p' requirements.txt)
 
 node_modules: package.json
 	npm install --no-package-lock --no-audit --no-fund

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -9,7 +11,8 @@ def browser():
     with sync_playwright() as playwright:
         started = launch(playwright)
         if started is None:
-            pytest.skip("No Chrome or Chromium was found; try `playwright install chromium`.")
+            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+            give_up("No Chrome or Chromium was found; try `playwright install chromium`.")
         yield started
         started.close()
 

@@ -1,4 +1,7 @@
-"""Fetch Playwright's Chromium if this machine has no browser. The tests skip if that fails."""
+"""Fetch Playwright's Chromium if this machine has no browser.
+
+If that fails, the browser tests skip, or fail where CI is set.
+"""
 
 import subprocess
 import sys
