@@ -59,3 +59,13 @@ def test_tables_from_data(tab):
     assert not tab.settle().panel_scrolls()
     tab.press("Use these tables")
     expect(tab.state("JohnCalls", "maybe")).to_contain_text("99.7%")
+
+
+def test_the_open_menu_overrules_the_parent_order(tab):
+    text = write_text(GARDEN, "xdsl")[0].replace('app="Bayesboard"', 'app="aGrUM 3.4.0"')
+    tab.open("/?example=burglary").press("Open")
+    upload(tab.page, "garden.xdsl", text.encode())
+    expect(tab.notice).to_contain_text("read in pyAgrum's parent order")
+    expect(tab.state("Grass", "dry")).to_contain_text("62.3%")
+    tab.settle().press("Open").press("The format's own")
+    expect(tab.state("Grass", "dry")).to_contain_text("53.4%")

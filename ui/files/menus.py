@@ -1,27 +1,16 @@
 """The file parts of the header's Open and Save menus."""
 
 import re
-from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
 
 from engine import EngineError
-from engine.formats import FORMATS, code_page, read_bytes, write_text
+from engine.formats import FORMATS, ParentOrder, write_text
 
-from .. import layout, markup, text
+from .. import markup, text
 from ..workspace.workspace import Workspace
-from . import encodings
-
-
-@dataclass
-class _Doubtful:
-    """The last file, kept while the user may still pick another encoding for it."""
-
-    name: str
-    content: bytes
-    encoding: str
-    document: str
+from . import encodings, opening
 
 
 def open_file(workspace: Workspace) -> None:
@@ -36,28 +25,26 @@ def open_file(workspace: Workspace) -> None:
     )
     if problem := workspace.scratch.pop("file problem", None):
         st.html(markup.callout(problem, "error"))
-    last: _Doubtful | None = workspace.scratch.get("doubtful file")
-    if last and last.document == workspace.history.now.document:
+    last = opening.doubtful(workspace)
+    if last and last.parent_order:
+        st.html(opening.order_choice(last))
+    if last and last.code_page:
         label = f"If names look wrong, open {text.markdown(last.name)} again as"
-        reopen = partial(_open, workspace, last.name, last.content)
-        encodings.picker(label, "network_encoding", last.encoding, reopen)
+        reopen = partial(_open, workspace, last.name, last.content, order=last.chosen_order)
+        encodings.picker(label, "network_encoding", last.code_page, reopen)
 
 
-def _open(workspace: Workspace, name: str, content: bytes, encoding: str | None = None) -> None:
-    scene = None
-    try:
-        scene, notes = read_bytes(content, name, encoding)
-    except EngineError as error:
-        problem = f"{markup.name(name)} was not opened. {markup.escape(str(error))}"
-        workspace.scratch["file problem"] = problem
-    else:
-        workspace.open(layout.for_file(scene, name), notes)
-    legacy = encoding or code_page(content)
-    document = workspace.history.now.document
-    workspace.scratch["doubtful file"] = legacy and _Doubtful(name, content, legacy, document)
-    if scene is not None:
+def _open(
+    workspace: Workspace,
+    name: str,
+    content: bytes,
+    encoding: str | None = None,
+    order: ParentOrder | None = None,
+) -> None:
+    if opening.open_upload(workspace, name, content, encoding, order):
         # The menu stays open while it offers the choice of encoding.
-        st.session_state["menu_Open"] = bool(legacy)
+        last = opening.doubtful(workspace)
+        st.session_state["menu_Open"] = bool(last and last.code_page)
         st.rerun()
 
 

@@ -14,9 +14,7 @@ from ..common.writing import Spelling, caution, number_rows, require_plain, resp
 
 _SPELLING = Spelling(r'[\s,;|"{}()\[\]]+|/(?=[/*])')
 _KEYWORDS = "network|variable|probability|property|type|discrete|table|default"
-_PYAGRUM_NAME = re.compile(
-    rf"(?!(?:{_KEYWORDS}|\d+|\d+[eE]\d+)$)(?!\d+[-.%?])\w[\w.%?-]*", re.ASCII
-)
+_PYAGRUM_NAME = re.compile(rf"(?!(?:{_KEYWORDS}|\d+)$)(?!\d+[-.%?eE])\w[\w.%?-]*", re.ASCII)
 # Even inside quotes, other tools end a property at ";", split it at "=", start a comment at "//"
 # and, in the network's block, start another block at these words.
 _MASKED = r"[;=]|/(?=/)"

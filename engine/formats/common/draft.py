@@ -218,7 +218,7 @@ class Draft:
             node.row_line = None  # Lets go of the rows' text.
 
     def _shares(self, node: DraftNode, counts: Array) -> Array:
-        empty = ~counts.any(axis=1)
+        empty = counts.sum(axis=1) == 0
         if counts.sum(axis=1).max() > 1 + REFUSED_ERROR:
             self.notes.append(
                 f"The table of {node.name} holds counts, so each row was divided by its sum."
