@@ -3,8 +3,8 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from ui import serving
-from ui.navigation import navigate
+from hosts.streamlit import serving
+from hosts.streamlit.navigation import navigate
 
 # Streamlit imports this file once to find the server, and then runs it for every page.
 if __name__ == "__main__":

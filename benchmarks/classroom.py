@@ -19,7 +19,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 from tests.browser.driver import Server
-from ui.examples import example
+from board.shared.examples import example
 
 from .harness import Measure
 

@@ -8,9 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from engine import Decision, Network, Utility, Variable, best_policy, load
+from engine import Decision
+from engine import Network
+from engine import Utility
+from engine import Variable
+from engine import best_policy
+from engine import load
 from engine.inference.decisions.problem import Problem
-from engine.inference.information import mutual_information, value_of_information
+from engine.inference.information import mutual_information
+from engine.inference.information import value_of_information
 from engine.inference.sensitivity import belief_slopes
 
 from .harness import Row, best_time, growth_row, timed

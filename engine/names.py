@@ -7,7 +7,8 @@ from collections.abc import Collection, Container, Iterable
 from itertools import count
 from typing import TypeVar
 
-from .errors import InvalidNetwork, InvalidQuery
+from .errors import InvalidNetwork
+from .errors import InvalidQuery
 
 Names = str | Iterable[str]
 T = TypeVar("T")

@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from ui import widgets
-from ui.build import graph, table
-from ui.build.drawing import drawing
-from ui.canvas.component import draw
-from ui.files import data
-from ui.shell import show
-from ui.workspace.workspace import Workspace
+from board.workspace import widgets
+from board.pages.build import graph
+from board.pages.build import table
+from board.pages.build.drawing import drawing
+from hosts.streamlit.component import draw
+from board.pages.build.data import tool as data
+from hosts.streamlit.page import show
+from board.workspace import Workspace
 
 TOOLS = {"Table": table.show, "Graph": graph.show, "Data": data.show}
 

@@ -1,14 +1,18 @@
 """Elimination: watch variable elimination step by step, and see what the order costs."""
 
-from ui import widgets
-from ui.beliefs import belief_drawing, show_problem
-from ui.canvas.component import draw
-from ui.elimination import cliques, compare, order, steps
-from ui.elimination.controls import query_row
-from ui.elimination.question import Question
-from ui.shell import show
-from ui.situation import Situation
-from ui.workspace.workspace import Workspace
+from board.workspace import widgets
+from board.shared.beliefs import belief_drawing
+from board.shared.beliefs import show_problem
+from hosts.streamlit.component import draw
+from board.pages.elimination import cliques
+from board.pages.elimination import compare
+from board.pages.elimination import order
+from board.pages.elimination import steps
+from board.pages.elimination.controls import query_row
+from board.pages.elimination.question import Question
+from hosts.streamlit.page import show
+from board.workspace import Situation
+from board.workspace import Workspace
 
 TOOLS = {
     "Steps": (steps.drawing, steps.panel),

@@ -2,18 +2,26 @@
 
 from typing import Any
 
-from ui import widgets
-from ui.beliefs import belief_drawing, show_problem
-from ui.canvas import MenuItem, NodeMark
-from ui.canvas.component import draw
-from ui.decisions import ask, decide, sensitivity
-from ui.evidence import best, findings, follow, joint, soft
-from ui.evidence.tool import Tool
-from ui.hidden_causes import doing
-from ui.shell import show
-from ui.situation import Situation
-from ui.workspace.operations import op
-from ui.workspace.workspace import Workspace
+from board.workspace import widgets
+from board.shared.beliefs import belief_drawing
+from board.shared.beliefs import show_problem
+from board.view import MenuItem
+from board.view import NodeMark
+from hosts.streamlit.component import draw
+from board.pages.evidence.decisions import ask
+from board.pages.evidence.decisions import decide
+from board.pages.evidence.decisions import sensitivity
+from board.pages.evidence import best
+from board.pages.evidence import findings
+from board.pages.evidence import follow
+from board.pages.evidence import joint
+from board.pages.evidence import soft
+from board.pages.evidence.tool import Tool
+from board.pages.evidence import doing
+from hosts.streamlit.page import show
+from board.workspace import Situation
+from board.view import op
+from board.workspace import Workspace
 
 HINT = "Click a state to observe it, and again to retract. Click a name to follow it."
 

@@ -2,13 +2,16 @@
 
 import streamlit as st
 
-from ui import widgets
-from ui.canvas.component import draw
-from ui.decisions import notice
-from ui.hidden_causes import constraints, districts, effects, projection
-from ui.hidden_causes.study import Study
-from ui.shell import show
-from ui.workspace.workspace import Workspace
+from board.workspace import widgets
+from hosts.streamlit.component import draw
+from board.shared.decisions import notice
+from board.pages.hidden_causes import constraints
+from board.pages.hidden_causes import districts
+from board.pages.hidden_causes import effects
+from board.pages.hidden_causes import projection
+from board.pages.hidden_causes.study import Study
+from hosts.streamlit.page import show
+from board.workspace import Workspace
 
 TOOLS = {
     "Districts": districts,

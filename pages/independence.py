@@ -1,10 +1,15 @@
 """Independence: choose X, Y and Z, and see why they are d-separated or not."""
 
-from ui import widgets
-from ui.independence import algebra, find, noise, numbers, search, trails
-from ui.independence.question import Question
-from ui.shell import show
-from ui.workspace.workspace import Workspace
+from board.workspace import widgets
+from board.pages.independence import algebra
+from board.pages.independence import find
+from board.pages.independence import noise
+from board.pages.independence import numbers
+from board.pages.independence import search
+from board.pages.independence import trails
+from board.shared.separation.question import Question
+from hosts.streamlit.page import show
+from board.workspace import Workspace
 
 TOOLS = {
     "Trails": trails.view,

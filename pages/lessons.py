@@ -2,14 +2,15 @@
 
 from functools import partial
 
-from ui import widgets
-from ui.beliefs import belief_drawing
-from ui.canvas.component import draw
-from ui.lessons import recording, shelf
-from ui.practice import page as practice
-from ui.shell import show
-from ui.situation import Situation
-from ui.workspace.workspace import Workspace
+from board.workspace import widgets
+from board.shared.beliefs import belief_drawing
+from hosts.streamlit.component import draw
+from board.pages.lessons import recording
+from board.pages.lessons import shelf
+from board.pages.lessons.practice import page as practice
+from hosts.streamlit.page import show
+from board.workspace import Situation
+from board.workspace import Workspace
 
 PANELS = {"Lessons": shelf.show, "Your lesson": recording.show}
 TOOLS = [*PANELS, "Practice"]

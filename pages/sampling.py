@@ -1,14 +1,16 @@
 """Sampling: estimate the beliefs from random samples, and compare with the exact answer."""
 
 from engine import TooLarge
-from ui import widgets
-from ui.beliefs import show_problem
-from ui.canvas.component import draw
-from ui.sampling import cards, panel, watch
-from ui.sampling.question import Question
-from ui.shell import show
-from ui.situation import Situation
-from ui.workspace.workspace import Workspace
+from board.workspace import widgets
+from board.shared.beliefs import show_problem
+from hosts.streamlit.component import draw
+from board.pages.sampling import cards
+from board.pages.sampling import panel
+from board.pages.sampling import watch
+from board.pages.sampling.question import Question
+from hosts.streamlit.page import show
+from board.workspace import Situation
+from board.workspace import Workspace
 
 TABS = ["Compare", "Watch", "Converge", "Cost", "Weights", "Chains"]
 

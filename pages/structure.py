@@ -1,8 +1,8 @@
 """Structure: which graphs describe a distribution, and which graphs say the same."""
 
-from ui.shell import show
-from ui.structure import tools
-from ui.workspace.workspace import Workspace
+from hosts.streamlit.page import show
+from board.pages.structure import tools
+from board.workspace import Workspace
 
 
 def body(workspace: Workspace) -> None:

@@ -7,12 +7,15 @@ import shutil
 import pytest
 
 import engine
-from engine import Network, Variable, posteriors, save
+from engine import Network
+from engine import Variable
+from engine import posteriors
+from engine import save
 from engine.formats import native
 from engine.independence import parse_joint
 from tests.support import ROOT, example, example_scene
-from ui import shell
-from ui.workspace.workspace import Workspace
+from hosts.streamlit import page as shell
+from board.workspace import Workspace
 
 
 def blocks(page, language):

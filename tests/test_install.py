@@ -11,7 +11,7 @@ import pytest
 
 import launcher
 from tests.support import ROOT
-from ui.header import reachable
+from board.menus.header import reachable
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..graph import Graph
+from ..model.graph import Graph
 from ..independence import bayes_ball
 from ..independence.separators import minimal_separators
 from .projection import Nodes

@@ -6,11 +6,11 @@ formula does with x. Printing tells them apart with primes.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from ..caching import cached_property
 
-from ..factor import Factor
-from ..graph import Graph
-from ..network import Network
+from ..factors.factor import Factor
+from ..model.graph import Graph
+from ..model.network import Network
 
 
 class Expression:
@@ -43,7 +43,8 @@ class Expression:
 
     def table(self, net: Network) -> Factor:
         """Its value for every state of its variables; NaN where it is undefined."""
-        from .evaluation import Evaluator, exact_joint
+        from .evaluation import Evaluator
+        from .evaluation import exact_joint
 
         return Evaluator(exact_joint(net)).table(self)
 

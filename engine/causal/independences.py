@@ -8,10 +8,11 @@ the observed nodes (Richardson's ordered local Markov property).
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..graph import Graph
-from ..network import Network
+from ..model.graph import Graph
+from ..model.network import Network
 from .projection import Projection
-from .search import Claim, Search
+from .search import Claim
+from .search import Search
 
 
 class Independence(NamedTuple):

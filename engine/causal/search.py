@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..errors import TooLarge
-from .projection import Nodes, Projection
+from .projection import Nodes
+from .projection import Projection
 
 MAX_SEARCH_STEPS = 2_000_000
 """Nodes visited in one search. Twelve observed nodes never come near it."""

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..editing.edges import with_table
-from ..editing.tables import random_rows
-from ..network import Network
-from ..nodes import Node
+from ..model.recipes import random_rows
+from ..model.network import Network
+from ..model.nodes import Node
 
 PULL = 0.4
 """The largest share of a row that `with_effect` moves."""

@@ -7,7 +7,8 @@ import unicodedata
 from decimal import Decimal
 from fractions import Fraction
 
-from ..errors import InvalidNetwork, TooLarge
+from ..errors import InvalidNetwork
+from ..errors import TooLarge
 
 MAX_PASTE = 5_000_000
 

@@ -2,15 +2,19 @@
 
 import numpy as np
 
-from ..errors import InvalidNetwork, TooLarge
-from ..factor import Factor
-from ..graph import Edge, Graph
+from ..errors import InvalidNetwork
+from ..errors import TooLarge
+from ..factors.factor import Factor
+from ..model.graph import Edge
+from ..model.graph import Graph
 from ..inference.exact import joint_posterior
 from ..limits import check_table_shape
 from ..names import Names
-from ..network import Network
-from ..nodes import Array, Node, Variable
-from ..recipes import carried
+from ..model.network import Network
+from ..model.nodes import Array
+from ..model.nodes import Node
+from ..model.nodes import Variable
+from ..model.recipes import carried
 
 
 def add_edge(net: Network, parent: str, child: str) -> Network:

@@ -7,14 +7,21 @@ from string import ascii_uppercase
 import numpy as np
 
 from ..errors import InvalidNetwork
-from ..graph import Graph
+from ..model.graph import Graph
 from ..limits import check_table_shape
-from ..names import Names, fresh_name
-from ..network import Network
-from ..nodes import Decision, Kind, Node, Utility, Variable
-from ..recipes import carried
-from ..scene import Point, Scene
-from .edges import rewired, with_table
+from ..names import Names
+from ..names import fresh_name
+from ..model.network import Network
+from ..model.nodes import Decision
+from ..model.nodes import Kind
+from ..model.nodes import Node
+from ..model.nodes import Utility
+from ..model.nodes import Variable
+from ..model.recipes import carried
+from ..model.scene import Point
+from ..model.scene import Scene
+from .edges import rewired
+from .edges import with_table
 from .renaming import find_renaming
 
 

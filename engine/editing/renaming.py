@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from ..graph import Graph
+from ..model.graph import Graph
 
 _MAX_PAIRS = 2500
 """Past this many pairs of an old and a new name, only their order is tried."""

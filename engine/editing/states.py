@@ -7,13 +7,14 @@ import numpy as np
 
 from ..errors import InvalidNetwork
 from ..limits import check_table_shape
-from ..network import Network
-from ..nodes import Node
-from ..recipes import carried
-from ..scene import Scene, StoredFinding
-from ..scene.settings.build import Draft
+from ..model.network import Network
+from ..model.nodes import Node
+from ..model.recipes import carried
+from ..model.scene import Scene
+from ..model.scene import StoredFinding
+from board.workspace.typed_rows import Draft
 from .edges import with_table
-from .tables import Sheet
+from board.pages.build.sheet import Sheet
 
 T = TypeVar("T")
 Origins = Sequence[tuple[str, str | None]]

@@ -5,9 +5,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..errors import UnreadableFile
-from ..scene import Scene
-from . import bif, dagitty, hugin, native, netica, snippets, uai, xdsl, xmlbif
-from .common.draft import Draft, Reading
+from ..model.scene import Scene
+from . import bif
+from . import dagitty
+from . import hugin
+from . import native
+from . import netica
+from . import snippets
+from . import uai
+from . import xdsl
+from . import xmlbif
+from .common.draft import Draft
+from .common.draft import Reading
 from .common.parent_order import ParentOrder
 from .common.scanner import C_SYNTAX
 from .common.writing import UnwritableFile

@@ -9,16 +9,25 @@ import re
 from itertools import product
 
 from ..errors import TooLarge
-from ..graph_text import parse_graph
-from ..limits import MAX_TABLE_AXES, MAX_VARIABLES, check_variable_count
+from ..model.graph_text import parse_graph
+from ..limits import MAX_TABLE_AXES
+from ..limits import MAX_VARIABLES
+from ..limits import check_variable_count
 from ..names import listing
-from ..scene import Scene
-from ..scene.settings.independence import IndependenceSettings
-from .common.draft import Draft, DraftNode
-from .common.scanner import STRING, Scanner, Syntax, clipped, fault, pattern
+from ..model.scene import Scene
+from board.shared.separation.settings import IndependenceSettings
+from .common.draft import Draft
+from .common.draft import DraftNode
+from .common.scanner import STRING
+from .common.scanner import Scanner
+from .common.scanner import Syntax
+from .common.scanner import clipped
+from .common.scanner import fault
+from .common.scanner import pattern
 from .common.tree import MAX_DEPTH
 from .common.values import point
-from .common.writing import Spelling, respelled
+from .common.writing import Spelling
+from .common.writing import respelled
 
 _QUOTED = rf"""{STRING}|'(?:[^'\\\n]++|\\.)*+'|“[^”\n]*+”|‘[^’\n]*+’"""
 # A hyphen inside a word belongs to it, since no arrow has a letter on both sides of one dash.

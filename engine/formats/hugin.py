@@ -8,24 +8,31 @@ import re
 from collections.abc import Iterator, Mapping
 
 from ..names import listing
-from ..network import Network
-from ..nodes import Kind, Node
-from ..scene import Point, Scene
+from ..model.network import Network
+from ..model.nodes import Kind
+from ..model.nodes import Node
+from ..model.scene import Point
+from ..model.scene import Scene
 from .common.draft import Draft
-from .common.scanner import (
-    STRING,
-    Syntax,
-    clipped,
-    fault,
-    last_line,
-    pattern,
-    quoted,
-    unbracketed,
-    unquoted,
-)
-from .common.tree import Element, block_tree
-from .common.values import intervals, point
-from .common.writing import Spelling, caution, number_rows, on_the_page, respelled, single_states
+from .common.scanner import STRING
+from .common.scanner import Syntax
+from .common.scanner import clipped
+from .common.scanner import fault
+from .common.scanner import last_line
+from .common.scanner import pattern
+from .common.scanner import quoted
+from .common.scanner import unbracketed
+from .common.scanner import unquoted
+from .common.tree import Element
+from .common.tree import block_tree
+from .common.values import intervals
+from .common.values import point
+from .common.writing import Spelling
+from .common.writing import caution
+from .common.writing import number_rows
+from .common.writing import on_the_page
+from .common.writing import respelled
+from .common.writing import single_states
 
 SYNTAX = Syntax(r"%[^\n]*+", "%")
 

@@ -8,12 +8,24 @@ from typing import Annotated, Any, Literal
 import msgspec
 import numpy as np
 
-from ..errors import InvalidNetwork, InvalidQuery, UnreadableFile
-from ..evidence import Findings
-from ..limits import MAX_LESSON_STEPS, check_table_shape, check_variable_count
-from ..network import Network, per_network
-from ..nodes import Decision, Kind, Node, Recipe, Utility, Variable
-from ..scene import Lesson, Scene, Step
+from ..errors import InvalidNetwork
+from ..errors import InvalidQuery
+from ..errors import UnreadableFile
+from ..model.evidence import Findings
+from ..limits import MAX_LESSON_STEPS
+from ..limits import check_table_shape
+from ..limits import check_variable_count
+from ..model.network import Network
+from ..model.network import per_network
+from ..model.nodes import Decision
+from ..model.nodes import Kind
+from ..model.nodes import Node
+from ..model.nodes import Recipe
+from ..model.nodes import Utility
+from ..model.nodes import Variable
+from ..model.scene import Lesson
+from ..model.scene import Scene
+from ..model.scene import Step
 
 VERSION = 1
 

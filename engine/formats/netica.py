@@ -11,21 +11,25 @@ from functools import partial
 import numpy as np
 
 from ..names import listing
-from ..nodes import Array, Kind
-from .common.draft import Draft, DraftNode, Shape
-from .common.scanner import (
-    C_SYNTAX,
-    STRING,
-    clipped,
-    fault,
-    is_number,
-    numbers,
-    pattern,
-    unbracketed,
-    unquoted,
-)
-from .common.tree import Element, block_tree
-from .common.values import certain_rows, intervals, point
+from ..model.nodes import Array
+from ..model.nodes import Kind
+from .common.draft import Draft
+from .common.draft import DraftNode
+from .common.draft import Shape
+from .common.scanner import C_SYNTAX
+from .common.scanner import STRING
+from .common.scanner import clipped
+from .common.scanner import fault
+from .common.scanner import is_number
+from .common.scanner import numbers
+from .common.scanner import pattern
+from .common.scanner import unbracketed
+from .common.scanner import unquoted
+from .common.tree import Element
+from .common.tree import block_tree
+from .common.values import certain_rows
+from .common.values import intervals
+from .common.values import point
 
 _KINDS: dict[str, Kind] = {
     "NATURE": "chance",

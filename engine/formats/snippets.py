@@ -6,9 +6,9 @@ Every name and number goes through `repr`, so none of it can become code.
 from collections.abc import Iterator
 
 from ..names import listing
-from ..network import Network
-from ..nodes import Node
-from ..scene import Scene
+from ..model.network import Network
+from ..model.nodes import Node
+from ..model.scene import Scene
 from .common.writing import require_plain
 
 

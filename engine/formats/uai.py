@@ -10,11 +10,18 @@ from functools import partial
 from itertools import islice
 
 from ..errors import UnreadableFile
-from ..limits import check_table_shape, check_variable_count
-from ..nodes import Array
-from .common.draft import Draft, DraftNode, Shape
+from ..limits import check_table_shape
+from ..limits import check_variable_count
+from ..model.nodes import Array
+from .common.draft import Draft
+from .common.draft import DraftNode
+from .common.draft import Shape
 from .common.parent_order import OrderClue
-from .common.scanner import Scanner, Syntax, fault, numbers, pattern
+from .common.scanner import Scanner
+from .common.scanner import Syntax
+from .common.scanner import fault
+from .common.scanner import numbers
+from .common.scanner import pattern
 
 SYNTAX = Syntax(r"#[^\n]*+", "#")
 

@@ -4,14 +4,27 @@ import math
 import re
 from functools import partial
 
-from ..nodes import Array, Kind, Node
-from ..scene import Scene
-from .common.draft import Draft, DraftNode, Shape
-from .common.properties import apply_property, key_and_value, properties_of
-from .common.scanner import clipped, fault, numbers
-from .common.tree import Element, xml_tree
+from ..model.nodes import Array
+from ..model.nodes import Kind
+from ..model.nodes import Node
+from ..model.scene import Scene
+from .common.draft import Draft
+from .common.draft import DraftNode
+from .common.draft import Shape
+from .common.properties import apply_property
+from .common.properties import key_and_value
+from .common.properties import properties_of
+from .common.scanner import clipped
+from .common.scanner import fault
+from .common.scanner import numbers
+from .common.tree import Element
+from .common.tree import xml_tree
 from .common.values import child_slowest
-from .common.writing import XML_DECLARATION, Spelling, number_rows, respelled, xml_text
+from .common.writing import XML_DECLARATION
+from .common.writing import Spelling
+from .common.writing import number_rows
+from .common.writing import respelled
+from .common.writing import xml_text
 
 _TYPES: dict[Kind, str] = {"chance": "nature", "decision": "decision", "utility": "utility"}
 _KINDS: dict[str, Kind] = {name: kind for kind, name in _TYPES.items()}

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..graph import Edge, Graph
+from ..model.graph import Edge
+from ..model.graph import Graph
 from ..names import Names
-from ..network import Network
+from ..model.network import Network
 from .query import Query
-from .walks import Arrival, onward
+from .walks import Arrival
+from .walks import onward
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ from functools import cache
 from math import factorial, prod
 
 from ..errors import TooLarge
-from ..graph import Graph, spread
-from ..network import Network
+from ..model.graph import Graph
+from ..model.graph import spread
+from ..model.network import Network
 from .equivalence import reversible_edges
 from .query import graph_of
 

@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from itertools import chain, combinations
 from typing import Literal
 
-from ..graph import Edge, Graph
-from ..network import Network
+from ..model.graph import Edge
+from ..model.graph import Graph
+from ..model.network import Network
 from .query import graph_of
-from .statements import Statement, adjacent
+from .statements import Statement
+from .statements import adjacent
 
 
 @dataclass(frozen=True)

@@ -11,14 +11,19 @@ from typing import Literal
 
 import numpy as np
 
-from ..errors import InvalidQuery, TooLarge
-from ..graph import Edge, Graph
+from ..errors import InvalidQuery
+from ..errors import TooLarge
+from ..model.graph import Edge
+from ..model.graph import Graph
 from ..names import as_order
-from ..network import Network, require_network
-from .distribution import Distribution, distribution_of
+from ..model.network import Network
+from ..model.network import require_network
+from .distribution import Distribution
+from .distribution import distribution_of
 from .query import graph_of
 from .separation import d_separated
-from .statements import Statement, adjacent
+from .statements import Statement
+from .statements import adjacent
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from itertools import combinations
 
-from ..graph import Edge, Graph, Neighbours, spread
+from ..model.graph import Edge
+from ..model.graph import Graph
+from ..model.graph import Neighbours
+from ..model.graph import spread
 from ..names import Names
-from ..network import Network
+from ..model.network import Network
 from .query import Query
 
 

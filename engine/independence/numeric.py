@@ -13,14 +13,17 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InvalidQuery, TooLarge
-from ..evidence import Evidence, Findings
+from ..errors import InvalidQuery
+from ..errors import TooLarge
+from ..model.evidence import Evidence
+from ..model.evidence import Findings
 from ..inference.exact import joint_posterior
 from ..names import Names
-from ..network import Network
-from ..nodes import Array
+from ..model.network import Network
+from ..model.nodes import Array
 from .query import Query
-from .residues import factorises_exactly, joint_residues
+from .residues import factorises_exactly
+from .residues import joint_residues
 from .separation import d_separated
 
 TOLERANCE = 1e-11

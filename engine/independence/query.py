@@ -1,12 +1,13 @@
 """The question that this package answers: is X independent of Y, given Z?"""
 
 from dataclasses import dataclass
-from functools import cached_property
+from ..caching import cached_property
 
 from ..errors import InvalidQuery
-from ..graph import Graph, spread
+from ..model.graph import Graph
+from ..model.graph import spread
 from ..names import Names
-from ..network import Network
+from ..model.network import Network
 
 
 def graph_of(model: Graph | Network) -> Graph:

@@ -12,11 +12,12 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..evidence import Evidence, likelihood
-from ..factor import Factor
+from ..model.evidence import Evidence
+from ..model.evidence import likelihood
+from ..factors.factor import Factor
 from ..inference.exact.ordering import greedy_order
-from ..network import Network
-from ..nodes import Array
+from ..model.network import Network
+from ..model.nodes import Array
 
 PRIME = 2**26 - 5
 """A float holds the product of two residues exactly."""

@@ -7,9 +7,11 @@ from decimal import Decimal
 
 import numpy as np
 
-from ..network import Network
-from ..nodes import Array, Node
-from .numeric import Flags, Sums
+from ..model.network import Network
+from ..model.nodes import Array
+from ..model.nodes import Node
+from .numeric import Flags
+from .numeric import Sums
 
 
 class RoundedJoint(Network):

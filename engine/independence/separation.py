@@ -8,10 +8,11 @@ test: keep only the ancestors of X, Y and Z, cut the edges that leave Z, and ask
 still joins X to Y. `trails` and `explain` give the reason behind the verdict.
 """
 
-from ..graph import Graph
+from ..model.graph import Graph
 from ..names import Names
-from ..network import Network
-from .query import checked_sets, graph_of
+from ..model.network import Network
+from .query import checked_sets
+from .query import graph_of
 
 _X, _Y = 0, 1
 

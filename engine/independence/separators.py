@@ -8,9 +8,11 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from ..graph import Graph, Neighbours, spread
+from ..model.graph import Graph
+from ..model.graph import Neighbours
+from ..model.graph import spread
 from ..names import Names
-from ..network import Network
+from ..model.network import Network
 from .query import Query
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from ..errors import TooLarge
-from ..graph import Graph
-from ..network import Network
+from ..model.graph import Graph
+from ..model.network import Network
 from .query import graph_of
 from .separation import d_separated
 from .separators import minimal_separators

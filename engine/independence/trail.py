@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from ..graph import Edge, Graph
+from ..model.graph import Edge
+from ..model.graph import Graph
 from ..names import Names
-from ..network import Network
+from ..model.network import Network
 from .query import Query
-from .walks import Arrival, Route, Walks
+from .walks import Arrival
+from .walks import Route
+from .walks import Walks
 
 Shape = Literal["chain", "fork", "collider"]
 Reason = Literal["observed", "unobserved", "descendant observed", "soft finding"]

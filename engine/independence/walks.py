@@ -8,7 +8,7 @@ import heapq
 from collections.abc import Callable, Collection, Iterator
 from itertools import count
 
-from ..graph import Graph
+from ..model.graph import Graph
 from .query import Query
 
 Arrival = tuple[str, bool]

@@ -6,10 +6,11 @@ from itertools import islice
 
 import numpy as np
 
-from ..graph import Graph
-from ..network import Network
-from ..scene import StoredFinding
-from .exact import Posteriors, posteriors
+from ..model.graph import Graph
+from ..model.network import Network
+from ..model.scene import StoredFinding
+from .exact import Posteriors
+from .exact import posteriors
 
 Solver = Callable[[Network, Mapping[str, StoredFinding]], Posteriors]
 

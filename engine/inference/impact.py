@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ..evidence import Evidence
+from ..model.evidence import Evidence
 from ..independence import d_separated
-from ..network import Network
-from ..nodes import Array
+from ..model.network import Network
+from ..model.nodes import Array
 from .exact import joint_posterior
 
 

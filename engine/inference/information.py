@@ -6,14 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import TooLarge
-from ..evidence import Evidence, Findings
-from ..network import Network
-from ..nodes import Array
+from ..model.evidence import Evidence
+from ..model.evidence import Findings
+from ..model.network import Network
+from ..model.nodes import Array
 from .decisions import undecided
 from .decisions.elimination import solve
 from .decisions.plan import plan_for
 from .decisions.policy import TIE
-from .decisions.problem import Problem, utilities_of
+from .decisions.problem import Problem
+from .decisions.problem import utilities_of
 from .decisions.worth import with_lotteries
 from .exact import posteriors
 

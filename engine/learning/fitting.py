@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InvalidQuery
-from ..network import Network
-from ..nodes import Node
-from .cases import Cases
-from .values import MISSING
+from ..model.network import Network
+from ..model.nodes import Node
+from ..data.cases import Cases
+from ..data.values import MISSING
 
 Prior = Literal["none", "laplace", "bdeu"]
 Counts = NDArray[np.intp] | NDArray[np.float64]

@@ -8,14 +8,23 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import ImpossibleEvidence
-from ..graph import Graph
-from ..independence import d_separated, trails
+from ..model.graph import Graph
+from ..independence import d_separated
+from ..independence import trails
 from ..inference.exact import joint_posterior
-from ..network import Network, per_network
-from ..nodes import Node, Recipe, Variable
-from ..recipes import filled
+from ..model.network import Network
+from ..model.network import per_network
+from ..model.nodes import Node
+from ..model.nodes import Recipe
+from ..model.nodes import Variable
+from ..model.recipes import filled
 from .networks import STATES
-from .question import LENIENT, Draft, Question, in_order, observable, some
+from .question import LENIENT
+from .question import Draft
+from .question import Question
+from .question import in_order
+from .question import observable
+from .question import some
 
 _KNOWN = {LENIENT: (0, 1, 2), 1: (0, 1), 2: (1,), 3: (2, 3)}
 _MOST_ENTRIES = {LENIENT: 600, 1: 80, 2: 80, 3: 80}

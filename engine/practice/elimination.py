@@ -2,12 +2,18 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
+from ..caching import cached_property
 from random import Random
 
-from ..inference.elimination import Plan, Problem, make_plan
-from ..network import Network
-from .question import LENIENT, Draft, Question, observable, some
+from ..inference.elimination import Plan
+from ..inference.elimination import Problem
+from ..inference.elimination import make_plan
+from ..model.network import Network
+from .question import LENIENT
+from .question import Draft
+from .question import Question
+from .question import observable
+from .question import some
 
 Scope = tuple[str, ...]
 

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from random import Random
 
 from ..errors import CycleError
-from ..graph import Graph
-from ..independence import equivalent, reversible_edges
+from ..model.graph import Graph
+from ..independence import equivalent
+from ..independence import reversible_edges
 from ..independence.equivalence import with_reversed
-from ..network import Network
-from .question import LENIENT, Draft, Question
+from ..model.network import Network
+from .question import LENIENT
+from .question import Draft
+from .question import Question
 
 _REVERSED = {LENIENT: (0, 1), 1: (1, 1, 2), 2: (2,), 3: (2, 3, 4)}
 _REWIRED = 0.1

@@ -3,9 +3,10 @@
 from itertools import combinations
 from random import Random
 
-from ..graph import Graph
-from ..network import Network
-from ..nodes import Node, Variable
+from ..model.graph import Graph
+from ..model.network import Network
+from ..model.nodes import Node
+from ..model.nodes import Variable
 from .question import in_order
 
 WHOLE = 20

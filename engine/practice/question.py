@@ -7,9 +7,9 @@ from random import Random
 from typing import ClassVar, NamedTuple
 
 from ..errors import InvalidQuery
-from ..graph import Graph
-from ..network import Network
-from ..scene.settings.practice import Kind
+from ..model.graph import Graph
+from ..model.network import Network
+from .question import Kind
 
 Answer = str | tuple[str, ...]
 """A word or a typed number, or a set of nodes."""

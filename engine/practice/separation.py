@@ -2,13 +2,22 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
+from ..caching import cached_property
 from itertools import islice
 from random import Random
 
-from ..independence import d_separated, markov_blanket, minimal_separators, trails
-from ..network import Network
-from .question import LENIENT, Answer, Draft, Question, in_order, observable, some
+from ..independence import d_separated
+from ..independence import markov_blanket
+from ..independence import minimal_separators
+from ..independence import trails
+from ..model.network import Network
+from .question import LENIENT
+from .question import Answer
+from .question import Draft
+from .question import Question
+from .question import in_order
+from .question import observable
+from .question import some
 
 NO_SET = "no set"
 """The answer that nothing separates, which is not the same as the empty set."""

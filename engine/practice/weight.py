@@ -9,13 +9,18 @@ from typing import NamedTuple
 
 from ..editing.cells import parse_number
 from ..errors import InvalidQuery
-from ..graph import Graph
+from ..model.graph import Graph
 from ..inference.sampling import walk
 from ..inference.sampling.events import Drawn
-from ..network import Network
-from ..nodes import Variable
+from ..model.network import Network
+from ..model.nodes import Variable
 from .networks import STATES
-from .question import LENIENT, Answer, Draft, Question, observable, some
+from .question import LENIENT
+from .question import Answer
+from .question import Draft
+from .question import Question
+from .question import observable
+from .question import some
 
 SHOWN_FIGURES = 4
 """The significant figures of the table entries that a question shows."""

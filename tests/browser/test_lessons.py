@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from ui.lessons.shelf import catalogue
+from board.pages.lessons.shelf import catalogue
 
 from .driver import Tab
 

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from engine.practice import ask
 from tests.support import example_scene
-from ui.workspace import links
+from board.workspace import links
 
 
 def verdict(tab):

@@ -5,10 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from engine import Network, Scene
-from engine.scene.settings.sampling import SamplingSettings
+from engine import Network
+from engine import Scene
+from board.pages.sampling.settings import SamplingSettings
 from tests.support import binary, example_scene
-from ui.workspace import links
+from board.workspace import links
 
 
 def figures(tab, key="estimates"):

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 import pytest
 from playwright.sync_api import expect
 
-from ui.navigation import PAGES
+from hosts.streamlit.navigation import PAGES
 
 from .driver import Server, Tab
 

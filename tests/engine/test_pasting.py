@@ -4,8 +4,13 @@ import random
 import numpy as np
 import pytest
 
-from engine import Graph, InvalidNetwork, Network, Scene, Utility, Variable
-from engine.editing import Sheet
+from engine import Graph
+from engine import InvalidNetwork
+from engine import Network
+from engine import Scene
+from engine import Utility
+from engine import Variable
+from board.pages.build.sheet import Sheet
 
 TRUTH = ("false", "true")
 BLANK = Network.uniform(

@@ -2,12 +2,25 @@
 
 from functools import partial
 
-from ...limits import check_table_shape, check_variable_count
-from ..common.draft import Draft, DraftNode
-from ..common.properties import apply_property, key_and_value
-from ..common.scanner import C_SYNTAX, STRING, Scanner, clipped, fault, last_line, pattern
-from .rows import Entries, Tables
-from .words import names, phrases, single, words
+from ...limits import check_table_shape
+from ...limits import check_variable_count
+from ..common.draft import Draft
+from ..common.draft import DraftNode
+from ..common.properties import apply_property
+from ..common.properties import key_and_value
+from ..common.scanner import C_SYNTAX
+from ..common.scanner import STRING
+from ..common.scanner import Scanner
+from ..common.scanner import clipped
+from ..common.scanner import fault
+from ..common.scanner import last_line
+from ..common.scanner import pattern
+from .rows import Entries
+from .rows import Tables
+from .words import names
+from .words import phrases
+from .words import single
+from .words import words
 
 _GAP = C_SYNTAX.gap
 _RUN = C_SYNTAX.run_without("{};")

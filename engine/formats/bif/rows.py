@@ -10,9 +10,14 @@ import msgspec
 import numpy as np
 
 from ...errors import UnreadableFile
-from ...nodes import Array
-from ..common.draft import Draft, DraftNode, Shape
-from ..common.scanner import Passage, clipped, fault, numbers
+from ...model.nodes import Array
+from ..common.draft import Draft
+from ..common.draft import DraftNode
+from ..common.draft import Shape
+from ..common.scanner import Passage
+from ..common.scanner import clipped
+from ..common.scanner import fault
+from ..common.scanner import numbers
 from ..common.values import child_slowest
 from .words import names
 

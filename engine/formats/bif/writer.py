@@ -5,12 +5,17 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
-from ...network import Network
-from ...nodes import Node
-from ...scene import Scene
+from ...model.network import Network
+from ...model.nodes import Node
+from ...model.scene import Scene
 from ..common.properties import properties_of
 from ..common.scanner import quoted
-from ..common.writing import Spelling, caution, number_rows, require_plain, respelled, single_states
+from ..common.writing import Spelling
+from ..common.writing import caution
+from ..common.writing import number_rows
+from ..common.writing import require_plain
+from ..common.writing import respelled
+from ..common.writing import single_states
 
 _SPELLING = Spelling(r'[\s,;|"{}()\[\]]+|/(?=[/*])')
 _KEYWORDS = "network|variable|probability|property|type|discrete|table|default"

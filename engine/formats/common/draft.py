@@ -9,16 +9,29 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...errors import CycleError, InvalidNetwork, TooLarge, UnreadableFile
-from ...limits import MAX_FILE_BYTES, check_table_shape, check_variable_count
+from ...errors import CycleError
+from ...errors import InvalidNetwork
+from ...errors import TooLarge
+from ...errors import UnreadableFile
+from ...limits import MAX_FILE_BYTES
+from ...limits import check_table_shape
+from ...limits import check_variable_count
 from ...names import listing
-from ...network import Network
-from ...nodes import Array, Decision, Kind, Node, Utility, Variable
-from ...scene import Scene
-from ...scene.scene import Point
-from ...scene.settings.base import Settings
-from .parent_order import OrderClue, ParentOrder
-from .scanner import clipped, fault, numbers
+from ...model.network import Network
+from ...model.nodes import Array
+from ...model.nodes import Decision
+from ...model.nodes import Kind
+from ...model.nodes import Node
+from ...model.nodes import Utility
+from ...model.nodes import Variable
+from ...model.scene import Scene
+from ...model.scene import Point
+from board.workspace import Settings
+from .parent_order import OrderClue
+from .parent_order import ParentOrder
+from .scanner import clipped
+from .scanner import fault
+from .scanner import numbers
 
 Shape = tuple[int, ...]
 

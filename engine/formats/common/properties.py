@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Iterator
 
-from ...nodes import Node
-from ...scene import Scene
-from .draft import Draft, DraftNode
+from ...model.nodes import Node
+from ...model.scene import Scene
+from .draft import Draft
+from .draft import DraftNode
 from .values import point
 
 _PROPERTY = re.compile(r"\s*(\w+)\s*=?\s*(.*)", re.DOTALL)

@@ -5,10 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...nodes import Array
-from ...scene import Point
-from .draft import DraftNode, Shape
-from .scanner import clipped, is_number
+from ...model.nodes import Array
+from ...model.scene import Point
+from .draft import DraftNode
+from .draft import Shape
+from .scanner import clipped
+from .scanner import is_number
 
 
 def child_slowest(node: DraftNode, values: Array, shape: Shape) -> Array:

@@ -8,10 +8,12 @@ from typing import Any
 from xml.sax.saxutils import escape
 
 from ...errors import EngineError
-from ...names import fresh_name, listing
-from ...network import Network
-from ...nodes import Node
-from ...scene import Point, Scene
+from ...names import fresh_name
+from ...names import listing
+from ...model.network import Network
+from ...model.nodes import Node
+from ...model.scene import Point
+from ...model.scene import Scene
 
 XML_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 

@@ -6,13 +6,22 @@ from functools import partial
 
 import numpy as np
 
-from ...nodes import Array, Kind
-from ...recipes import noisy_max
-from ..common.draft import Draft, DraftNode, Shape, without_residues
+from ...model.nodes import Array
+from ...model.nodes import Kind
+from ...model.recipes import noisy_max
+from ..common.draft import Draft
+from ..common.draft import DraftNode
+from ..common.draft import Shape
+from ..common.draft import without_residues
 from ..common.parent_order import OrderClue
-from ..common.scanner import clipped, fault, numbers
-from ..common.tree import Element, xml_tree
-from ..common.values import certain_rows, intervals, point
+from ..common.scanner import clipped
+from ..common.scanner import fault
+from ..common.scanner import numbers
+from ..common.tree import Element
+from ..common.tree import xml_tree
+from ..common.values import certain_rows
+from ..common.values import intervals
+from ..common.values import point
 
 _KINDS: dict[str, Kind] = {
     "cpt": "chance",

@@ -13,9 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...factor import Factor
-from ...nodes import Array
-from .plan import Plan, Scope, Step, plan_for
+from ...factors.factor import Factor
+from ...model.nodes import Array
+from .plan import Plan
+from .plan import Scope
+from .plan import Step
+from .plan import plan_for
 from .problem import Problem
 
 _LOWEST = float(np.finfo(float).min)

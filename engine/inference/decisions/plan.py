@@ -7,15 +7,19 @@ last decision, then what came to light just before it, and so on. Within a group
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from functools import lru_cache, partial
+from functools import lru_cache
+from functools import partial
 from typing import NamedTuple
 
 from ...errors import TooLarge
-from ...graph import Graph
-from ...limits import MAX_QUERY_BYTES, MAX_TABLE_AXES
-from ...network import Network, per_structure
+from ...model.graph import Graph
+from ...limits import MAX_QUERY_BYTES
+from ...limits import MAX_TABLE_AXES
+from ...model.network import Network
+from ...model.network import per_structure
 from ..exact.ordering import greedy_order
-from .problem import Problem, Stage
+from .problem import Problem
+from .problem import Stage
 
 Scope = tuple[str, ...]
 

@@ -3,19 +3,24 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from ...caching import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...evidence import Evidence
-from ...factor import Factor
+from ...model.evidence import Evidence
+from ...factors.factor import Factor
 from ...limits import check_table_shape
-from ...network import Network, per_structure
-from ...nodes import Array, Node, Variable
+from ...model.network import Network
+from ...model.network import per_structure
+from ...model.nodes import Array
+from ...model.nodes import Node
+from ...model.nodes import Variable
 from ..exact import posteriors
-from .elimination import Solution, solve
-from .problem import Mask, Problem
+from .elimination import Solution
+from .elimination import solve
+from .problem import Mask
+from .problem import Problem
 
 TIE = 1e-12
 """Expected utilities that differ by less than this share of their size count as equal."""

@@ -7,10 +7,16 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ...errors import InvalidNetwork, InvalidQuery
-from ...evidence import Evidence, Findings, likelihood
-from ...network import Network, per_structure, require_network
-from ...nodes import Array, Node
+from ...errors import InvalidNetwork
+from ...errors import InvalidQuery
+from ...model.evidence import Evidence
+from ...model.evidence import Findings
+from ...model.evidence import likelihood
+from ...model.network import Network
+from ...model.network import per_structure
+from ...model.network import require_network
+from ...model.nodes import Array
+from ...model.nodes import Node
 
 Mask = NDArray[np.bool_]
 Stage = tuple[tuple[str, ...], str]

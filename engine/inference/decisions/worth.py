@@ -5,12 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...network import Network
-from ...nodes import Array, Node, Variable
-from ..exact import joint_posterior, posteriors
+from ...model.network import Network
+from ...model.nodes import Array
+from ...model.nodes import Node
+from ...model.nodes import Variable
+from ..exact import joint_posterior
+from ..exact import posteriors
 from .elimination import solve
-from .policy import TIE, Policy, like_the_last
-from .problem import Problem, utilities_of
+from .policy import TIE
+from .policy import Policy
+from .policy import like_the_last
+from .problem import Problem
+from .problem import utilities_of
 
 _FEW_UTILITIES = 4
 """Up to here, a small query for each utility costs less than one query about everything."""

@@ -4,11 +4,13 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ...evidence import Evidence
+from ...model.evidence import Evidence
 from ...names import Names
-from ...network import Network
-from .plan import Plan, make_plan
-from .problem import Problem, known_states
+from ...model.network import Network
+from .plan import Plan
+from .plan import make_plan
+from .problem import Problem
+from .problem import known_states
 from .run import carry_out
 
 

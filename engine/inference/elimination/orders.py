@@ -6,10 +6,12 @@ from functools import cache
 from itertools import pairwise
 from typing import Literal, get_args
 
-from ...errors import InvalidQuery, TooLarge
-from ...graph import Edge
+from ...errors import InvalidQuery
+from ...errors import TooLarge
+from ...model.graph import Edge
 from ..exact.ordering import greedy_order
-from .problem import Problem, Scope
+from .problem import Problem
+from .problem import Scope
 
 Heuristic = Literal[
     "min-fill",

@@ -4,17 +4,24 @@ import math
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from ...caching import cached_property
 from typing import NamedTuple
 
-from ...errors import InvalidQuery, TooLarge
+from ...errors import InvalidQuery
+from ...errors import TooLarge
 from ...limits import MAX_QUERY_BYTES
-from ...names import Names, as_order
-from ..exact.clique_tree import CliqueTree, clique_tree
-from ..exact.ordering import Elimination, follow_order
+from ...names import Names
+from ...names import as_order
+from ..exact.clique_tree import CliqueTree
+from ..exact.clique_tree import clique_tree
+from ..exact.ordering import Elimination
+from ..exact.ordering import follow_order
 from .costs import Cost
-from .orders import Heuristic, chosen_order, most_tied
-from .problem import Problem, Scope
+from .orders import Heuristic
+from .orders import chosen_order
+from .orders import most_tied
+from .problem import Problem
+from .problem import Scope
 
 WIDEST = 100
 """Past a product over this many variables, even counting is given up."""

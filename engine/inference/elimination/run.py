@@ -3,17 +3,24 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from ...caching import cached_property
 
-from ...evidence import Evidence
-from ...factor import Factor
-from ...names import Names, as_order
-from ...network import Network
-from ...nodes import Array
-from .log_factor import LogFactor, log_product, log_sum
+from ...model.evidence import Evidence
+from ...factors.factor import Factor
+from ...names import Names
+from ...names import as_order
+from ...model.network import Network
+from ...model.nodes import Array
+from ...factors.log_factor import LogFactor
+from ...factors.log_factor import log_product
+from ...factors.log_factor import log_sum
 from .orders import Heuristic
-from .plan import Plan, make_plan, too_large
-from .problem import REASONS, Problem, Scope
+from .plan import Plan
+from .plan import make_plan
+from .plan import too_large
+from .problem import REASONS
+from .problem import Problem
+from .problem import Scope
 
 
 @dataclass(frozen=True)

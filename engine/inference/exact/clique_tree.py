@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Generic
 
-from .ordering import Elimination, V
+from .ordering import Elimination
+from .ordering import V
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,15 @@ from itertools import combinations
 from typing import NamedTuple
 
 from ...limits import MAX_QUERY_BYTES
-from ...work import Progress, Work, part
+from ...work import Progress
+from ...work import Work
+from ...work import part
 from .arithmetic import CACHED_ENTRIES
-from .ordering import LINKS, Heuristic, InducedGraph
-from .pacing import Pace, one_of_many
+from .ordering import LINKS
+from .ordering import Heuristic
+from .ordering import InducedGraph
+from .pacing import Pace
+from .pacing import one_of_many
 
 Scope = tuple[int, ...]
 

@@ -8,10 +8,20 @@ from typing import Self
 
 import numpy as np
 
-from ...work import Progress, Work
-from .contraction import BATCHED_TERMS, Plan, Scope
-from .pacing import ITEMS, Pace
-from .steps import Batch, Positions, Product, ProductDerivatives, Shuffle, Stack, Step
+from ...work import Progress
+from ...work import Work
+from .contraction import BATCHED_TERMS
+from .contraction import Plan
+from .contraction import Scope
+from .pacing import ITEMS
+from .pacing import Pace
+from .steps import Batch
+from .steps import Positions
+from .steps import Product
+from .steps import ProductDerivatives
+from .steps import Shuffle
+from .steps import Stack
+from .steps import Step
 
 TERM_BYTES = 9 * 8
 """A batched term has three positions forward and up to six backward."""

@@ -2,7 +2,8 @@
 
 from typing import TypeVar
 
-from ...work import Work, part
+from ...work import Work
+from ...work import part
 
 T = TypeVar("T")
 

@@ -7,12 +7,18 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ...network import Network, per_network
-from ...nodes import Array
-from ...work import Progress, Work, finish, part
+from ...model.network import Network
+from ...model.network import per_network
+from ...model.nodes import Array
+from ...work import Progress
+from ...work import Work
+from ...work import finish
+from ...work import part
 from .arithmetic import PLAIN
-from .circuit import Circuit, Packed
-from .contraction import Plan, cheapest_plan
+from .circuit import Circuit
+from .circuit import Packed
+from .contraction import Plan
+from .contraction import cheapest_plan
 from .layout import Layout
 from .pacing import ITEMS
 

@@ -6,9 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from ...nodes import Array
-from .arithmetic import Arithmetic, matmul_effort
-from .steps import Constants, Step
+from ...model.nodes import Array
+from .arithmetic import Arithmetic
+from .arithmetic import matmul_effort
+from .steps import Constants
+from .steps import Step
 
 Piece = Callable[[], object]
 

@@ -13,11 +13,18 @@ from collections.abc import Callable, Collection, Hashable
 from typing import NamedTuple
 
 from ...caching import Recent
-from ...network import Network, per_structure
-from ...work import Progress, Work, part
-from .contraction import PLANNING_COST, Plan
-from .pacing import ITEMS, one_of_many
-from .parts import Draft, Part, States
+from ...model.network import Network
+from ...model.network import per_structure
+from ...work import Progress
+from ...work import Work
+from ...work import part
+from .contraction import PLANNING_COST
+from .contraction import Plan
+from .pacing import ITEMS
+from .pacing import one_of_many
+from .parts import Draft
+from .parts import Part
+from .parts import States
 
 Leaves = tuple[str, ...]
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...nodes import Array
-from .arithmetic import Arithmetic, matmul_effort
+from ...model.nodes import Array
+from .arithmetic import Arithmetic
+from .arithmetic import matmul_effort
 
 Positions = NDArray[np.intp]
 Constants = Mapping[int, Array]

@@ -8,12 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...nodes import Array
-from ...work import Progress, Work, part
-from .arithmetic import PLAIN, Arithmetic, safe_to_multiply
+from ...model.nodes import Array
+from ...work import Progress
+from ...work import Work
+from ...work import part
+from .arithmetic import PLAIN
+from .arithmetic import Arithmetic
+from .arithmetic import safe_to_multiply
 from .pacing import Pace
-from .pieces import copies, pieces_of
-from .steps import Constants, Step
+from .pieces import copies
+from .pieces import pieces_of
+from .steps import Constants
+from .steps import Step
 
 
 class Schedule(NamedTuple):

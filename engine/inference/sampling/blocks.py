@@ -11,11 +11,17 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from ...factor import Factor
-from ...nodes import Array
-from ..exact.ordering import Heuristic, greedy_order
+from ...factors.factor import Factor
+from ...model.nodes import Array
+from ..exact.ordering import Heuristic
+from ..exact.ordering import greedy_order
 from .problem import Problem
-from .tables import Draw, Random, States, choose, normalise, table_rows
+from .tables import Draw
+from .tables import Random
+from .tables import States
+from .tables import choose
+from .tables import normalise
+from .tables import table_rows
 
 TIGHT = math.log(200)
 """A variable whose tables can sway it by more than these odds is slow to move alone."""

@@ -1,21 +1,27 @@
 """Samplers that draw each sample afresh, parents before children."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from ...caching import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import TooLarge
 from ...limits import MAX_QUERY_BYTES
-from ...network import Network
-from ...nodes import Array
-from .arguments import checked_count, seeded
+from ...model.network import Network
+from ...model.nodes import Array
+from .arguments import checked_count
+from .arguments import seeded
 from .packing import packing
 from .problem import Problem
-from .proposals import Proposal, look_ahead
-from .tables import FORBIDDEN, Random, States, possible
-from .tally import Batch, WeightedTally
+from .proposals import Proposal
+from .proposals import look_ahead
+from .tables import FORBIDDEN
+from .tables import Random
+from .tables import States
+from .tables import possible
+from .tally import Batch
+from .tally import WeightedTally
 
 
 def prior_samples(

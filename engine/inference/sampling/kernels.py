@@ -3,16 +3,27 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from ...caching import cached_property
 
 import numpy as np
 
-from ...nodes import Array
-from .blocks import Block, SmallBlock, order_within, overlapping_orders, tight_groups
+from ...model.nodes import Array
+from .blocks import Block
+from .blocks import SmallBlock
+from .blocks import order_within
+from .blocks import overlapping_orders
+from .blocks import tight_groups
 from .problem import Problem
-from .proposals import Proposal, look_ahead
-from .sites import Flip, Resample, accepted, site_moves
-from .tables import Draw, Random, States, possible
+from .proposals import Proposal
+from .proposals import look_ahead
+from .sites import Flip
+from .sites import Resample
+from .sites import accepted
+from .sites import site_moves
+from .tables import Draw
+from .tables import Random
+from .tables import States
+from .tables import possible
 
 TEXTBOOK_ENTRIES = 2**12
 """With a joint this small, Gibbs stays as near the textbook as is safe: its blocks are minimal."""

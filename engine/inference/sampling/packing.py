@@ -7,8 +7,9 @@ import math
 
 import numpy as np
 
-from ...network import Network, per_structure
-from ...nodes import Array
+from ...model.network import Network
+from ...model.network import per_structure
+from ...model.nodes import Array
 from .tables import States
 
 CELLS_IN_PACK = 64

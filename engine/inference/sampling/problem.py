@@ -1,14 +1,21 @@
 """A network and its evidence, in the form that every sampler works on."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from ...caching import cached_property
 
 import numpy as np
 
-from ...evidence import Evidence, Findings
-from ...factor import Factor
-from ...network import Network, per_network, per_structure, require_network
-from .tables import Draw, Stack, States, log
+from ...model.evidence import Evidence
+from ...model.evidence import Findings
+from ...factors.factor import Factor
+from ...model.network import Network
+from ...model.network import per_network
+from ...model.network import per_structure
+from ...model.network import require_network
+from .tables import Draw
+from .tables import Stack
+from .tables import States
+from .tables import log
 
 CELLS_IN_BATCH = 2**23
 

@@ -6,14 +6,19 @@ uses the network's own tables, and the best Q is the posterior itself, whose wei
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from ...caching import cached_property
 
 import numpy as np
 
-from ...factor import Factor
-from ...nodes import Array
+from ...factors.factor import Factor
+from ...model.nodes import Array
 from .problem import Problem
-from .tables import Draw, Random, States, log, normalise, possible
+from .tables import Draw
+from .tables import Random
+from .tables import States
+from .tables import log
+from .tables import normalise
+from .tables import possible
 
 LOOK_AHEAD_ENTRIES = 2**21
 """About what the look-ahead's tables may hold in all, before it approximates."""

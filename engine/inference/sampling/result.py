@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...errors import EngineError, InvalidQuery
-from ...nodes import Array
-from .chain_tally import STUCK_R_HAT, ChainSummary
+from ...errors import EngineError
+from ...errors import InvalidQuery
+from ...model.nodes import Array
+from .chain_tally import STUCK_R_HAT
+from .chain_tally import ChainSummary
 from .problem import Problem
 from .tables import States
-from .tally import Summary, WeightedSummary
+from .tally import Summary
+from .tally import WeightedSummary
 
 
 class NothingKept(EngineError):

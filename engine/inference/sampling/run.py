@@ -8,12 +8,16 @@ from itertools import count
 from time import perf_counter, thread_time
 
 from ...errors import TooLarge
-from ...evidence import Evidence
-from ...network import Network
+from ...model.evidence import Evidence
+from ...model.network import Network
 from ..exact import posteriors
-from .arguments import check_method, checked_count, seeded
+from .arguments import check_method
+from .arguments import checked_count
+from .arguments import seeded
 from .chains import Chains
-from .forward import ForwardSampler, Importance, Rejection
+from .forward import ForwardSampler
+from .forward import Importance
+from .forward import Rejection
 from .kernels import KERNELS
 from .problem import Problem
 from .proposals import proposal_for

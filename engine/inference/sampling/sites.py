@@ -7,10 +7,15 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from ...factor import Factor
-from ...nodes import Array
+from ...factors.factor import Factor
+from ...model.nodes import Array
 from .problem import Problem
-from .tables import Random, Stack, States, choose, entries, normalise
+from .tables import Random
+from .tables import Stack
+from .tables import States
+from .tables import choose
+from .tables import entries
+from .tables import normalise
 
 _SITES_IN_CACHE = 128
 

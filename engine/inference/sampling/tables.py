@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...factor import Factor
-from ...nodes import Array
+from ...factors.factor import Factor
+from ...model.nodes import Array
 
 States = NDArray[np.unsignedinteger[Any]]
 Random = np.random.Generator

@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...nodes import Array
+from ...model.nodes import Array
 from .packing import Packing
-from .tables import CELLS_IN_CACHE, FORBIDDEN, States
+from .tables import CELLS_IN_CACHE
+from .tables import FORBIDDEN
+from .tables import States
 
 Z_95 = 1.959964
 WEIGHTS_REMEMBERED = 2_000

@@ -5,19 +5,35 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from ...evidence import Evidence
-from ...factor import Factor
-from ...network import Network
-from .arguments import check_method, seeded
+from ...model.evidence import Evidence
+from ...factors.factor import Factor
+from ...model.network import Network
+from .arguments import check_method
+from .arguments import seeded
 from .blocks import Block
 from .chains import first_states
-from .events import Checked, Drawn, Event, Proposed, Resampled, Started, Weighed, World
+from .events import Checked
+from .events import Drawn
+from .events import Event
+from .events import Proposed
+from .events import Resampled
+from .events import Started
+from .events import Weighed
+from .events import World
 from .forward import agreement
-from .kernels import KERNELS, Jump, Kernel, Move
+from .kernels import KERNELS
+from .kernels import Jump
+from .kernels import Kernel
+from .kernels import Move
 from .problem import Problem
-from .proposals import Proposal, proposal_for
-from .sites import Flip, accepted
-from .tables import Draw, Random, normalise, possible
+from .proposals import Proposal
+from .proposals import proposal_for
+from .sites import Flip
+from .sites import accepted
+from .tables import Draw
+from .tables import Random
+from .tables import normalise
+from .tables import possible
 
 
 def walk(

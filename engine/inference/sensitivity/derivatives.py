@@ -5,9 +5,11 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from ...errors import TooLarge
-from ...evidence import Evidence, Findings, likelihood
-from ...network import Network
-from ...nodes import Array
+from ...model.evidence import Evidence
+from ...model.evidence import Findings
+from ...model.evidence import likelihood
+from ...model.network import Network
+from ...model.nodes import Array
 from ..exact.arithmetic import LOGARITHMS
 from ..exact.circuit import Circuit
 from ..exact.parts import Draft

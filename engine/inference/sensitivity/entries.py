@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...network import Network
-from ...nodes import Node
+from ...model.network import Network
+from ...model.nodes import Node
 from ..decisions.problem import utilities_of
 
 

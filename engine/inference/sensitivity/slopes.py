@@ -6,15 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...evidence import Evidence, likelihood
-from ...network import Network
-from ...nodes import Array
+from ...model.evidence import Evidence
+from ...model.evidence import likelihood
+from ...model.network import Network
+from ...model.nodes import Array
 from ..decisions import Policy
 from ..decisions.problem import utilities_of
 from ..decisions.worth import with_lotteries
 from ..exact import joint_posterior
 from .derivatives import Derivatives
-from .entries import Entry, utility_span
+from .entries import Entry
+from .entries import utility_span
 
 _NOISE = 1e-11
 """A difference this small beside its terms is rounding error."""

@@ -5,7 +5,10 @@ from itertools import product
 
 import numpy as np
 
-from engine import Decision, Network, Utility, Variable
+from engine import Decision
+from engine import Network
+from engine import Utility
+from engine import Variable
 
 
 def wildcatter():

@@ -2,10 +2,15 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine import Decision, Network, Utility, best_policy, posteriors
+from engine import Decision
+from engine import Network
+from engine import Utility
+from engine import best_policy
+from engine import posteriors
 from engine.inference import information
 from engine.inference.decisions.problem import Problem
-from engine.inference.information import mutual_information, value_of_information
+from engine.inference.information import mutual_information
+from engine.inference.information import value_of_information
 from tests.engine.decisions.diagrams import brute_force, possible_question, wildcatter
 from tests.support import enumerate_posterior, example, random_graph, random_network
 

@@ -1,14 +1,15 @@
 import pytest
 from pytest import approx
 
-from engine import Utility, best_policy, load, posteriors
-from engine.inference.decisions import (
-    UnusableEvidence,
-    action_values,
-    expected_values,
-    terms,
-    worth,
-)
+from engine import Utility
+from engine import best_policy
+from engine import load
+from engine import posteriors
+from engine.inference.decisions import UnusableEvidence
+from engine.inference.decisions import action_values
+from engine.inference.decisions import expected_values
+from engine.inference.decisions import terms
+from engine.inference.decisions import worth
 from engine.inference.decisions.problem import Problem
 from engine.inference.information import value_of_information
 from tests.engine.decisions.diagrams import brute_force, possible_question, wildcatter

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
-from engine import Network, UnreadableFile, Variable
+from engine import Network
+from engine import UnreadableFile
+from engine import Variable
 from engine.formats import read_bytes
 
 # Parents of unequal size and no two rows alike, so that a transposed table shows.

@@ -7,10 +7,13 @@ from functools import cache
 import numpy as np
 import pytest
 
-from engine import Network, Scene, Variable
-from engine.formats import read, save
+from engine import Network
+from engine import Scene
+from engine import Variable
+from engine.formats import read
+from engine.formats import save
 from tests.engine.formats.support import GARDEN
-from ui.examples import catalogue
+from board.shared.examples import catalogue
 
 
 def garden(rain="Rain", state="low", text=""):

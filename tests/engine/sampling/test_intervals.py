@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from engine import Network
-from engine.inference.sampling import METHODS, estimate
+from engine.inference.sampling import METHODS
+from engine.inference.sampling import estimate
 from tests.support import binary, enumerate_posterior, example
 
 

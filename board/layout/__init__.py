@@ -1,0 +1,63 @@
+"""Where nodes go. There is always room for cards, so that one layout serves every page."""
+
+from pathlib import Path
+
+from engine import Graph
+from engine import Network
+from engine import Scene
+from engine.model.scene import Point
+
+from .grid import MAX_NODES
+from .grid import on_grid
+from .layers import in_layers
+from .sizes import card_size
+from .spacing import magnification
+from .spacing import separated
+from .spacing import stretched
+
+_READABLE = 0.7
+
+
+def tidy(network: Network, graph: Graph | None = None) -> dict[str, Point]:
+    """A layout of the network, or of another graph on its nodes, with edges pointing down."""
+    graph = network.graph if graph is None else graph
+    sizes = {name: card_size(network, name) for name in graph.nodes}
+    layouts = [in_layers(graph, sizes)]
+    if len(graph) <= MAX_NODES and magnification(layouts[0], sizes) < _READABLE:
+        layouts.append(on_grid(graph, sizes, layouts[0]))
+    best = max(layouts, key=lambda positions: magnification(positions, sizes))
+    return {name: (float(round(best[name][0])), float(round(best[name][1]))) for name in graph}
+
+
+def placed(scene: Scene) -> Scene:
+    """The scene with a position for every node. Those that it has are kept as they are."""
+    network = scene.network
+    if all(name in scene.positions for name in network):
+        return scene
+    if len(scene.positions) <= len(network) / 2:
+        return scene.replace(positions=tidy(network))
+    bottom = max(y for _, y in scene.positions.values()) + 150
+    left = min(x for x, _ in scene.positions.values())
+    newcomers = [name for name in network if name not in scene.positions]
+    row = {name: (left + 180.0 * i, bottom) for i, name in enumerate(newcomers)}
+    return with_room(scene.replace(positions=dict(scene.positions) | row))
+
+
+def with_room(scene: Scene, newcomer: str | None = None) -> Scene:
+    """The scene with any cards that overlap nudged apart. A newcomer gives way to the others."""
+    sizes = {name: card_size(scene.network, name) for name in scene.network}
+    return scene.replace(positions=separated(scene.positions, sizes, newcomer))
+
+
+def for_file(scene: Scene, filename: str) -> Scene:
+    """A scene just read, titled. Another tool's layout is stretched to fit our cards."""
+    scene = scene.replace(title=scene.title or Path(filename.removesuffix(".gz")).stem)
+    if filename.lower().removesuffix(".gz").endswith(".json"):
+        return scene
+    if len(set(scene.positions.values())) <= len(scene.network) / 2:
+        return scene.replace(positions={})
+    sizes = {name: card_size(scene.network, name) for name in scene.network}
+    roomy = separated(scene.positions, sizes) == scene.positions
+    if roomy and magnification(scene.positions, sizes) > _READABLE:
+        return scene
+    return with_room(placed(scene.replace(positions=stretched(scene.positions, sizes))))

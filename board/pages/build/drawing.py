@@ -1,0 +1,51 @@
+"""The canvas of the Build page."""
+
+from engine import Scene
+
+from board.shared.beliefs import belief_drawing
+from board.view import Drawing
+from board.view import MenuItem
+from board.view import NodeMark
+from board.workspace import Situation
+from board.view import op
+
+_MAX_CARDS = 40
+"""A larger network is edited as ovals, so that no edit waits for inference."""
+
+_HINT = (
+    "Double-click to add a node. Drag a node onto another to draw an edge. Right-click for more."
+)
+_GESTURES = ("select", "add_node", "add_edge", "reverse", "remove", "rename", "duplicate")
+
+
+def drawing(scene: Scene) -> Drawing:
+    fields = {
+        "gestures": {gesture: op(gesture) for gesture in _GESTURES},
+        "selected": scene.build.selected,
+        "nodes": {
+            draft.node: NodeMark("error", note="a row is not valid") for draft in scene.build.drafts
+        },
+        "menu": _menu(scene),
+        "hint": _HINT,
+    }
+    if len(scene.network) > _MAX_CARDS:
+        return Drawing.of(scene, **fields)
+    return belief_drawing(Situation(scene), None, observable=False, **fields)
+
+
+def _menu(scene: Scene) -> list[MenuItem]:
+    network = scene.network
+    seen = [name for name in network.graph.observed if network[name].kind == "chance"]
+    kinds = {"chance": "a chance variable", "decision": "a decision", "utility": "a utility"}
+    return [
+        MenuItem("Mark as hidden", op("hide", hidden=True), only=seen),
+        MenuItem("Mark as observable", op("hide", hidden=False), only=list(network.graph.hidden)),
+        *(
+            MenuItem(
+                f"Make it {words}",
+                op("convert", kind=kind),
+                only=[name for name, node in network.items() if node.kind != kind],
+            )
+            for kind, words in kinds.items()
+        ),
+    ]

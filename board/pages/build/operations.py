@@ -1,0 +1,184 @@
+"""The gestures of the Build page, and the commands of its table editor."""
+
+import secrets
+from collections.abc import Callable
+from typing import Literal
+
+from engine import InvalidNetwork
+from engine import Network
+from engine import Scene
+from engine import editing
+from engine.model import recipes
+from engine.model.graph import Edge
+from engine.names import fresh_name
+from engine.model.nodes import Kind
+from engine.model.nodes import Recipe
+from engine.model.scene import Point
+
+from board import layout
+from board.workspace import operation
+from board.workspace import Workspace
+
+_COPY_GAP = 190
+
+
+def _selecting(scene: Scene, names: tuple[str, ...]) -> Scene:
+    return scene.replace(build=scene.build.replace(selected=names))
+
+
+def _commit(workspace: Workspace, network: Network) -> None:
+    if network != workspace.scene.network:
+        workspace.commit(workspace.scene.with_network(network))
+
+
+@operation("select")
+def select(workspace: Workspace, nodes: tuple[str, ...]) -> None:
+    scene = workspace.scene
+    workspace.amend(_selecting(scene, tuple(name for name in nodes if name in scene.network)))
+
+
+@operation("add_node")
+def add_node(workspace: Workspace, at: Point, alias: str = "") -> None:
+    """`alias` is what the browser calls the node until it has heard the name."""
+    name = editing.unused_name(workspace.scene.network)
+    workspace.renamed = alias, name
+    scene = layout.with_room(editing.add_node(workspace.scene, name, at), newcomer=name)
+    workspace.commit(_selecting(scene, (name,)))
+
+
+@operation("add_edge")
+def add_edge(workspace: Workspace, parent: str, child: str) -> None:
+    _commit(workspace, editing.add_edge(workspace.scene.network, parent, child))
+    select(workspace, (child,))
+
+
+@operation("reverse")
+def reverse(workspace: Workspace, parent: str, child: str) -> None:
+    _commit(workspace, editing.reverse_edge(workspace.scene.network, parent, child))
+
+
+@operation("remove")
+def remove(workspace: Workspace, nodes: tuple[str, ...], edges: tuple[Edge, ...]) -> None:
+    _commit(workspace, editing.remove(workspace.scene.network, nodes, edges))
+
+
+@operation("rename")
+def rename(workspace: Workspace, node: str, name: str) -> None:
+    workspace.commit(layout.with_room(editing.rename(workspace.scene, node, name.strip())))
+    workspace.renamed = node, name.strip()
+
+
+@operation("duplicate")
+def duplicate(workspace: Workspace, nodes: tuple[str, ...]) -> None:
+    old = workspace.scene
+    xs = [old.positions[name][0] for name in old.network.graph.require(nodes)]
+    scene = editing.duplicate(old, nodes, (max(xs, default=0) - min(xs, default=0) + _COPY_GAP, 0))
+    copies = tuple(name for name in scene.network if name not in old.network)
+    workspace.commit(_selecting(layout.with_room(scene), copies))
+
+
+@operation("convert")
+def convert(workspace: Workspace, node: str, kind: Kind) -> None:
+    scene = workspace.scene
+    network = editing.convert(scene.network, node, kind)
+    unknown = {name: found for name, found in scene.evidence.items() if name != node}
+    workspace.commit(layout.with_room(scene.replace(evidence=unknown).with_network(network)))
+
+
+@operation("hide")
+def hide(workspace: Workspace, node: str, hidden: bool) -> None:
+    network = workspace.scene.network
+    if network.node(node).kind != "chance":
+        raise InvalidNetwork(f"{node} is a {network[node].kind}; only a variable can be hidden.")
+    _commit(workspace, network.replace(network[node].replace(hidden=hidden)))
+
+
+@operation("add_state")
+def add_state(workspace: Workspace, node: str) -> None:
+    old = workspace.scene.network.node(node).states
+    state = fresh_name(str(len(old)) if "0" in old else "new", old)
+    workspace.commit(layout.with_room(editing.add_state(workspace.scene, node, state)))
+
+
+def _nth(names: tuple[str, ...], index: int) -> str:
+    """The editor goes by position, since a name may have changed while its click travelled."""
+    if not 0 <= index < len(names):
+        raise InvalidNetwork("That column of the table is gone.")
+    return names[index]
+
+
+def _state(workspace: Workspace, node: str, index: int) -> str:
+    return _nth(workspace.scene.network.node(node).states, index)
+
+
+@operation("rename_state")
+def rename_state(workspace: Workspace, node: str, index: int, name: str) -> None:
+    state = _state(workspace, node, index)
+    scene = editing.rename_state(workspace.scene, node, state, name.strip())
+    workspace.commit(layout.with_room(scene))
+
+
+@operation("move_state")
+def move_state(workspace: Workspace, node: str, index: int, to: int) -> None:
+    workspace.commit(editing.move_state(workspace.scene, node, _state(workspace, node, index), to))
+
+
+@operation("remove_state")
+def remove_state(workspace: Workspace, node: str, index: int) -> None:
+    workspace.commit(editing.remove_state(workspace.scene, node, _state(workspace, node, index)))
+
+
+@operation("move_parent")
+def move_parent(workspace: Workspace, node: str, index: int, to: int) -> None:
+    network = workspace.scene.network
+    moved = _nth(network.node(node).parents, index)
+    parents = [parent for parent in network[node].parents if parent != moved]
+    parents.insert(to, moved)
+    _commit(workspace, editing.reorder_parents(network, node, parents))
+
+
+@operation("type")
+def type_cell(workspace: Workspace, node: str, row: int, column: int, text: str) -> None:
+    workspace.commit(editing.Sheet(workspace.scene, node).typed(row, column, [[text.strip()]]))
+
+
+@operation("paste")
+def paste(workspace: Workspace, node: str, row: int, column: int, text: str) -> None:
+    workspace.commit(editing.Sheet(workspace.scene, node).pasted(row, column, text))
+
+
+@operation("mend")
+def mend(
+    workspace: Workspace,
+    node: str,
+    how: Literal["normalise", "complement", "revert", "uniform", "random"],
+    row: int | None = None,
+    column: int = -1,
+) -> None:
+    sheet = editing.Sheet(workspace.scene, node)
+    ways: dict[str, Callable[[], Scene]] = {
+        "normalise": lambda: sheet.normalised(row),
+        "complement": lambda: sheet.complemented(row, column),
+        "revert": lambda: sheet.reverted(row or 0),
+        "uniform": sheet.uniform,
+        "random": lambda: sheet.random(secrets.randbits(32)),
+    }
+    workspace.commit(ways[how]())
+
+
+@operation("fill")
+def fill(workspace: Workspace, node: str, recipe: Recipe) -> None:
+    scene = workspace.scene
+    network = scene.network.replace(recipes.filled(scene.network, node, recipe))
+    drafts = tuple(draft for draft in scene.build.drafts if draft.node != node)
+    workspace.commit(scene.replace(network=network, build=scene.build.replace(drafts=drafts)))
+
+
+@operation("choose_off")
+def choose_off(workspace: Workspace, node: str, member: str, state: str) -> None:
+    fill(workspace, node, recipes.with_off_state(workspace.scene.network, node, member, state))
+
+
+@operation("turn")
+def turn_page(workspace: Workspace, node: str, row: int) -> None:
+    workspace.scratch["table"] = node, row

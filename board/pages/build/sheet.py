@@ -1,0 +1,170 @@
+"""Editing a table row by row. A row takes effect when it is valid; until then it is a Draft."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from engine.errors import InvalidNetwork
+from engine.model.nodes import ROW_TOLERANCE
+from engine.model.nodes import Array
+from engine.model.scene import Scene
+from board.workspace.typed_rows import Draft
+from engine.editing.cells import format_number
+from engine.editing.cells import is_number
+from engine.editing.cells import parse_number
+from engine.editing.edges import with_table
+from engine.editing.pasting import Row
+from engine.editing.pasting import matched
+
+
+class Sheet:
+    """One node's table as rows of text, with its drafts in place. The first parent is slowest."""
+
+    def __init__(self, scene: Scene, name: str) -> None:
+        self.scene, self.node = scene, scene.network.node(name)
+        if self.node.kind == "decision":
+            raise InvalidNetwork(f"{name} is a decision, so it has no table.")
+        self.columns = self.node.states or ("",)
+        self.values = self.node.table.reshape(-1, len(self.columns))
+        self.drafts = {
+            self._row_of(draft.given): [draft.cells[column] for column in self.columns]
+            for draft in scene.build.drafts
+            if draft.node == name
+        }
+
+    def texts(self, row: int) -> Row:
+        return list(self.drafts.get(row) or map(format_number, self.values[row].tolist()))
+
+    def numbers(self, texts: Row) -> list[float]:
+        """The row that `texts` spell, or InvalidNetwork with what is wrong."""
+        chance = self.node.kind == "chance"
+        numbers = [parse_number(text, chance) for text in texts]
+        if chance and abs(float(sum(numbers)) - 1) > ROW_TOLERANCE:
+            raise InvalidNetwork(f"The row sums to {float(sum(numbers)):.7g}, not 1.")
+        return [float(number) for number in numbers]
+
+    def typed(self, row: int, column: int, block: Sequence[Row]) -> Scene:
+        """Put a block of cells at a place. One cell of a two-state row sets the other."""
+        width = max(map(len, block), default=0)
+        return self._filled(range(row, row + len(block)), range(column, column + width), block)
+
+    def pasted(self, row: int, column: int, text: str) -> Scene:
+        """Like `typed`, but headings and row labels, if the block has them, say where it goes."""
+        paste = matched(self.scene.network, self.node.name, text)
+        width = max(map(len, paste.cells), default=0)
+        rows: Sequence[int] = range(row, row + len(paste.cells))
+        if paste.given is not None:
+            rows = [self._row_of(given) for given in paste.given]
+        elif paste.columns and len(rows) == len(self.values):
+            rows = range(len(rows))
+        first = 0 if paste.given and width == len(self.columns) else column
+        block = [cells if any(cells) else [] for cells in paste.cells]  # A blank row stays as is.
+        return self._filled(rows, paste.columns or range(first, first + width), block)
+
+    def _filled(self, rows: Sequence[int], columns: Sequence[int], block: Sequence[Row]) -> Scene:
+        height, width = self.values.shape
+        inside = all(0 <= i < height for i in rows) and all(0 <= j < width for j in columns)
+        if not inside or any(len(cells) > len(columns) for cells in block):
+            raise InvalidNetwork(
+                f"A block of {len(block)} × {max(map(len, block))} cells does not fit there. "
+                f"The table of {self.node.title} is {height} × {width}."
+            )
+        changed = {}
+        for index, cells in zip(rows, block, strict=True):
+            if not cells:
+                continue
+            changed[index] = texts = self.texts(index)
+            for column, cell in zip(columns, cells, strict=False):
+                texts[column] = cell
+            given = [column for column, cell in zip(columns, cells, strict=False) if cell]
+            alone = texts[given[0]] if len(given) == 1 and width == 2 else ""
+            if is_number(alone) and (p := parse_number(alone)) <= 1:
+                texts[1 - given[0]] = format_number(1 - p)
+        return self._with_rows(changed)
+
+    def normalised(self, row: int | None = None) -> Scene:
+        """Scale one draft, or all that can be, to sum to one. An empty cell counts as zero."""
+        return self._mended(row, _normalised)
+
+    def complemented(self, row: int | None = None, column: int = -1) -> Scene:
+        """Give what is left of one to a draft's empty cells, or else to `column`."""
+        return self._mended(row, lambda texts: _complemented(texts, column))
+
+    def reverted(self, row: int) -> Scene:
+        return self._with_rows({row: None})
+
+    def can_normalise(self, row: int) -> bool:
+        return self.node.kind == "chance" and _normalised(self.texts(row)) is not None
+
+    def uniform(self) -> Scene:
+        return self.replaced(np.full(self.values.shape, 1 / len(self.columns)))
+
+    def random(self, seed: int) -> Scene:
+        return self.replaced(random_rows(np.random.default_rng(seed), *self.values.shape))
+
+    def replaced(self, values: Array) -> Scene:
+        """The scene with a whole new table and no drafts of it."""
+        return self._scene(values, {})
+
+    def _mended(self, row: int | None, mend: Callable[[Row], Row | None]) -> Scene:
+        mended = {i: mend(texts) for i, texts in self.drafts.items() if row in (None, i)}
+        rows = {i: texts for i, texts in mended.items() if texts}
+        if mended and not rows:
+            raise InvalidNetwork("No numbers of that kind make the row sum to one.")
+        return self._with_rows(rows)
+
+    def _with_rows(self, rows: Mapping[int, Row | None]) -> Scene:
+        values, drafts = self.values.copy(), dict(self.drafts)
+        for row, texts in rows.items():
+            drafts.pop(row, None)
+            if texts is not None:
+                try:
+                    values[row] = self.numbers(texts)
+                except InvalidNetwork:
+                    drafts[row] = texts
+        return self._scene(values, drafts)
+
+    def _scene(self, values: Array, drafts: Mapping[int, Row]) -> Scene:
+        scene, node = self.scene, self.node
+        kept = [draft for draft in scene.build.drafts if draft.node != node.name]
+        for row, texts in sorted(drafts.items()):
+            given = dict(zip(node.parents, scene.network.row_states(node.name, row), strict=True))
+            kept.append(Draft(node.name, given, dict(zip(self.columns, texts, strict=True))))
+        if not np.array_equal(values, self.values):
+            edited = with_table(node, values.reshape(node.table.shape))
+            scene = scene.replace(network=scene.network.replace(edited))
+        return scene.replace(build=scene.build.replace(drafts=tuple(kept)))
+
+    def _row_of(self, given: Mapping[str, str]) -> int:
+        row = 0
+        for parent in map(self.scene.network.node, self.node.parents):
+            row = row * len(parent.states) + parent.index(given[parent.name])
+        return row
+
+
+def random_rows(rng: np.random.Generator, count: int, size: int) -> Array:
+    """Rows drawn from all distributions alike, in whole thousandths where they fit."""
+    shares = rng.dirichlet(np.ones(size), count)
+    parts = max(1000, 10 ** math.ceil(math.log10(size) + 1))
+    rows: Array = (1 + rng.multinomial(parts - size, shares)) / parts
+    return rows
+
+
+def _normalised(texts: Row) -> Row | None:
+    if not all(is_number(text or "0") for text in texts):
+        return None
+    numbers = [parse_number(text or "0") for text in texts]
+    total = sum(numbers)
+    return [format_number(number / total) for number in numbers] if total else None
+
+
+def _complemented(texts: Row, column: int) -> Row | None:
+    free = [i for i, text in enumerate(texts) if not text] or [column % len(texts)]
+    fixed = [text for i, text in enumerate(texts) if i not in free]
+    if not all(map(is_number, fixed)):
+        return None
+    left = 1 - sum(map(parse_number, fixed), Fraction())
+    share = format_number(left / len(free))
+    return [share if i in free else text for i, text in enumerate(texts)] if left >= 0 else None

@@ -1,0 +1,117 @@
+"""The Compare tool: two orders and both enumerations, costed on scopes alone."""
+
+import streamlit as st
+
+from engine.inference.elimination import Cost
+from engine.inference.elimination import Plan
+from engine.inference.elimination import flat_enumeration
+from engine.inference.elimination import nested_enumeration
+
+from board.view import markup
+from board.view import text
+from board.view import Drawing
+from board.view.markup import escape
+from board.workspace import Situation
+from board.workspace import set_op
+from board.workspace import Workspace
+from .controls import heuristic_row
+from .drawing import numbered
+from .drawing import query_drawing
+from .formulas import Notation
+from .question import Question
+
+_MOST_STEPS = 40
+
+
+def drawing(situation: Situation, question: Question) -> Drawing:
+    rival = question.rival
+    order = rival.plan.order if rival.plan else rival.picked
+    return query_drawing(situation, question, numbered(order, len(rival.picked)), "rival")
+
+
+def panel(workspace: Workspace, situation: Situation, question: Question, top: str) -> None:
+    a, b, settings = question.order, question.rival, situation.scene.elimination
+    swap = set_op(
+        settings, order=b.picked, heuristic=b.heuristic, rival=a.picked, rival_heuristic=a.heuristic
+    )
+    swapping = markup.button("Swap A and B", swap, tip="A is the order of the other tools")
+    costs = {
+        f"A: {a.origin}": a.plan.cost if a.plan else None,
+        f"B: {b.origin}": b.plan.cost if b.plan else None,
+        "Enumeration": flat_enumeration(question.problem),
+        "…with sums inward": nested_enumeration(question.problem),
+    }
+    parts = [
+        top,
+        heuristic_row(situation, question, "rival", swapping, label="Order B:"),
+        markup.callout(verdict(question)),
+        _costs(costs),
+    ]
+    if a.plan and b.plan and (a.plan.steps or b.plan.steps):
+        parts.append(_steps(question, a.plan, b.plan))
+    st.html("".join(parts))
+
+
+def _costs(costs: dict[str, Cost | None]) -> str:
+    """Multiplications and additions have columns of their own while there is room."""
+    short = all(cost and cost.operations < 10**5 for cost in costs.values())
+    header = ["", "Largest", *(["×", "+"] if short else []), "Operations"]
+
+    def figures(cost: Cost | None) -> list[str]:
+        if cost is None:
+            return ["too large", ""]
+        return [text.count(n) for n in (*(cost if short else cost[:1]), cost.operations)]
+
+    return markup.table(header, ([escape(label), *figures(cost)] for label, cost in costs.items()))
+
+
+def verdict(question: Question) -> str:
+    """The largest factors, and any variable that only one order sums out."""
+    a, b = question.order, question.rival
+    words = _largest(a.plan, b.plan)
+    for label, one, other in ("A", a, b), ("B", b, a):
+        if extra := [name for name in one.problem.summed if name in other.problem.pruned]:
+            names = text.listing((markup.name(question.title(name)) for name in extra), 3)
+            words += f" Only {label} sums out {names}, which can be pruned."
+    return words
+
+
+def _largest(a: Plan | None, b: Plan | None) -> str:
+    if a is None or b is None:
+        which = "Both orders make" if a is b else f"Order {'A' if a is None else 'B'} makes"
+        return f"{which} a factor too large even to count."
+    largest = [markup.name(text.count(plan.cost.largest)) for plan in (a, b)]
+    if a.cost.largest != b.cost.largest:
+        return (
+            f"The largest factor has {largest[0]} entries in order A and {largest[1]} in order B."
+        )
+    if a.order == b.order:
+        return f"A and B are the same order. Its largest factor has {largest[0]} entries."
+    return f"The largest factor has {largest[0]} entries in both orders."
+
+
+def _steps(question: Question, a: Plan, b: Plan) -> str:
+    write = Notation(question)
+
+    def cells(plan: Plan, index: int) -> list[str]:
+        if index >= len(plan.steps):
+            return [""]
+        step = plan.steps[index]
+        worst = step.entries == plan.cost.largest
+        made = f"{markup.name(question.symbol(step.variable))} → "
+        made += escape(write.names(step.scope) or "a number")
+        return [
+            f'{made} <span title="Entries of the product">({_size(step.entries, worst)})</span>'
+        ]
+
+    longest = max(len(a.steps), len(b.steps))
+    rows = [cells(a, i) + cells(b, i) for i in range(min(longest, _MOST_STEPS))]
+    if longest > _MOST_STEPS:
+        unlisted = (len(plan.steps) - _MOST_STEPS for plan in (a, b))
+        rows.append([f"and {more:,} more" * (more > 0) for more in unlisted])
+    table = markup.table(["A: new factor (product)", "B: new factor (product)"], rows, labels=2)
+    return f'<div class="bb-orders">{table}</div>'
+
+
+def _size(entries: int, worst: bool) -> str:
+    return markup.name(text.count(entries), "target") if worst else text.count(entries)

@@ -1,0 +1,67 @@
+"""The rows of the panel that show and change the query and an order."""
+
+from itertools import accumulate
+
+from engine.inference.elimination import HEURISTICS
+from engine.inference.elimination import Heuristic
+from engine.inference.elimination.orders import MOST_FOR_OPTIMAL
+
+from board.shared import conditions
+from board.view import markup
+from board.view import text
+from board.workspace import Situation
+from board.view import op
+from board.workspace import set_op
+from .question import Question
+from .question import Side
+
+_TIPS: dict[Heuristic, str] = {
+    "min-fill": "Next, the variable that adds the fewest edges",
+    "min-degree": "Next, the variable with the fewest neighbours",
+    "min-weight": "Next, the variable with the smallest product",
+    "parents-first": "The order of the network, whatever it costs",
+    "leaves-to-root": "On a polytree only: from its far ends towards the query",
+    "optimal": f"The smallest largest factor, for up to {MOST_FOR_OPTIMAL} variables",
+}
+_MOST_LETTERS = 60
+
+
+def query_row(situation: Situation, question: Question) -> str:
+    asked = text.listing(map(question.title, question.problem.query), 3)
+    words = markup.name(asked, "target") + markup.escape(conditions.in_full(situation))
+    pruning = markup.button(
+        "Prune",
+        op("prune"),
+        pressed=situation.scene.elimination.prune,
+        tip="Leave out the variables that cannot change the answer",
+    )
+    return f'<div class="bb-query">{markup.paragraph(f"P({words})")}{markup.row(pruning)}</div>'
+
+
+def heuristic_row(
+    situation: Situation, question: Question, side: Side, *more: str, label: str = ""
+) -> str:
+    """A heuristic's button orders everything afresh."""
+    ordering, field = question.side(side), "heuristic" if side == "order" else "rival_heuristic"
+    buttons = (
+        markup.button(
+            heuristic,
+            set_op(situation.scene.elimination, **{side: (), field: heuristic})
+            if heuristic in ordering.heuristics
+            else None,
+            pressed=heuristic == ordering.heuristic and not ordering.picked,
+            tip=_TIPS[heuristic],
+        )
+        for heuristic in HEURISTICS
+        if heuristic in _TIPS
+    )
+    return markup.row(markup.aside(label) if label else "", *buttons, *more)
+
+
+def order_words(question: Question, order: tuple[str, ...]) -> str:
+    """An order as HTML, cut to about two lines."""
+    symbols = [question.symbol(name) for name in order[:_MOST_LETTERS]]
+    ends = accumulate(len(symbol) + 2 for symbol in symbols)
+    shown = max(1, sum(end <= _MOST_LETTERS for end in ends))
+    more = f" and {len(order) - shown:,} more" * (len(order) > shown)
+    return markup.name(", ".join(symbols[:shown])) + more

@@ -1,0 +1,64 @@
+"""The canvas of the Elimination page: what is asked, what is pruned, and how far the order is."""
+
+from collections.abc import Mapping, Sequence
+
+from board.shared.beliefs import belief_drawing
+from board.view import Drawing
+from board.view import EdgeMark
+from board.view import MenuItem
+from board.view import NodeMark
+from board.view import Tone
+from board.workspace import Situation
+from board.view import op
+from .question import Question
+from .question import Side
+
+_BADGES = {"barren": "barren", "separated": "d-sep."}
+
+
+def query_drawing(
+    situation: Situation,
+    question: Question,
+    marks: Mapping[str, NodeMark],
+    picks: Side | None = None,
+    legend: Sequence[tuple[Tone, str]] = (),
+) -> Drawing:
+    """A click on a name asks about it, or else puts it next in the order `picks`."""
+    query, pruned, network = (
+        question.problem.query,
+        question.side(picks or "order").problem.pruned,
+        situation.scene.network,
+    )
+    nodes = {name: NodeMark("blocked", _BADGES[why], faded=True) for name, why in pruned.items()}
+    nodes |= {name: NodeMark("target", "query") for name in query}
+    edges = {
+        edge: EdgeMark(faded=True)
+        for edge in network.graph.edges
+        if edge[0] in pruned or edge[1] in pruned
+    }
+    others = [name for name in network if name not in query and network[name].kind == "chance"]
+    menu = [
+        MenuItem("Ask about this alone", op("query"), only=[*others, *query * (len(query) > 1)]),
+        MenuItem("Add to the query", op("query", also=True), only=others),
+        MenuItem("Take out of the query", op("query", also=True), only=query * (len(query) > 1)),
+    ]
+    hint = "Click a name to ask about it, or a state to observe it. Right-click to ask about more."
+    if picks:
+        hint = f"Click a name to eliminate it next{' in order B' * (picks == 'rival')}."
+    return belief_drawing(
+        situation,
+        nodes=nodes | dict(marks),
+        edges=edges,
+        gestures={"click": op("eliminate_next", side=picks) if picks else op("query")},
+        menu=menu,
+        hint="" if legend else hint,
+        legend=legend,
+    )
+
+
+def numbered(order: Sequence[str], picked: int = 0) -> dict[str, NodeMark]:
+    """Each variable's place in the order; the first `picked` are shown as gone."""
+    return {
+        name: NodeMark("blocked" if place <= picked else None, str(place))
+        for place, name in enumerate(order, 1)
+    }

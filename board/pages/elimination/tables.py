@@ -1,0 +1,87 @@
+"""Factors as small tables. The variable being summed out runs across, so that each row adds up."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice, product
+
+import numpy as np
+
+from engine.inference.elimination import LogFactor
+from engine.inference.elimination import Run
+from engine.inference.elimination import Step
+from engine.model.nodes import Array
+
+from board.view import text
+from board.view.markup import escape
+from .question import Question
+
+_MOST_ROWS = 16
+_MOST_COLUMNS = 6
+MOST_TABLES = 6
+
+
+def factor_table(question: Question, caption: str, factor: LogFactor, across: str | None) -> str:
+    """With no variable to run `across`, the last one does."""
+    if across is None and factor.scope:
+        across = factor.scope[-1]
+    down = [name for name in factor.scope if name != across]
+    if across is None:
+        return _table(question, caption, down, [""], _cells(factor.logs.values, 1))
+    logs = factor.logs.aligned([*down, across])
+    return _table(question, caption, down, _states(question, across), _cells(logs, logs.shape[-1]))
+
+
+def step_table(question: Question, step: Step, made: str) -> str:
+    """The product, with the new factor as its last column."""
+    logs, sums = step.product.logs.values, _cells(step.result.logs.values, 1)
+    rows = [[*row, *total] for row, total in zip(_cells(logs, logs.shape[-1]), sums, strict=True)]
+    subject = "Their product" if len(step.inputs) > 1 else "Its sums"
+    caption = f"{subject}, a column for each state of {question.symbol(step.variable)}"
+    header = [*_states(question, step.variable), f"Σ = {made}"]
+    return _table(question, caption, step.scope, header, rows, result=True)
+
+
+def answer_table(question: Question, run: Run) -> str:
+    shares = text.percents(run.posterior.values.ravel()[:_MOST_ROWS].tolist())
+    products = _cells(run.product.logs.values, 1)
+    rows = [[*row, share] for row, share in zip(products, shares, strict=True)]
+    header = ["product", "normalised"]
+    return _table(question, "The answer", run.plan.scope, header, rows, result=True)
+
+
+def side_by_side(tables: Iterable[str]) -> str:
+    return f'<div class="bb-factors">{"".join(tables)}</div>'
+
+
+def _states(question: Question, name: str) -> list[str]:
+    states = question.net[name].states
+    return [*states[:_MOST_COLUMNS], *["…"] * (len(states) > _MOST_COLUMNS)]
+
+
+def _cells(logs: Array, columns: int) -> list[list[str]]:
+    first = np.reshape(logs.flat[: _MOST_ROWS * columns], (-1, columns))[:, :_MOST_COLUMNS]
+    more = ["…"] * (columns > _MOST_COLUMNS)
+    return [[*map(text.from_log, row), *more] for row in first.tolist()]
+
+
+def _table(
+    question: Question,
+    caption: str,
+    down: Sequence[str],
+    header: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    result: bool = False,
+) -> str:
+    def line(tag: str, labels: Iterable[str], numbers: Iterable[str]) -> str:
+        left = "".join(f"<{tag}>{escape(label)}</{tag}>" for label in labels)
+        right = "".join(f'<{tag} class="bb-number">{escape(cell)}</{tag}>' for cell in numbers)
+        return f"<tr>{left}{right}</tr>"
+
+    labels = islice(product(*(question.net[name].states for name in down)), len(rows))
+    lines = [line("th", map(question.symbol, down), header)] if down or any(header) else []
+    lines += [line("td", states, row) for states, row in zip(labels, rows, strict=True)]
+    if more := question.problem.entries(down) - len(rows):
+        span = len(down) + len(header)
+        lines.append(f'<tr><th colspan="{span}">and {text.plural(more, "more row")}</th></tr>')
+    body = f"<caption>{escape(caption)}</caption>{''.join(lines)}"
+    classes = "bb-table bb-factor" + " bb-result" * result
+    return f'<table class="{classes}" data-tone="active">{body}</table>'

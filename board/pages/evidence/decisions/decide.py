@@ -1,0 +1,182 @@
+"""The Decide tool: each action's expected utility as a sum, and the best policy as a table."""
+
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from engine import best_policy
+from engine import joint_posterior
+from engine.inference.decisions import Policy
+from engine.inference.decisions import Rule
+from engine.inference.decisions import decision_order
+from engine.inference.decisions import terms
+from engine.inference.decisions.problem import utilities_of
+from engine.inference.decisions.worth import Term
+
+from board.view import markup
+from board.view import text
+from board.workspace import widgets
+from board.view import Tone
+from board.view.markup import escape
+from board.workspace import Situation
+from board.view import op
+from board.workspace import Workspace
+from board.shared.decisions.cards import Comparison
+from board.shared.decisions.cards import awaited
+from board.shared.decisions.cards import chosen_decision
+from board.shared.decisions.cards import compare
+from board.shared.decisions.cards import comparisons
+from board.shared.decisions.wording import amount
+from board.shared.decisions.wording import condition
+
+_HINT = "Click an action to take it, or a state to observe it. Click again to go back."
+_FORMULA = r"\mathrm{EU}(a \mid e) = \textstyle\sum_s P(s \mid a, e)\, U(s, a)"
+_MAX_DECISIONS, _MAX_ACTIONS, _MAX_TERMS, _MAX_ROWS = 8, 8, 8, 64
+
+
+def offered(situation: Situation) -> bool:
+    return not situation.scene.network.plain
+
+
+def drawing(workspace: Workspace, situation: Situation) -> dict[str, Any]:
+    return {"nodes": {}, "gestures": {"click": op("compare")}, "hint": _HINT}
+
+
+def show(workspace: Workspace, situation: Situation) -> None:
+    policy, scene = situation.policy, situation.scene
+    if policy is None:
+        return
+    order, decision = decision_order(scene.network), chosen_decision(situation)
+    if decision is None:
+        total = f"The expected utility is <b>{amount(policy.expected_utility)}</b>."
+        st.html(markup.callout(total) + _sum(policy))
+        return
+    comparison = comparisons(situation).get(decision) or compare(policy, decision)
+    verdict = markup.callout(_verdict(situation, policy, decision, comparison), "active")
+    st.html(_choices(situation, order, decision) + verdict)
+    st.latex(_FORMULA)
+    parts = [situation.remembered(("sums", decision), lambda: _sums(policy, decision, comparison))]
+    if len(policy.rules) > 1 or any(rule.given for rule in policy.rules.values()):
+        parts.append(situation.remembered("rules", lambda: _policy(policy)))
+    if situation.evidence or scene.interventions:
+        parts.append(markup.row(markup.button("Retract all", op("retract"))))
+    elif len(order) == 1 and not situation.set_aside:
+        parts.append(markup.aside(escape(scene.description)))
+    st.html("".join(parts))
+
+
+def _choices(situation: Situation, order: tuple[str, ...], chosen: str) -> str:
+    scene, start = situation.scene, max(0, order.index(chosen) - _MAX_DECISIONS // 2)
+    titles = {name: scene.network[name].title for name in order[start : start + _MAX_DECISIONS]}
+    buttons = choices(scene.deciding, "decision", titles, chosen)
+    return markup.row(markup.heading("Actions of"), *buttons) if len(order) > 1 else ""
+
+
+def _verdict(situation: Situation, policy: Policy, decision: str, comparison: Comparison) -> str:
+    title, taken = policy.problem.net[decision].title, policy.problem.forced.get(decision)
+    total = f"<b>{amount(policy.expected_utility)}</b>"
+    best = text.listing((markup.name(f"{title} = {a}", "active") for a in comparison.best), 3)
+    top = amount(max(comparison.values.values()))
+    if taken is not None:
+        words = f"{markup.name(f'{title} = {taken}', 'intervened')} is taken, and worth {total}."
+        if not comparison.best:
+            return f"{words} Its outcome has been seen, so it is too late to compare."
+        return words + (
+            " None is better." if taken in comparison.best else f" {best} would give {top}."
+        )
+    if names := awaited(situation, decision):
+        seen = text.listing(map(markup.name, names), 3)
+        return (
+            f"The best policy waits for {seen}, and is worth {total}. "
+            f"Choosing now, {best} would give {top}."
+        )
+    verb = "is best" if len(comparison.best) == 1 else "tie for best"
+    return f"{best} {verb}, with an expected utility of {total}."
+
+
+def _sums(policy: Policy, decision: str, comparison: Comparison) -> str:
+    """A block for each action, or for the best few."""
+    problem, values, blocks = policy.problem, comparison.values, []
+    shown = comparison.leading(_MAX_ACTIONS)
+    for action in shown:
+        taking = best_policy(problem.net, problem.evidence, {**problem.forced, decision: action})
+        tone: Tone | None = "active" if action in comparison.best else None
+        label = markup.name(
+            action, "intervened" if problem.forced.get(decision) == action else tone
+        )
+        total = markup.name(comparison.text(action), tone)
+        blocks.append(f'<div class="bb-action">{label}{total}{_sum(taking)}</div>')
+    if len(values) > len(shown):
+        blocks.append(markup.aside(f"These are the best {len(shown)} of {len(values):,} actions."))
+    return "".join(blocks)
+
+
+def _sum(policy: Policy) -> str:
+    """Probability times utility, term by term, each above its outcome."""
+    every = (terms(policy, name) for name in utilities_of(policy.problem.net))
+    found = list(islice(chain.from_iterable(every), _MAX_TERMS + 1))
+    parts = [(_product(term), _outcome(policy, term)) for term in found]
+    if len(found) > _MAX_TERMS:
+        rest = policy.expected_utility - sum(t.probability * t.value for t in found[:-2])
+        parts[-2:] = [(_operand(rest), "all other terms")]
+    cells = (
+        f"<span>{'+ ' * (i > 0)}{escape(product)}<small>{escape(outcome)}</small></span>"
+        for i, (product, outcome) in enumerate(parts)
+    )
+    return f'<div class="bb-sum">{"".join(cells)}</div>'
+
+
+def _product(term: Term) -> str:
+    chance = amount(term.probability)
+    if chance == "1":  # A chance that is merely close to one gets the digits that show it.
+        chance = f"{term.probability:.12g}"
+    return ("" if chance == "1" else f"{chance} × ") + _operand(term.value)
+
+
+def _operand(value: float) -> str:
+    return f"({amount(value)})" if value < 0 else amount(value)
+
+
+def _outcome(policy: Policy, term: Term) -> str:
+    """The states that set a term apart. One that is certain goes by its utility's name."""
+    net, forced = policy.problem.net, policy.problem.forced
+    states = [condition(net[n], state) for n, state in term.outcome.items() if n not in forced]
+    return ", ".join(states) or net[term.utility].title
+
+
+def _policy(policy: Policy) -> str:
+    rules = islice(policy.rules.values(), _MAX_DECISIONS)
+    plain, tables = [], []
+    for rule in rules:
+        if rule.given:
+            tables.append(_rule_table(policy, rule))
+        else:
+            plain.append(markup.name(f"{rule.decision.title} = {rule.action()}", "active"))
+    if len(policy.rules) > _MAX_DECISIONS:
+        tables.append(
+            markup.aside(f"{len(policy.rules) - _MAX_DECISIONS:,} more decisions follow.")
+        )
+    return markup.row(markup.heading("Best policy"), text.listing(plain, 8)) + "".join(tables)
+
+
+def _rule_table(policy: Policy, rule: Rule) -> str:
+    """The cases that can arise, also those that a finding on `rule.given` has since ruled out."""
+    names, evidence = rule.table.scope, policy.problem.evidence
+    now = joint_posterior(policy.network, names, evidence).values
+    others = {name: found for name, found in evidence.items() if name not in names}
+    cases = np.flatnonzero(joint_posterior(policy.network, names, others).values)
+    likeliest = np.sort(cases[np.argsort(-now.flat[cases], kind="stable")[:_MAX_ROWS]])
+    rows = []
+    for case in likeliest.tolist():
+        row = zip(rule.given, np.unravel_index(case, now.shape), strict=True)
+        action = rule.decision.states[rule.choices.item(case)]
+        chosen = markup.name(action, "active") if now.item(case) else escape(action)
+        states = [escape(node.states[i]) for node, i in row]
+        rows.append([*states, chosen, escape(text.percent(now.item(case)))])
+    header = [*(f"If {node.title}" for node in rule.given), rule.decision.title, "Chance"]
+    table = markup.table(header, rows, labels=len(header) - 1)
+    if len(cases) > len(rows):
+        table += markup.aside(f"These are the likeliest {len(rows)} of {len(cases):,} cases.")
+    return table

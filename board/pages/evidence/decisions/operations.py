@@ -1,0 +1,41 @@
+"""Choosing what the tools for decisions are about."""
+
+from engine import InvalidQuery
+from engine.inference.information import observable_next
+
+from board.workspace import Situation
+from board.workspace import operation
+from board.workspace import Workspace
+
+
+@operation("compare")
+def compare(workspace: Workspace, node: str) -> None:
+    """A click on a name: compare a decision's actions, or follow a variable."""
+    scene = workspace.scene
+    kind = scene.network.node(node).kind
+    if kind == "decision":
+        workspace.commit(scene.with_settings(scene.deciding.replace(decision=node)))
+    elif kind == "chance":
+        workspace.commit(scene.replace(target=node))
+
+
+@operation("ask")
+def ask(workspace: Workspace, node: str) -> None:
+    """Show what observing `node` is worth to the next decision."""
+    scene, policy = workspace.scene, Situation(workspace.scene).policy
+    asked = scene.network.node(node)
+    if policy is None or node not in observable_next(policy.problem):
+        raise InvalidQuery(
+            f"{asked.title} is known already, or cannot be observed before the next decision."
+        )
+    workspace.commit(scene.with_settings(scene.deciding.replace(asked=node)))
+
+
+@operation("vary")
+def vary(workspace: Workspace, node: str) -> None:
+    """Plot against the first entry of a table, or plot the actions of a decision."""
+    scene = workspace.scene
+    if scene.network.node(node).kind == "decision":
+        compare(workspace, node)
+    else:
+        workspace.commit(scene.with_settings(scene.deciding.replace(table=node, entry=0)))

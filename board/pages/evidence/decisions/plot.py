@@ -1,0 +1,129 @@
+"""A belief or the expected utilities against one entry, marked where the best action changes."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import streamlit as st
+
+from engine import Network
+from engine.inference.sensitivity import Curve
+from engine.inference.sensitivity import Entry
+from engine.inference.sensitivity import Sweep
+from engine.inference.sensitivity import Switch
+
+from board.view import charts
+from board.view import markup
+from board.view import text
+from board.view import Tone
+from board.view.markup import escape
+from board.workspace import Situation
+from board.shared.decisions.cards import chosen_decision
+from board.shared.decisions.cards import comparisons
+from board.shared.decisions.wording import amount
+from board.shared.decisions.wording import entry_name
+
+_MAX_ACTIONS, _MAX_LABELS = 4, 4
+_STYLES: list[tuple[Tone, str]] = [
+    ("group0", "dash"),
+    ("group1", "dot"),
+    ("group3", "dashdot"),
+    ("group6", "longdash"),
+]
+
+
+class _Plot(NamedTuple):
+    curve: Curve
+    actions: dict[str, Curve]
+    switches: list[Switch]
+    complete: bool
+
+
+def show(situation: Situation, entry: Entry, belief: tuple[str, str] | None) -> None:
+    net, decision = situation.scene.network, chosen_decision(situation)
+    key = "plot", entry, belief, decision
+    plot = situation.remembered(key, lambda: _compute(situation, entry, belief, decision))
+    st.html(markup.callout(_words(net, entry, plot, belief)))
+    charts.chart(
+        "sensitivity",
+        _traces(plot, entry.value(net), belief),
+        height=250 - 70 * bool(situation.set_aside),
+        showlegend=bool(plot.actions),
+        xaxis={"title": {"text": text.plotly(entry_name(net, entry)), "standoff": 4}},
+        yaxis={"tickformat": "~%", "rangemode": "tozero"} if belief else {},
+        **_marks(plot.switches),
+    )
+
+
+def _compute(
+    situation: Situation, entry: Entry, belief: tuple[str, str] | None, decision: str | None
+) -> _Plot:
+    net, evidence, do = situation.scene.network, situation.evidence, situation.scene.interventions
+    sweep, actions = Sweep(net, entry, evidence, do), {}
+    comparison = comparisons(situation).get(decision or "")
+    if not belief and comparison and situation.policy and decision in situation.policy.rules:
+        shown = comparison.leading(_MAX_ACTIONS)
+        actions = {a: Sweep(net, entry, evidence, {**do, decision: a}) for a in shown}
+    return _Plot(
+        sweep.belief(*belief) if belief else sweep.utility(),
+        {action: taking.utility() for action, taking in actions.items()},
+        sweep.switches() if sweep.complete else [],
+        all(each.complete for each in (sweep, *actions.values())),
+    )
+
+
+def _words(net: Network, entry: Entry, plot: _Plot, belief: tuple[str, str] | None) -> str:
+    now, (entries, values) = entry.value(net), plot.curve
+    start = f"The entry is {amount(now)}."
+    if not plot.complete:
+        return f"{start} The best policy changes too often to trace, so the plot is approximate."
+    if plot.switches:
+        nearest = min(plot.switches, key=lambda switch: abs(switch.at - now))
+        side, action = ("Above", nearest.above) if nearest.at >= now else ("Below", nearest.below)
+        case = ", ".join(f"{net[name].title} = {state}" for name, state in nearest.given.items())
+        best = markup.name(f"{net[nearest.decision].title} = {action}", "active")
+        condition = f" if {escape(case)}" if case else ""
+        return f"{start} {side} <b>{amount(nearest.at)}</b>, {best} becomes best{condition}."
+    first, last = (escape(text.percent(v) if belief else amount(v)) for v in values[[0, -1]])
+    subject = "the belief" if belief else "the expected utility"
+    moves = (
+        f"stays at <b>{first}</b>"
+        if first == last
+        else f"goes from <b>{first}</b> to <b>{last}</b>"
+    )
+    same = " The best action stays." if plot.actions else ""
+    return f"{start} From {amount(entries[0])} to {amount(entries[-1])}, {subject} {moves}.{same}"
+
+
+def _traces(plot: _Plot, now: float, belief: tuple[str, str] | None) -> list[dict[str, Any]]:
+    def line(name: str, curve: Curve, **style: Any) -> dict[str, Any]:
+        points = {"x": curve.entries.tolist(), "y": curve.values.tolist(), "mode": "lines"}
+        return points | {"name": text.plotly(name), "line": style, "hoverinfo": "x+y"}
+
+    colour = charts.COLOURS["target" if belief else "active"]
+    traces = [line("best", plot.curve, color=colour, width=6 if plot.actions else 3)]
+    for (action, curve), (tone, dash) in zip(plot.actions.items(), _STYLES, strict=False):
+        traces.append(line(action, curve, color=charts.COLOURS[tone], dash=dash, width=2.5))
+    here = {"x": [now], "y": [float(np.interp(now, *plot.curve))], "hoverinfo": "x+y"}
+    marker = {"color": colour, "size": 13, "line": {"color": "white", "width": 2}}
+    return [*traces, here | {"mode": "markers", "marker": marker, "showlegend": False}]
+
+
+def _marks(switches: list[Switch]) -> dict[str, Any]:
+    """A rule at each change of policy, labelled at stepped heights so that none collide."""
+    rule = {"type": "line", "yref": "paper", "y0": 0, "y1": 1}
+    rule["line"] = {"color": charts.COLOURS["blocked"], "width": 1.5}
+    label: dict[str, Any] = {
+        "yref": "paper",
+        "showarrow": False,
+        "yanchor": "bottom",
+        "bgcolor": "#556274",
+    }
+    label["font"] = {"color": "white"}
+    labelled = switches if len(switches) <= _MAX_LABELS else []
+    return {
+        "shapes": [rule | {"x0": switch.at, "x1": switch.at} for switch in switches],
+        "annotations": [
+            label | {"x": switch.at, "y": 0.16 * (i % 2), "text": amount(switch.at)}
+            for i, switch in enumerate(labelled)
+        ],
+    }

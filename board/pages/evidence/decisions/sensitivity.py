@@ -1,0 +1,164 @@
+"""The Sensitivity tool: the entries that matter most, and a plot against any one of them."""
+
+from typing import Any
+
+import streamlit as st
+
+from engine import Network
+from engine import TooLarge
+from engine.inference.sensitivity import Entry
+from engine.inference.sensitivity import Slope
+from engine.inference.sensitivity import belief_slopes
+from engine.inference.sensitivity import utility_slopes
+from engine.inference.sensitivity.entries import utility_span
+
+from board.view import markup
+from board.view import text
+from board.workspace import widgets
+from ..follow import followed_state
+from ..follow import state_row
+from board.view.markup import escape
+from board.workspace import Situation
+from board.workspace import apply
+from board.view import op
+from board.workspace import set_op
+from board.workspace import Workspace
+from . import plot
+from .ranking import Ranked
+from .ranking import ranked
+from board.shared.decisions.wording import amount
+from board.shared.decisions.wording import entry_name
+from board.shared.decisions.wording import signed
+
+_MAX_LISTED = 4
+_MAX_OPTIONS = 1000
+
+
+def drawing(workspace: Workspace, situation: Situation) -> dict[str, Any]:
+    if not _about_utility(situation):
+        return {}
+    hint = "Click a name to vary its table, or a state to observe it."
+    return {"nodes": {}, "gestures": {"click": op("vary")}, "hint": hint}
+
+
+def show(workspace: Workspace, situation: Situation) -> None:
+    target = situation.target
+    utility = _about_utility(situation)
+    if situation.posteriors is None or situation.flaw or not (utility or target):
+        return
+    belief = None if utility or not target else (target, followed_state(situation, target))
+    try:
+        slopes = situation.remembered(("slopes", belief), lambda: _slopes(situation, belief))
+        excuse = "No entry moves it here."
+    except TooLarge as error:
+        slopes, excuse = [], f"{error} Any one of them can still be plotted."
+    tables = _tables(situation)
+    entry = _entry(situation, tables, slopes, target)
+    listed = _list(situation, slopes, entry) if slopes else markup.paragraph(escape(excuse))
+    st.html(_subject(situation, belief) + listed)
+    if entry:
+        _picker(workspace, tables, entry)
+        plot.show(situation, entry, belief)
+
+
+def _about_utility(situation: Situation) -> bool:
+    return bool(situation.policy) and not (situation.scene.deciding.belief and situation.target)
+
+
+def _subject(situation: Situation, belief: tuple[str, str] | None) -> str:
+    settings = situation.scene.deciding
+    if belief is None:
+        other = markup.button("Show a belief", set_op(settings, belief=True))
+        return markup.row(markup.heading("Expected utility"), other if situation.target else "")
+    other = markup.button("Show utility", set_op(settings, belief=False))
+    return state_row(situation, belief[0], other if situation.policy else "")
+
+
+def _slopes(situation: Situation, belief: tuple[str, str] | None) -> list[Slope]:
+    net = situation.scene.network
+    if belief:
+        fixed = net.keys() - _tables(situation)
+        slopes = belief_slopes(
+            situation.network, *belief, situation.evidence, fixed=fixed, count=_MAX_LISTED
+        )
+    else:
+        assert situation.policy is not None
+        slopes = utility_slopes(situation.policy, _MAX_LISTED)
+    return [_in_usual_state(net, slope) for slope in slopes]
+
+
+def _in_usual_state(net: Network, slope: Slope) -> Slope:
+    """Of a row's two entries, which mirror each other, the one that people quote."""
+    (name, position), states = slope.entry, net[slope.entry.node].states
+    if len(states) == 2 and states[position % 2] != text.usual_state(states):
+        return Slope(Entry(name, position ^ 1), -slope.value)
+    return slope
+
+
+def _tables(situation: Situation) -> list[str]:
+    """The nodes whose numbers are in force and free to vary."""
+    scene = situation.scene
+    return [
+        name
+        for name, node in scene.network.items()
+        if node.kind != "decision" and len(node.states) != 1 and name not in scene.interventions
+    ]
+
+
+def _entry(
+    situation: Situation, tables: list[str], slopes: list[Slope], target: str | None
+) -> Entry | None:
+    net, settings = situation.scene.network, situation.scene.deciding
+    if settings.table in tables:
+        return Entry(settings.table, settings.entry % net[settings.table].table.size)
+    if slopes:
+        return slopes[0].entry
+    return Entry(target if target in tables else tables[0], 0) if tables else None
+
+
+def _list(situation: Situation, slopes: list[Slope], chosen: Entry | None) -> str:
+    net, settings = situation.scene.network, situation.scene.deciding
+    rows = [
+        Ranked(
+            entry_name(net, entry),
+            value,
+            signed(value),
+            set_op(settings, table=entry.node, entry=entry.position),
+            entry == chosen,
+        )
+        for entry, value in slopes
+    ]
+    words = "The entries with the steepest slopes"
+    if any(net[slope.entry.node].kind == "utility" for slope in slopes):
+        words += f" (per {amount(utility_span(net))}, for utilities)"
+    return markup.aside(f"{words}:") + ranked(rows)
+
+
+def _picker(workspace: Workspace, tables: list[str], entry: Entry) -> None:
+    net, size = workspace.scene.network, workspace.scene.network[entry.node].table.size
+
+    def choose_table(name: str) -> None:
+        apply(workspace, op("vary", node=name))
+
+    def choose_entry(position: int) -> None:
+        apply(workspace, set_op(workspace.scene.deciding, table=entry.node, entry=position))
+
+    left, right = st.columns([1, 2])
+    left.selectbox(
+        "Table",
+        tables,
+        format_func=lambda name: net[name].title,
+        label_visibility="collapsed",
+        **widgets.bound(workspace, "varied table", entry.node, choose_table),
+    )
+    chooser = widgets.bound(workspace, f"entry of {entry.node}", entry.position, choose_entry)
+    if size <= _MAX_OPTIONS:
+        right.selectbox(
+            "Entry",
+            range(size),
+            format_func=lambda position: entry_name(net, Entry(entry.node, position), short=True),
+            label_visibility="collapsed",
+            **chooser,
+        )
+    else:
+        right.number_input("Entry, counted along the rows", 0, size - 1, **chooser)

@@ -1,0 +1,121 @@
+"""Making and retracting findings."""
+
+import re
+
+from engine import ImpossibleEvidence
+from engine import InvalidQuery
+from engine import Scene
+from engine.editing.cells import parse_number
+from engine.model.evidence import Findings
+from engine.inference.decisions import UnusableEvidence
+
+from board.view import text
+from board.workspace import Situation
+from board.workspace import operation
+from board.workspace import Workspace
+from .chosen import Field
+from .chosen import chosen
+
+
+@operation("observe")
+def observe(workspace: Workspace, node: str, state: str) -> None:
+    """Observe a state, or retract it if it is the one pressed."""
+    scene = workspace.scene
+    pressed = scene.evidence.get(node, scene.interventions.get(node)) == state
+    scene = without(scene, node)
+    if pressed:
+        workspace.commit(scene)
+    elif scene.network.node(node).kind == "decision":
+        scene.network[node].index(state)
+        commit_if_possible(
+            workspace, scene.replace(interventions={**scene.interventions, node: state})
+        )
+    else:
+        Findings.of(scene.network, {node: state})
+        commit_if_possible(workspace, scene.replace(evidence={**scene.evidence, node: state}))
+
+
+@operation("retract")
+def retract(workspace: Workspace, node: str | None = None) -> None:
+    """Forget what is known about one node, or about all."""
+    scene = workspace.scene
+    if node is not None:
+        workspace.commit(without(scene, node))
+        return
+    with workspace.editing([*scene.evidence, *scene.interventions]):
+        workspace.commit(scene.replace(evidence={}, interventions={}))
+
+
+@operation("rule_out")
+def rule_out(workspace: Workspace, node: str, state: str) -> None:
+    """Give a state the likelihood zero, or bring it back if it has that."""
+    scene = workspace.scene
+    variable = scene.network.node(node)
+    i, old = variable.index(state), scene.evidence.get(node, scene.interventions.get(node))
+    if isinstance(old, str) and old != state:
+        how = "observed as" if node in scene.evidence else "set to"
+        workspace.tell(f"{variable.title} is {how} {old}, which already rules out {state}.")
+        return
+    weights = list(old) if isinstance(old, tuple) else [1.0] * len(variable.states)
+    weights[i] = 0.0 if weights[i] else max(weights) or 1.0
+    set_likelihood(workspace, node, tuple(weights))
+
+
+@operation("weigh")
+def weigh(workspace: Workspace, node: str) -> None:
+    """Open the editor of a node's soft evidence."""
+    scene = workspace.scene
+    workspace.amend(scene.with_settings(scene.observing.replace(tool="Findings", weighing=node)))
+
+
+@operation("likelihoods")
+def type_likelihoods(workspace: Workspace, node: str, typed: str) -> None:
+    """Commas are left to be decimal signs, unless a space follows."""
+    cells = re.split(r"\s*[:;\t\n]\s*|,\s+|(?<=[\d%])\s+(?=[\d.])", typed.strip().strip("()[]"))
+    variable = workspace.scene.network.node(node)
+    if len(cells) != len(variable.states):
+        raise InvalidQuery(
+            f"{variable.title} has {text.plural(len(variable.states), 'state')}, so it needs as "
+            f"many likelihoods, with colons between them; “{typed.strip()}” gives {len(cells)}."
+        )
+    set_likelihood(
+        workspace, node, tuple(float(parse_number(cell, probability=False)) for cell in cells)
+    )
+
+
+@operation("include")
+def include(workspace: Workspace, node: str, field: Field) -> None:
+    """Add a node to a tool's variables, or take it out if it is there."""
+    scene, situation = workspace.scene, Situation(workspace.scene)
+    if node not in situation.network:
+        raise InvalidQuery(f"{scene.network.node(node).title} is a utility, so it has no states.")
+    old = chosen(situation, field)
+    new = tuple(name for name in old if name != node) + (node,) * (node not in old)
+    workspace.commit(scene.with_settings(scene.observing.replace(**{field: new})))
+
+
+def set_likelihood(workspace: Workspace, node: str, weights: tuple[float, ...]) -> None:
+    """A finding keeps its place among the others. Likelihoods that are all 1 are no finding."""
+    scene = without(workspace.scene, node)
+    Findings.of(scene.network, {node: weights})
+    if set(weights) != {1}:
+        scene = scene.replace(evidence={**workspace.scene.evidence, node: weights})
+    commit_if_possible(workspace, scene)
+
+
+def without(scene: Scene, node: str) -> Scene:
+    return scene.replace(
+        evidence={name: found for name, found in scene.evidence.items() if name != node},
+        interventions={name: state for name, state in scene.interventions.items() if name != node},
+    )
+
+
+def commit_if_possible(workspace: Workspace, scene: Scene) -> None:
+    """Refuse a change that makes a finding impossible, so that the last good view stays."""
+    situation = Situation(scene)
+    set_aside = scene.evidence.keys() - situation.evidence.keys()
+    if isinstance(situation.problem, ImpossibleEvidence | UnusableEvidence):
+        old = Situation(workspace.scene)
+        if set_aside - (workspace.scene.evidence.keys() - old.evidence.keys()):
+            raise situation.problem
+    workspace.commit(scene)

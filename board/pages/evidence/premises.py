@@ -1,0 +1,48 @@
+"""What a belief takes for granted: the interventions, and the policy that the findings chose."""
+
+from engine import Scene
+from engine.model.evidence import describe
+
+from board.view import markup
+from board.view import text
+from board.workspace import Situation
+
+_MOST_NAMED = 3
+
+
+def forced(scene: Scene) -> dict[str, str]:
+    """The interventions, without actions taken at decisions."""
+    return {n: s for n, s in scene.interventions.items() if scene.network[n].kind == "chance"}
+
+
+def do_phrase(scene: Scene) -> str:
+    """`do(Rain = yes)` as plain text, or nothing if no chance variable is set."""
+    events = [describe(scene.network[name], state) for name, state in forced(scene).items()]
+    return f"do({text.listing(events, _MOST_NAMED)})" if events else ""
+
+
+def after_doing(scene: Scene) -> str:
+    """A line for under a result. The shell has one of its own for actions taken."""
+    phrase = do_phrase(scene)
+    return (
+        markup.note(f"All figures are after {markup.name(phrase, 'intervened')}.") if phrase else ""
+    )
+
+
+def policy_change(situation: Situation, target: str) -> str:
+    """A line for under a comparison of beliefs, if the findings change what is done about them."""
+    now, deciders = situation.policy, situation.deciders(target)
+    if not (now and deciders and situation.evidence):
+        return ""
+    words = "Each figure follows the best policy for its own findings."
+    at_first, changes = situation.knowing({}).policy or now, []
+    for name in deciders:
+        old, new = at_first.rules[name], now.rules[name]
+        if not old.given and not new.given and old.action() != new.action():
+            changes.append(
+                f"{markup.name(new.decision.title)} from {markup.name(old.action())} "
+                f"to {markup.name(new.action(), 'active')}"
+            )
+    if changes:
+        words += f" The evidence changes {text.listing(changes, _MOST_NAMED)}."
+    return markup.note(words)

@@ -1,0 +1,135 @@
+"""Intervening, and the edits that are made with a constraint on screen."""
+
+import secrets
+
+from engine import InvalidQuery
+from engine import Scene
+from engine import editing
+from engine.causal.tables import PULL
+from engine.causal.tables import favoured_state
+from engine.causal.tables import with_effect
+from engine.causal.tables import with_random_tables
+from engine.model.evidence import describe
+from engine.model.graph import Edge
+from engine.model.nodes import Node
+from .settings import Role
+
+from board.pages.build.operations import hide
+from board.pages.build.operations import remove
+from board.pages.evidence.operations import commit_if_possible
+from board.pages.evidence.operations import without
+from board.workspace import Situation
+from board.workspace import operation
+from board.workspace import Workspace
+from .effects import roles
+from .shown import pinning
+from .shown import shown
+from .study import Study
+
+
+@operation("intervene")
+def intervene(workspace: Workspace, node: str, state: str) -> None:
+    scene = workspace.scene
+    variable = scene.network.node(node)
+    variable.index(state)
+    if variable.hidden:
+        raise InvalidQuery(f"{variable.title} is hidden, so it cannot be set.")
+    if Situation(scene).target == node:
+        scene = scene.replace(target=_last_effect(scene, node))
+    scene = without(scene, node).with_settings(scene.observing.replace(tool=""))
+    commit_if_possible(workspace, scene.replace(interventions={**scene.interventions, node: state}))
+
+
+def _last_effect(scene: Scene, node: str) -> str | None:
+    """A variable worth following once `node` itself is set."""
+    graph = scene.network.graph
+    unknown = graph.descendants(node) - {node, *scene.evidence, *scene.interventions}
+    effects = (name for name in reversed(graph.topological_order) if name in unknown)
+    return next((name for name in effects if scene.network[name].kind == "chance"), None)
+
+
+@operation("pin")
+def pin(workspace: Workspace) -> None:
+    """Keep the constraint that is on screen, if one is."""
+    study = Study(workspace.scene)
+    if study.settings.tool == "Constraints" and study.ready:
+        workspace.amend(study.scene.with_settings(pinning(study)))
+
+
+@operation("add_effect")
+def add_effect(workspace: Workspace, parent: str, child: str) -> None:
+    """Draw an edge. It changes numbers only if it is drawn to break the constraint on screen."""
+    old = workspace.scene.network
+    if old.graph.has_edge(parent, child):
+        return
+    network = editing.add_edge(old, parent, child)
+    held = _constraint_holds(workspace.scene)
+    pin(workspace)
+    scene = workspace.scene.with_network(network)
+    cause, effect = network[parent], network[child]
+    can_vary = effect.kind == "chance" and min(len(cause.states), len(effect.states)) > 1
+    if held and can_vary and not _constraint_holds(scene):
+        workspace.commit(scene.with_network(with_effect(network, parent, child)))
+        workspace.tell(_shift(cause, effect))
+    else:
+        workspace.commit(scene)
+
+
+def _constraint_holds(scene: Scene) -> bool:
+    """Whether a constraint is on screen that the scene's own graph implies."""
+    study = Study(scene)
+    now = shown(study) if study.settings.tool == "Constraints" and study.ready else None
+    return now is not None and now.position is not None
+
+
+def _shift(cause: Node, effect: Node) -> str:
+    favoured = describe(effect, effect.states[favoured_state(effect)])
+    share = f"{'up to ' * (len(cause.states) > 2)}{PULL:.0%}"
+    return (
+        f"So that this edge matters, the table of {effect.title} has changed: its rows for "
+        f"{describe(cause, cause.states[0])} stay, and the others move {share} of the way to "
+        f"{favoured}. Undo takes that back."
+    )
+
+
+@operation("cut")
+def cut(workspace: Workspace, nodes: tuple[str, ...], edges: tuple[Edge, ...]) -> None:
+    pin(workspace)
+    remove(workspace, nodes, edges)
+
+
+@operation("set_hidden")
+def set_hidden(workspace: Workspace, node: str, hidden: bool) -> None:
+    pin(workspace)
+    hide(workspace, node, hidden)
+
+
+@operation("new_tables")
+def new_tables(workspace: Workspace) -> None:
+    scene = workspace.scene
+    network = with_random_tables(scene.network, secrets.randbits(32))
+    drafts = tuple(draft for draft in scene.build.drafts if network[draft.node].kind != "chance")
+    workspace.commit(scene.replace(network=network, build=scene.build.replace(drafts=drafts)))
+    workspace.tell("Every probability table has been refilled at random. Undo brings them back.")
+
+
+@operation("district")
+def choose_district(workspace: Workspace, node: str) -> None:
+    scene = workspace.scene
+    if scene.network.node(node).hidden:
+        raise InvalidQuery(f"{scene.network[node].title} is hidden, so it is in no district.")
+    workspace.commit(scene.with_settings(scene.hidden_causes.replace(district=node)))
+
+
+@operation("cast")
+def cast(workspace: Workspace, node: str, role: Role | None = None) -> None:
+    """Make a node the cause or the outcome. If it was the other, the two change places."""
+    study = Study(workspace.scene)
+    variable = study.scene.network.node(node)
+    if not study.ready or node not in study.projection.nodes:
+        raise InvalidQuery(f"{variable.title} is not observed, so it cannot be cause or outcome.")
+    chosen, role = roles(study), role or study.settings.picking
+    other: Role = "outcome" if role == "cause" else "cause"
+    partner = chosen.get(role) if chosen.get(other) == node else chosen.get(other)
+    settings = study.settings.replace(**{role: node, other: partner}, picking=other)
+    workspace.commit(study.scene.with_settings(settings))

@@ -1,0 +1,174 @@
+"""What the tools of the page share: the network in force, its districts, and an editable canvas."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from engine.caching import cached_property
+from typing import Any, cast
+
+from engine import EngineError
+from engine import Network
+from engine import Scene
+from engine.causal import Projection
+from engine.causal.kernels import Kernels
+from engine.model.evidence import describe
+from .settings import HiddenCausesSettings
+from .settings import Pinned
+
+from board.view import markup
+from board.view import text
+from board.view import Drawing
+from board.view import MenuItem
+from board.view import NodeMark
+from board.view import Tone
+from board.pages.evidence.premises import do_phrase
+from board.workspace import Situation
+from board.view import op
+from board.workspace import set_op
+from .analysis import Analysis
+from .analysis import analysis
+from .formulas import Typesetter
+
+_HINT = "Drag a node onto another to draw an edge. Right-click a node to hide it."
+_TONES = 7
+_MAX_VALUE_BUTTONS = 8
+
+
+@dataclass(frozen=True)
+class Study:
+    scene: Scene
+    lifted: str = ""
+    """An intervention that is in force on other pages but left out of `scene`, in words."""
+
+    def lifting(self, name: str | None) -> "Study":
+        """The study in which `name` is not set, so that one can ask what setting it does."""
+        others = dict(self.scene.interventions)
+        if name is None or name not in others:
+            return self
+        lifted = describe(self.scene.network[name], others.pop(name))
+        return Study(self.scene.replace(interventions=others), lifted)
+
+    @property
+    def settings(self) -> HiddenCausesSettings:
+        return self.scene.hidden_causes
+
+    @cached_property
+    def network(self) -> Network:
+        return Situation(self.scene).network
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return analysis(Pinned.of(self.network.graph))
+
+    @property
+    def ready(self) -> bool:
+        return bool(self.network.graph.observed) and isinstance(self.analysis.kernels, Kernels)
+
+    @property
+    def kernels(self) -> Kernels:
+        assert isinstance(self.analysis.kernels, Kernels)
+        return self.analysis.kernels
+
+    @property
+    def projection(self) -> Projection:
+        return self.kernels.projection
+
+    @cached_property
+    def tex(self) -> Typesetter:
+        return Typesetter(self.scene.network)
+
+    def title(self, name: str) -> str:
+        return self.scene.network[name].title if name in self.scene.network else name
+
+    def names(self, names: Iterable[str], tone: Tone | None = None) -> str:
+        """HTML for names inside a sentence."""
+        return text.listing(markup.name(self.title(name), tone) for name in names)
+
+    def values(self, names: Iterable[str]) -> dict[str, str]:
+        """The state at which each of `names` is evaluated."""
+        values = {}
+        for name in names:
+            states = self.network[name].states
+            chosen = self.settings.values.get(name, self.scene.interventions.get(name))
+            values[name] = text.usual_state(states, chosen)
+        return values
+
+    def event(self, names: Iterable[str]) -> str:
+        return ", ".join(
+            describe(self.network[n], state) for n, state in self.values(names).items()
+        )
+
+    def value_buttons(self, names: Iterable[str]) -> list[str]:
+        """A button for each variable, which moves it to its next state."""
+        buttons = []
+        for name, state in list(self.values(names).items())[:_MAX_VALUE_BUTTONS]:
+            node = self.network[name]
+            following = node.states[(node.index(state) + 1) % len(node.states)]
+            change = set_op(self.settings, values={**self.settings.values, name: following})
+            tip = f"Change to {following}"
+            buttons.append(markup.button(describe(node, state), change, tip=tip))
+        return buttons
+
+    @cached_property
+    def district_marks(self) -> dict[str, NodeMark]:
+        marks: dict[str, NodeMark] = {}
+        for i, members in enumerate(self.projection.districts):
+            marks |= dict.fromkeys(members, NodeMark(district_tone(i), f"q{i + 1}"))
+        return marks | dict.fromkeys(self.scene.interventions, NodeMark("intervened", "do"))
+
+    def drawing(self, **fields: Any) -> Drawing:
+        """The network, with the edits that bear on its constraints."""
+        drawn = self.scene.network
+        seen = [name for name in drawn.graph.observed if drawn[name].kind == "chance"]
+        fields["gestures"] = {
+            "add_edge": op("add_effect"),
+            "remove": op("cut"),
+            "add_node": op("add_node"),
+        } | fields.get("gestures", {})
+        fields["menu"] = [
+            *fields.get("menu", ()),
+            MenuItem("Mark as hidden", op("set_hidden", hidden=True), only=seen),
+            MenuItem(
+                "Mark as observable", op("set_hidden", hidden=False), only=[*drawn.graph.hidden]
+            ),
+        ]
+        return Drawing.of(self.scene, **{"hint": _HINT} | fields)
+
+    def premises(self) -> str:
+        """What stands in the way, or what the results take for granted."""
+        if isinstance(self.analysis.kernels, EngineError):
+            return problem(self.analysis.kernels)
+        if not self.ready:
+            words = "There is no observed variable yet. Double-click the canvas to add one."
+            return markup.callout(words + markup.row(_example_button()))
+        scene, sentences = self.scene, []
+        if self.lifted:
+            lifted = markup.name(f"do({self.lifted})", "intervened")
+            sentences.append(f"{lifted} is left out here, since its effect is the question.")
+        if phrase := do_phrase(scene):
+            sentences.append(f"This is the distribution after {markup.name(phrase, 'intervened')}.")
+        if scene.evidence:
+            policy = Situation(scene).policy
+            part = "only choose the best policy" if policy and policy.rules else "play no part"
+            sentences.append(f"The findings {part} here: this is about the whole joint.")
+        if phrase:
+            sentences.append(markup.button("Retract all", op("retract")))
+        return markup.note(" ".join(sentences)) if sentences else ""
+
+    def advice(self) -> str:
+        """What to do with a network that hides nothing."""
+        if self.network.graph.hidden:
+            return ""
+        words = "Right-click a node with two or more children, and mark it as hidden."
+        return markup.aside(words) + markup.row(_example_button())
+
+
+def _example_button() -> str:
+    return markup.button("Open the Verma example", op("example", name="verma"))
+
+
+def district_tone(position: int) -> Tone:
+    return cast(Tone, f"group{position % _TONES}")
+
+
+def problem(error: EngineError) -> str:
+    return markup.callout(markup.escape(str(error)), "error")

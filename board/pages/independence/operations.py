@@ -1,0 +1,64 @@
+"""Choosing X, Y and Z, stepping through the search, and setting the gates' noise."""
+
+from engine import InvalidQuery
+from board.shared.separation.settings import Role
+
+from board.view import text
+from board.workspace import clamped
+from board.workspace import operation
+from board.workspace import Workspace
+from . import noise
+from . import search
+from board.shared.separation.question import Question
+
+
+@operation("pick")
+def pick(workspace: Workspace, node: str, role: Role | None = None) -> None:
+    """Move a node into a set, or take it out if it is there."""
+    question = Question.of(workspace.scene)
+    settings, old = question.settings, question.role_of(node)
+    role = role or settings.picking or old or question.picking
+    picked = workspace.scene.network.node(node)
+    if role == "z" and old != "z" and (picked.hidden or not picked.states):
+        reason = "hidden" if picked.hidden else "a utility"
+        raise InvalidQuery(f"{picked.title} is {reason}, so it cannot be observed or be in Z.")
+    sets = {
+        each: tuple(name for name in names if name != node) + (node,) * (each == role != old)
+        for each, names in question.sets.items()
+    }
+    settings = settings.replace(x=sets["x"], y=sets["y"], step=0, searched=None)
+    if role == "z" or settings.z is not None:
+        settings = settings.replace(z=sets["z"], soft=question.soft)
+    workspace.commit(workspace.scene.with_settings(settings))
+
+
+@operation("picking")
+def choose_set(workspace: Workspace, role: Role) -> None:
+    settings = workspace.scene.independence
+    chosen = None if settings.picking == role else role
+    workspace.amend(workspace.scene.with_settings(settings.replace(picking=chosen)))
+
+
+@operation("roll")
+def roll_ball(workspace: Workspace, by: int) -> None:
+    question = Question.of(workspace.scene)
+    last = len(search.ball(question).visits)
+    step = clamped(search.step_reached(question, last) + by, last)
+    settings = question.settings.replace(step=step, searched=search.checksum(question))
+    workspace.amend(workspace.scene.with_settings(settings))
+
+
+@operation("noise")
+def set_noise(workspace: Workspace, epsilon: float) -> None:
+    """Refill the tables of the gates that the Noise tool varies, and no others."""
+    scene = workspace.scene
+    varied = noise.varied(scene)
+    if not varied:
+        raise InvalidQuery("No table is an AND, OR or XOR gate.")
+    changed = noise.with_noise(scene, epsilon)
+    if len(varied) < len(noise.gates(scene.network)):
+        # Or meeting another gate's ε on the way would take that gate along.
+        changed = changed.with_settings(scene.independence.replace(gate=varied[0]))
+    workspace.commit(changed)
+    names = text.listing(scene.network[name].title for name in varied)
+    workspace.tell(f"ε is now {epsilon:g} in the table{'s' * (len(varied) > 1)} of {names}.")

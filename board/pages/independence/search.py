@@ -1,0 +1,184 @@
+"""The Search tool: the verdict by the Bayes ball, step by step, or by the moral graph."""
+
+import zlib
+from dataclasses import replace
+
+from engine.independence import BallSearch
+from engine.independence import MoralGraph
+from engine.independence import Visit
+from engine.independence import bayes_ball
+from engine.independence import moral_graph
+
+from board.view import markup
+from board.view import text
+from board.view import EdgeMark
+from board.view import NodeMark
+from board.view.diagrams import Link
+from board.view.diagrams import Vertex
+from board.view.diagrams import as_on_canvas
+from board.view.diagrams import diagram
+from board.workspace import choices
+from board.workspace import clamped
+from board.view import op
+from board.shared.separation.question import CONNECTED
+from board.shared.separation.question import SEPARATED
+from board.shared.separation.question import Question
+from .sets import chooser
+from .sets import waiting
+from .view import View
+
+_LOGGED_VISITS = 40
+
+
+def view(question: Question) -> View:
+    settings, labels = question.settings, {"ball": "Bayes ball", "moral": "Moral graph"}
+    methods = markup.row(*choices(settings, "search", labels, settings.search))
+    by_ball = question.settings.search == "ball"
+    if not (question.x if by_ball else question.complete):
+        return waiting(question, methods)
+    found = _ball(question) if by_ball else _moral(question)
+    return replace(found, controls=methods + chooser(question) + found.controls)
+
+
+def ball(question: Question) -> BallSearch:
+    """The search, as far as its first visit to Y."""
+    search = bayes_ball(question.graph, question.x, question.z, soft=question.soft)
+    hits = (i + 1 for i, visit in enumerate(search.visits) if visit.node in question.y)
+    return replace(search, visits=search.visits[: next(hits, None)])
+
+
+def checksum(question: Question) -> int:
+    """It changes with all that the search depends on, and so not with a name or a table."""
+    place = {name: index for index, name in enumerate(question.graph.nodes)}
+    sets = [
+        sorted(map(place.__getitem__, names)) for names in (*question.sets.values(), question.soft)
+    ]
+    edges = sorted((place[parent], place[child]) for parent, child in question.graph.edges)
+    return zlib.crc32(repr((sets, edges)).encode())
+
+
+def step_reached(question: Question, last: int) -> int:
+    """The step on show. A new question starts again, on whichever page it was changed."""
+    settings = question.settings
+    same = settings.searched in (None, checksum(question))
+    return clamped(settings.step, last) if same else 0
+
+
+def _ball(question: Question) -> View:
+    search = ball(question)
+    last = len(search.visits)
+    step = step_reached(question, last)
+    done = search.visits[:step]
+    marks = dict.fromkeys(search.marked, NodeMark("marked", "marked"))
+    arrows: dict[str, str] = {}
+    for visit in done:
+        arrows[visit.node] = arrows.get(visit.node, "") + ("↓" if visit.from_parent else "↑")
+        badge = marks.get(visit.node, NodeMark()).badge
+        here = "● " * (visit is done[-1])
+        marks[visit.node] = NodeMark("active", badge, here + arrows[visit.node])
+    drawing = question.drawing(
+        marks,
+        edges={visit.edge: EdgeMark("active") for visit in done if visit.edge},
+        legend=[("marked", "marked"), ("active", "reached ↓ from a parent, ↑ from a child")],
+    )
+    words = _visit(question, done[-1]) if done else _marking(question, search)
+    summary = markup.callout(words)
+    if step == last:
+        summary += _outcome(question, search)
+    earlier = list(enumerate(done[:-1], 1))[: -_LOGGED_VISITS - 1 : -1]
+    log = "".join(
+        markup.aside(f"{number}. {_arrival(question, visit)}") for number, visit in earlier
+    )
+    place = markup.aside(f"Step {step} of {last}")
+    return View(drawing, summary, log, markup.stepper(op("roll"), step, last, place))
+
+
+def _marking(question: Question, search: BallSearch) -> str:
+    if not search.marked:
+        return "First mark Z and its ancestors. Z is empty, so every collider will stop the ball."
+    start = "what is observed" if not any(map(question.is_set, question.z)) else "what is known"
+    return (
+        f"First mark {start} and its ancestors: {question.names(search.marked)}. "
+        "Only at these can the ball turn at a collider."
+    )
+
+
+def _arrival(question: Question, visit: Visit) -> str:
+    name = question.name(visit.node)
+    if visit.sender is None:
+        return f"The ball starts at {name}, as if it came up from a child."
+    way = "down to {} from its parent" if visit.from_parent else "up to {} from its child"
+    return f"The ball comes {way.format(name)} {question.name(visit.sender)}."
+
+
+def _visit(question: Question, visit: Visit) -> str:
+    name = question.name(visit.node)
+    if visit.node in question.y:
+        rule = f"{name} is in Y, so the search ends."
+    elif not visit.to_children:
+        fate = "bounces back to its parents" if visit.to_parents else "stops"
+        rule = f"{name} is {question.how_known(visit.node)}, so the ball {fate}."
+    elif not visit.from_parent:
+        rule = f"{name} is not in Z, so the ball goes on to any parents and children."
+    elif visit.to_parents:
+        rule = f"{name} is marked but not in Z, so the ball goes on down and also turns up."
+    else:
+        rule = f"{name} is not marked, so the ball can only go on down."
+    return f"{_arrival(question, visit)} {rule}"
+
+
+def _outcome(question: Question, search: BallSearch) -> str:
+    given = question.given_phrase()
+    if not question.y:
+        missed = question.names(search.separated) or "nothing"
+        words = f"The search is over. X is d-separated from {missed}{given}."
+        return markup.callout(words, "blocked")
+    if search.visits[-1].node in question.y:
+        return markup.callout(f"{question.pair()} are {CONNECTED}{given}.", "active")
+    words = f"Nothing new can be reached, so {question.pair()} are {SEPARATED}{given}."
+    return markup.callout(words, "blocked")
+
+
+def _moral(question: Question) -> View:
+    moral = moral_graph(question.graph, question.x, question.y, question.z, soft=question.soft)
+    kept = set(moral.nodes)
+    edges = {edge: EdgeMark(faded=True) for edge in question.graph.edges if edge[1] not in kept}
+    drawing = question.drawing(
+        {name: NodeMark(faded=True) for name in question.graph if name not in kept},
+        edges=edges | dict.fromkeys(moral.marriages, EdgeMark("marked", "none", dashed=True)),
+        legend=[("marked", "parents joined")] if moral.marriages else [],
+    )
+    given = question.given_phrase()
+    if moral.path:
+        path = " – ".join(map(question.name, moral.path[:8])) + " …" * (len(moral.path) > 8)
+        verdict = markup.callout(f"The path {path} avoids Z: {CONNECTED}{given}.", "active")
+    else:
+        words = f"No path is left between {question.pair()}: {SEPARATED}{given}."
+        verdict = markup.callout(words, "blocked")
+    starts = "X, Y, Z" + ", the nodes with soft findings" * bool(question.soft)
+    recipe = markup.aside(
+        f"Keep {starts} and their ancestors ({text.plural(len(kept), 'node')}), join parents that "
+        f"share a child ({text.plural(len(moral.marriages), 'new link')}), drop the arrows, and "
+        "delete Z."
+    )
+    return View(drawing, recipe + verdict, below=lambda _: _moral_diagram(question, moral))
+
+
+def _moral_diagram(question: Question, moral: MoralGraph) -> None:
+    steps = set(map(frozenset, zip(moral.path, moral.path[1:], strict=False)))
+    deleted, married = set(question.z), set(moral.marriages)
+    vertices = {
+        name: Vertex(question.title(name), question.tone(name), name in deleted)
+        for name in moral.nodes
+    }
+    links = [
+        Link(
+            ends,
+            "active" if frozenset(ends) in steps else "marked" if ends in married else None,
+            dashed=ends in married,
+            faded=not deleted.isdisjoint(ends),
+        )
+        for ends in moral.edges + moral.marriages
+    ]
+    places = as_on_canvas(question.scene.positions, (each.label for each in vertices.values()))
+    diagram(vertices, links, places, height=290)

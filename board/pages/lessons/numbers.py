@@ -1,0 +1,110 @@
+"""Numbers in a caption, computed from its step's scene. docs/teaching.md lists the forms."""
+
+import re
+from collections.abc import Callable
+
+from engine import EngineError
+from engine import InvalidQuery
+from engine import Network
+from engine import Scene
+from engine import best_policy
+from engine import joint_posterior
+from engine.independence import class_size
+from engine.independence import minimal_imap
+from engine.inference.elimination import Problem
+from engine.inference.elimination import make_plan
+from engine.model.scene import StoredFinding
+
+from board.view import text
+from board.pages.elimination.question import query_of
+from board.workspace import Situation
+
+_FORM = re.compile(r"\{\s*([A-Za-z ]+?)\s*(?:\((.*?)\))?\s*\}")
+
+
+def computed(words: str, scene: Scene) -> str:
+    """`words` with each form in braces replaced by its value. Other braces are left alone."""
+
+    def value(form: re.Match[str]) -> str:
+        if form[1] not in _QUANTITIES:
+            return form[0]
+        try:
+            return _QUANTITIES[form[1]](Situation(scene), form[2] or "")
+        except EngineError as error:
+            return f"[{error}]"
+
+    return _FORM.sub(value, words)
+
+
+def _assignment(network: Network, listed: str) -> dict[str, str]:
+    """`A=1, B=0`, where a variable goes by its name or its display name."""
+    by_title = {node.title: name for name, node in network.items()}
+    assignment = {}
+    for item in _names(listed):
+        name, equals, state = (part.strip() for part in item.partition("="))
+        if not equals:
+            raise InvalidQuery(f"Write {name} with a state, as {name}=state.")
+        assignment[name if name in network else by_title.get(name, name)] = state
+    return assignment
+
+
+def _probability(situation: Situation, arguments: str) -> str:
+    """`A=1, B=0 | C=1, do(D=0)`. The condition `evidence` stands for all that the step knows."""
+    asked, _, conditions = arguments.partition("|")
+    scene = situation.scene
+    if conditions.strip() != "evidence":
+        forced = ",".join(re.findall(r"do\((.*?)\)", conditions))
+        seen: dict[str, StoredFinding] = {
+            **_assignment(scene.network, re.sub(r"do\(.*?\)", "", conditions))
+        }
+        scene = scene.replace(evidence=seen, interventions=_assignment(scene.network, forced))
+    network = Situation(scene).network
+    event = _assignment(network, asked)
+    joint = joint_posterior(network, list(event), scene.evidence)
+    return text.percent(float(joint.values[tuple(network[n].index(s) for n, s in event.items())]))
+
+
+def _expected_utility(situation: Situation, actions: str) -> str:
+    """Of the best policy, or with the actions listed."""
+    scene = situation.scene
+    taken = {**scene.interventions, **_assignment(scene.network, actions)}
+    return f"{best_policy(scene.network, scene.evidence, taken).expected_utility:.4g}"
+
+
+def _chosen_network(situation: Situation, order: str) -> Network:
+    """The step's network or, given an order, one on its minimal I-map for that order."""
+    network = situation.network
+    if not order:
+        return network
+    graph = minimal_imap(network, _names(order))
+    return Network.uniform(graph, {name: node.states for name, node in network.items()})
+
+
+def _largest_factor(situation: Situation, order: str) -> str:
+    """The entries of the largest table when the step's query is eliminated in this order."""
+    problem = Problem.of(situation.network, query_of(situation), situation.evidence, prune=())
+    return text.count(make_plan(problem, _names(order)).cost.largest)
+
+
+def _noise(situation: Situation, name: str) -> str:
+    recipe = situation.network.node(name).recipe
+    if recipe is None:
+        raise InvalidQuery(f"The table of {name} was not filled from a gate.")
+    return f"{recipe.noise:g}"
+
+
+def _names(listed: str) -> list[str]:
+    return [name.strip() for name in listed.split(",") if name.strip()]
+
+
+_QUANTITIES: dict[str, Callable[[Situation, str], str]] = {
+    "P": _probability,
+    "EU": _expected_utility,
+    "edges": lambda s, order: text.count(len(_chosen_network(s, order).graph.edges)),
+    "parameters": lambda s, order: text.count(_chosen_network(s, order).parameter_count),
+    "joint parameters": lambda s, _: text.count(s.network.joint_parameter_count),
+    "equivalent graphs": lambda s, _: text.count(class_size(s.network.graph)),
+    "largest factor": _largest_factor,
+    "noise": _noise,
+    "samples": lambda s, _: text.count(s.scene.sampling.samples),
+}

@@ -1,0 +1,70 @@
+"""Answering, moving on and printing. None of it is a step of undo, or touches the network."""
+
+from typing import Any
+
+import msgspec
+
+from engine import InvalidQuery
+from engine.practice import Answer
+from .settings import PracticeSettings
+
+from board.view import text
+from board.workspace import operation
+from board.workspace import Workspace
+from . import worksheet
+from .exercise import current
+
+
+@operation("practice")
+def change(workspace: Workspace, values: dict[str, Any]) -> None:
+    old = workspace.scene.practice
+    if "seed" in values:
+        values = values | {"number": 1, "right": 0, "answered": 0, "about": "", "marked": {}}
+    _keep(workspace, msgspec.convert(msgspec.to_builtins(old) | values, PracticeSettings))
+
+
+@operation("practice_pick")
+def pick(workspace: Workspace, node: str) -> None:
+    """Put a node into the answer, or take it out."""
+    exercise, settings = current(workspace)
+    clickable = exercise.posed.clickable
+    if clickable is None or settings.answer is not None:
+        return
+    if node not in clickable:
+        picked = exercise.question.network.node(node)
+        marked = node in exercise.posed.drawings[0].nodes
+        reason = "part of the question" if marked else "hidden"
+        raise InvalidQuery(f"{picked.title} is {reason}, so it cannot be in the answer.")
+    chosen = set(settings.picked) ^ {node}
+    _keep(workspace, settings.replace(picked=tuple(name for name in clickable if name in chosen)))
+
+
+@operation("practice_answer")
+def hand_in(workspace: Workspace, answer: str | None = None) -> None:
+    """Mark `answer`, or else the nodes that are picked. Only the first answer counts."""
+    exercise, settings = current(workspace)
+    given: Answer = settings.picked if answer is None else answer
+    # Marking says what is wrong with a typed number. A late click on an old button is ignored.
+    if settings.answer is None and (exercise.posed.typed or exercise.accepts(given)):
+        right = settings.right + exercise.question.is_right(given)
+        here = f"{settings.number}/"
+        marked = {about: old for about, old in settings.marked.items() if about.startswith(here)}
+        settings = settings.replace(answer=given, marked=marked | {settings.about: given})
+        _keep(workspace, settings.replace(right=right, answered=settings.answered + 1))
+
+
+@operation("worksheet")
+def download(workspace: Workspace, key: bool) -> None:
+    scene = workspace.scene
+    filename = f"worksheet {scene.practice.seed}{' key' * key}.html"
+    exercises = worksheet.exercises(scene)
+    workspace.offer(filename, worksheet.document(scene, exercises, key))
+    if len(exercises) < scene.practice.sheet:
+        workspace.tell(
+            f"The sheet has {text.plural(len(exercises), 'question')}, not {scene.practice.sheet}: "
+            "on this network the series then repeats itself. Try another kind or level."
+        )
+
+
+def _keep(workspace: Workspace, settings: PracticeSettings) -> None:
+    workspace.amend(workspace.scene.with_settings(settings))

@@ -1,0 +1,38 @@
+"""Settings of the Practice tool."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from board.workspace import Settings
+
+Kind = Literal[
+    "separation", "separator", "blanket", "belief", "elimination", "weight", "equivalence"
+]
+Level = Literal[1, 2, 3]
+
+MAX_SEED = 999_999_999
+MAX_SHEET = 50
+
+Count = Annotated[int, Meta(ge=0, le=10**9)]
+
+
+class PracticeSettings(Settings, frozen=True):
+    kind: Kind | Literal["mixed"] = "mixed"
+    level: Level = 1
+    source: Literal["generated", "network"] = "generated"
+    seed: Annotated[int, Meta(ge=0, le=MAX_SEED)] = 1
+    number: Annotated[int, Meta(ge=1, le=10**9)] = 1
+    about: str = ""
+    """A digest of the question that `picked` and `answer` belong to. For another they are void."""
+    picked: tuple[str, ...] = ()
+    """The nodes clicked so far."""
+    answer: str | tuple[str, ...] | None = None
+    """The answer handed in."""
+    marked: Mapping[str, str | tuple[str, ...]] = {}
+    """The answers to this number at any level or of any kind, by `about`. Each counts once."""
+    right: Count = 0
+    answered: Count = 0
+    sheet: Annotated[int, Meta(ge=1, le=MAX_SHEET)] = 14
+    """The number of questions on a worksheet."""

@@ -1,0 +1,47 @@
+"""The Converge tool: each sampler's estimate, and its interval, closing on the exact value."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from . import plots
+from .figures import tick_format
+from .question import Question
+from .runs import Run
+from .verdict import caption
+from .verdict import verdict
+
+_MOST_BANDS = 2
+"""More would hide each other."""
+
+
+def show(question: Question, runs: Sequence[Run]) -> str:
+    st.html(verdict(question, runs))
+    bands, lines = [], []
+    for run in runs:
+        if run.history:
+            counts = [estimate.samples for estimate in run.history]
+            shares, lows, highs = zip(*map(question.estimated, run.history), strict=True)
+            lines.append(plots.line(run, counts, shares))
+            outline = {"x": counts + counts[::-1], "y": highs + lows[::-1], "hoverinfo": "skip"}
+            fill = {"fill": "toself", "fillcolor": plots.colour(run), "opacity": 0.13}
+            bands.append({"type": "scatter", "mode": "none"} | outline | fill)
+    if len(runs) > _MOST_BANDS:
+        bands.clear()
+    lines += plots.exact_level(question, lines)
+    span = _range(lines)
+    y_axis = plots.axis("estimate", tickformat=tick_format(span[1]), range=span)
+    height = plots.room(question, 310)
+    plots.line_chart("converge", [*bands, *lines], height, plots.log_axis("samples"), y_axis)
+    return caption(
+        runs,
+        "Each line is one run's estimate as it grows. "
+        "With one or two samplers, a band shows the 95% interval.",
+    )
+
+
+def _range(lines: Sequence[plots.Trace]) -> list[float]:
+    """Room for the lines. The first intervals are so wide that they would flatten them."""
+    values = [y for line in lines for y in line["y"]] or [0, 1]
+    room = 0.1 * (max(values) - min(values)) or 0.01
+    return [min(values) - room, max(values) + room]

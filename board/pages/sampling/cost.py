@@ -1,0 +1,50 @@
+"""The Cost tool: how many samples each method keeps, and its error against time."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from board.shared import conditions
+from board.view import markup
+from board.view import text
+from . import plots
+from .controls import LOOKS
+from .figures import chance
+from .question import Question
+from .runs import Run
+from .verdict import caption
+
+
+def show(question: Question, runs: Sequence[Run]) -> str:
+    st.html(markup.callout(markup.escape(share_kept(question))))
+    plots.bar_chart("kept", bars(runs), 1)
+    height = plots.height_below_bars(question, len(runs))
+    plots.error_chart(question, runs, lambda e: 1e3 * e.seconds, "milliseconds", height)
+    return caption(
+        runs,
+        "Error against time, preparation included: the best method is the lowest line, "
+        "which need not be the one that keeps most.",
+    )
+
+
+def bars(runs: Sequence[Run]) -> list[plots.Bar]:
+    rows = []
+    for run in runs:
+        share = run.answer.kept / run.drawn if run.answer is not None else 0
+        words = chance(share) if run.drawn else "…"
+        rows.append(plots.Bar(LOOKS[run.method].label, share, plots.colour(run), words))
+    return rows
+
+
+def share_kept(question: Question) -> str:
+    situation = question.situation
+    if not situation.evidence:
+        return "The share of samples kept. With no evidence, none is dropped."
+    hard = all(isinstance(finding, str) for finding in situation.evidence.values())
+    if situation.posteriors is None or not hard:
+        return "The share of samples kept. Prior and rejection sampling drop those that disagree."
+    limit = text.from_log(situation.posteriors.log_evidence)
+    return (
+        "The share of samples kept. For prior and rejection it tends to "
+        f"{conditions.of_the_evidence(situation)} = {limit}."
+    )

@@ -1,0 +1,68 @@
+"""Operations of the Sampling page."""
+
+from typing import Literal
+
+from engine.inference.sampling import METHODS
+from engine.inference.sampling import Method
+
+from board.workspace import Situation
+from board.workspace import operation
+from board.workspace import Workspace
+from . import watch
+
+_END = 100_000
+"""A step past the last of any sample, which therefore shows the last."""
+
+
+@operation("toggle_sampler")
+def toggle_sampler(workspace: Workspace, method: Method) -> None:
+    scene = workspace.scene
+    chosen = set(scene.sampling.methods) ^ {method}
+    methods = tuple(each for each in METHODS if each in chosen)
+    workspace.commit(scene.with_settings(scene.sampling.replace(methods=methods)))
+
+
+@operation("new_seed")
+def new_seed(workspace: Workspace) -> None:
+    scene = workspace.scene
+    workspace.commit(scene.with_settings(scene.sampling.replace(seed=scene.sampling.seed + 1)))
+
+
+@operation("stop_sampling")
+def stop_sampling(workspace: Workspace, stopped: bool = True) -> None:
+    if runs := workspace.scratch.get("sampling"):
+        runs.stopped = stopped
+
+
+@operation("watch")
+def step_watched_sample(workspace: Workspace, steps: Literal[-1, 1]) -> None:
+    """Go an event forward or back, into the neighbouring sample if need be."""
+    reel, step = _place(workspace)
+    if 0 <= step + steps < len(reel.events):
+        _go(workspace, reel.number, step + steps)
+    elif 0 <= reel.number + steps <= reel.last:
+        _go(workspace, reel.number + steps, 0 if steps > 0 else _END)
+
+
+@operation("watch_sample")
+def finish_watched_sample(workspace: Workspace) -> None:
+    """Go to the end of this sample, or from there to the end of the next."""
+    reel, step = _place(workspace)
+    _go(workspace, min(reel.last, reel.number + (step == len(reel.events) - 1)), _END)
+
+
+@operation("watch_again")
+def watch_again(workspace: Workspace) -> None:
+    new_seed(workspace)
+    _go(workspace, 0, 0)
+
+
+def _place(workspace: Workspace) -> tuple[watch.Reel, int]:
+    situation = Situation(workspace.scene)
+    reel = watch.current_reel(workspace, situation)
+    return reel, len(watch.so_far(reel, situation)) - 1
+
+
+def _go(workspace: Workspace, sample: int, step: int) -> None:
+    scene = workspace.scene
+    workspace.amend(scene.with_settings(scene.sampling.replace(sample=sample, step=step)))

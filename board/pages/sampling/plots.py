@@ -1,0 +1,177 @@
+"""Pieces of chart that several tools use."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from engine.inference.sampling import Estimate
+
+from board.view import text
+from board.shared.beliefs import notices_height
+from board.view.charts import COLOURS
+from board.view.charts import chart
+from .controls import LOOKS
+from .figures import tick_format
+from .question import Question
+from .runs import Run
+
+Trace = dict[str, Any]
+
+MARGIN = {"l": 66, "r": 46, "t": 6, "b": 46}
+_CAPTION = 50
+"""The height of the last caption, which gives way to a finding set aside."""
+_NOTHING = [{"type": "scatter"}]
+"""Plotly refuses a figure with no trace."""
+GUIDE = {"color": COLOURS["blocked"], "dash": "dash", "width": 2}
+
+
+def log_axis(title: str, values: Iterable[float] = (), **more: object) -> dict[str, object]:
+    """With a tick at each power of ten, and at 2 and 5 too if it spans less than two of them."""
+    positive = [value for value in values if value > 0]
+    short = positive and max(positive) < 100 * min(positive)
+    ticks = {"dtick": "D2", "tickformat": ",~g"} if short else {"dtick": 1}
+    return axis(title, type="log", **ticks | more)
+
+
+def axis(title: str, **more: object) -> dict[str, object]:
+    caption = {"text": title, "standoff": 6, "font": {"size": 14}}
+    return {"title": caption, "automargin": False, "ticklabelstandoff": -4, **more}
+
+
+def colour(run: Run) -> str:
+    return COLOURS[LOOKS[run.method].tone]
+
+
+def line(run: Run, x: Sequence[float], y: Sequence[float]) -> Trace:
+    look = LOOKS[run.method]
+    marker = {"symbol": look.symbol, "size": 7}
+    style = {"mode": "lines+markers", "line": {"color": colour(run)}, "marker": marker}
+    return {"type": "scatter", "name": look.label, "x": x, "y": y} | style
+
+
+def guide(name: str, x: Sequence[float], y: Sequence[float]) -> Trace:
+    """A dashed line to compare with, named at its end."""
+    label = {"text": ["", f" {name}"], "textposition": "middle right", "cliponaxis": False}
+    style = {"mode": "lines+text", "line": GUIDE, "hoverinfo": "skip"}
+    return {"type": "scatter", "name": name, "x": x, "y": y} | label | style
+
+
+def exact_level(question: Question, beside: Sequence[Trace]) -> list[Trace]:
+    """A guide at the exact value, as long as the traces `beside` it, if there is one."""
+    reach = [x for trace in beside for x in trace["x"]]
+    if question.exact is None or not reach:
+        return []
+    return [guide("exact", [min(reach), max(reach)], [question.exact] * 2)]
+
+
+def room(question: Question, usual: int) -> int:
+    """The height left for charts that usually have `usual`, once the notices have theirs."""
+    situation = question.situation
+    return usual - notices_height(situation) + _CAPTION * bool(situation.set_aside)
+
+
+def height_below_bars(question: Question, rows: int) -> int:
+    return room(question, 325) - bars_height(rows)
+
+
+def bars_height(rows: int) -> int:
+    return 26 + min(25 * rows, 152)
+
+
+class Bar(NamedTuple):
+    label: str
+    share: float
+    colour: str
+    words: str
+    interval: tuple[float, float] | None = None
+
+
+def bar_chart(key: str, bars: Sequence[Bar], top: float, **layout: object) -> None:
+    """A labelled bar a row, with words at its right.
+
+    Three traces and fixed margins are quicker to draw than a trace and an annotation a row.
+    """
+    labels = [bar.label for bar in bars]
+    lengths: Trace = {"type": "bar", "orientation": "h", "y": labels}
+    lengths |= {"x": [bar.share for bar in bars]}
+    lengths |= {"marker": {"color": [bar.colour for bar in bars]}}
+    words = {"type": "scatter", "mode": "text", "x": [top] * len(bars), "cliponaxis": False}
+    words |= {"text": [f" {text.plotly(bar.words)}" for bar in bars], "textfont": {"size": 15}}
+    words |= {"textposition": "middle right", "y": labels}
+    fixed = {"automargin": False}
+    chart(
+        key,
+        [lengths, words, _whiskers(bars)],
+        height=bars_height(len(bars)),
+        still=True,
+        showlegend=False,
+        margin={
+            "l": _width(labels, 88),
+            "r": _width([bar.words for bar in bars], 62),
+            "t": 0,
+            "b": 26,
+        },
+        xaxis=fixed
+        | {
+            "range": [0, top],
+            "tickformat": tick_format(top),
+            "nticks": 5 if top > 0.01 else 3,
+            "showgrid": True,
+        },
+        yaxis=fixed | {"type": "category", "range": [len(bars) - 0.5, -0.5], "dtick": 1},
+        **layout,
+    )
+
+
+def _width(texts: Sequence[str], least: int) -> int:
+    return max([least, *(8 * len(words) + 4 for words in texts)])
+
+
+def _whiskers(bars: Sequence[Bar]) -> Trace:
+    spans = {bar.label: bar.interval for bar in bars if bar.interval}
+    ink = st.get_option(f"theme.{st.context.theme.type or 'light'}.textColor")
+    halves = [(high - low) / 2 for low, high in spans.values()]
+    middles = [(high + low) / 2 for low, high in spans.values()]
+    error = {"array": halves, "color": ink, "thickness": 2, "width": 5}
+    return {"type": "scatter", "mode": "none", "x": middles, "y": list(spans), "error_x": error}
+
+
+def error_chart(
+    question: Question,
+    runs: Sequence[Run],
+    along: Callable[[Estimate], float],
+    x_title: str,
+    height: int,
+) -> None:
+    """Each sampler's error on log scales, and the 1/√N line that the best should follow."""
+    traces = [
+        line(run, [*map(along, run.history)], [*map(question.error, run.history)]) for run in runs
+    ]
+    answers = [run.answer for run in runs if run.answer is not None]
+    reach = [x for trace in traces for x in trace["x"]]
+    if answers:
+        pace = min(along(answer) / answer.effective_size for answer in answers)
+        ends = [min(reach), max(reach)]
+        errors = [question.error_of_one_sample * (pace / x) ** 0.5 for x in ends]
+        traces.append(guide("1/√N", ends, errors))
+    title = "standard error" if question.exact is None else "RMS error"
+    y_axis = log_axis(
+        title, tickformat=tick_format(min((y for t in traces for y in t["y"] if y), default=1))
+    )
+    line_chart("error", traces, height, log_axis(x_title, reach), y_axis)
+
+
+def line_chart(
+    key: str,
+    traces: Sequence[Trace],
+    height: int,
+    x: Mapping[str, object],
+    y: Mapping[str, object],
+    **layout: Any,
+) -> None:
+    """A chart without a legend: the samplers' buttons carry their colours."""
+    margin = MARGIN if "title" in x else MARGIN | {"b": 24}
+    chart(
+        key, traces or _NOTHING, height, showlegend=False, margin=margin, xaxis=x, yaxis=y, **layout
+    )

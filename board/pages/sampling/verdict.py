@@ -1,0 +1,43 @@
+"""The sentences about a comparison."""
+
+from collections.abc import Sequence
+
+from board.shared import conditions
+from board.view import markup
+from board.view import text
+from .controls import LOOKS
+from .figures import chance
+from .question import Question
+from .runs import Run
+
+
+def verdict(question: Question, runs: Sequence[Run]) -> str:
+    """What is wrong with a run, if anything; otherwise the value that is being estimated."""
+    empty = [LOOKS[run.method].label for run in runs if run.done and run.answer is None]
+    stuck = [LOOKS[r.method].label for r in runs if r.answer is not None and r.answer.stuck]
+    faults = [f"{text.listing(empty)} kept no sample."] * bool(empty)
+    faults += [f"{text.listing(stuck)} chains are stuck."] * bool(stuck)
+    if faults:
+        return markup.callout(" ".join(faults), "error")
+    given = markup.escape(conditions.in_short(question.situation))
+    asked = f"P({markup.name(question.event, 'target')}{given})"
+    if question.exact is None:
+        return markup.callout(f"{asked} is too costly to work out exactly.")
+    return markup.callout(f"{asked} = {markup.escape(chance(question.exact))}")
+
+
+def no_chain(runs: Sequence[Run]) -> str:
+    """Which of the Markov chain methods run no chain on this question, and why."""
+    labels = [LOOKS[run.method].label for run in runs if run.chainless]
+    if not labels:
+        return ""
+    subject = f"{text.listing(labels)} {'runs' if len(labels) == 1 else 'run'} no chain here"
+    if any(run.one_block for run in runs):
+        return f"{subject}: its one block gives exact, independent samples."
+    return f"{subject}: no finding lies below an unknown variable."
+
+
+def caption(runs: Sequence[Run], usual: str, always: str = "") -> str:
+    """The line under the charts. `usual` gives way if a sampler runs no chain."""
+    words = no_chain(runs)
+    return markup.note(f"{always}{words}") if words else markup.aside(f"{always}{usual}")

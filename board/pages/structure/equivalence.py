@@ -1,0 +1,111 @@
+"""The Equivalence tool: a graph's class, its members, and why another graph is in it or not."""
+
+from itertools import islice
+
+from engine import Graph
+from engine import Network
+from engine import TooLarge
+from engine.model.graph import Edge
+from engine.independence import Difference
+from engine.independence import class_size
+from engine.independence import difference
+from engine.independence import reversible_edges
+from engine.independence import unshielded_colliders
+from engine.independence.equivalence import reversals
+from engine.independence.equivalence import with_reversed
+
+from board.view import markup
+from board.view import text
+from board.view import EdgeMark
+from board.view import NodeMark
+from board.shared.separation import statements
+from board.pages.independence.view import View
+from board.workspace import clamped
+from board.view import op
+from board.workspace import set_op
+from .subject import Subject
+
+MAX_BROWSED = 500
+
+
+def member(graph: Graph, wanted: int) -> tuple[int, Graph, bool]:
+    """The member nearest to position `wanted`: its position, itself, and whether more follow."""
+    wanted = clamped(wanted, MAX_BROWSED - 1)
+    found = list(islice(reversals(graph), wanted + 2))
+    position = min(wanted, len(found) - 1)
+    more = position + 1 < min(len(found), MAX_BROWSED)
+    return position, with_reversed(graph, found[position]), more
+
+
+def view(subject: Subject) -> View:
+    graph, wanted = subject.reference, subject.settings.member
+    own = "the minimal I-map" if subject.typed else "the network"
+    if wanted is None:
+        other, title, position = subject.candidate, "Your graph", None
+        more = bool(reversible_edges(graph))
+    else:
+        position, other, more = member(graph, wanted)
+        title = f"Member {position + 1}"
+    why = difference(graph, other)
+    reversible = dict.fromkeys(reversible_edges(graph), EdgeMark("marked", dashed=True))
+    nodes = dict.fromkeys(why.nodes if why else (), NodeMark("target"))
+    left = subject.drawing(
+        graph,
+        own[0].upper() + own[1:],
+        edges=reversible,
+        nodes=nodes,
+        legend=[("marked", "dashed: reversible"), ("blocked", "solid: compelled")],
+    )
+    right = subject.editable(other, title, nodes=nodes, edges=_changes(graph, other))
+    buttons = markup.row(
+        markup.button("Previous member", op("browse", by=-1) if position else None),
+        markup.button("Next member", op("browse", by=1) if more else None),
+        markup.button(
+            "Your graph", set_op(subject.settings, member=None) if wanted is not None else None
+        ),
+    )
+    if position == MAX_BROWSED - 1:
+        buttons += markup.aside(f"Only the first {MAX_BROWSED} members can be browsed.")
+    if why:
+        words = reason(subject.network, why, own, "your graph")
+        verdict = markup.callout(f"<b>Not equivalent.</b> {words}", "blocked")
+    else:
+        words = f"{title} is <b>equivalent</b> to {own}: {_shared(subject, graph)}."
+        verdict = markup.callout(words, "active")
+    return View(right, _class(graph, len(reversible)) + buttons + verdict, beside=left)
+
+
+def _changes(graph: Graph, other: Graph) -> dict[Edge, EdgeMark]:
+    return {edge: EdgeMark("target") for edge in other.edges if not graph.has_edge(*edge)}
+
+
+def _class(graph: Graph, reversible: int) -> str:
+    try:
+        size = f"The class holds <b>{text.plural(class_size(graph), 'graph')}</b>."
+    except TooLarge as limit:
+        size = markup.escape(str(limit))
+    compelled = text.plural(len(graph.edges) - reversible, "compelled edge")
+    return markup.callout(f"{size} It has {compelled} and {reversible:,} reversible.")
+
+
+def _shared(subject: Subject, graph: Graph) -> str:
+    first = list(islice(unshielded_colliders(graph), 4))
+    if not first:
+        return "they have the same links, and neither has an unshielded collider"
+    colliders = ["{} → {} ← {}".format(*map(subject.name, nodes)) for nodes in first[:3]]
+    listed = text.listing(colliders + ["more"] * (len(first) > 3))
+    plural = "s" * (len(first) > 1)
+    return f"they have the same links and the same unshielded collider{plural}, {listed}"
+
+
+def reason(network: Network, why: Difference, first: str, second: str) -> str:
+    """Why two graphs differ, as HTML. `first` and `second` are what to call them."""
+    has, lacks = (first, second) if why.in_first else (second, first)
+    names = [markup.name(network[node].title) for node in why.nodes]
+    if why.statement is None:
+        return f"Only {has} has the node {names[0]}."
+    formula = statements.formula(network, why.statement)
+    if why.kind == "link":
+        return f"Only {has} links {names[0]} and {names[1]}, so only {lacks} asserts {formula}."
+    collider = "{} → {} ← {}".format(*names)
+    return f"Only {has} has the unshielded collider {collider}, so only it asserts {formula}."

@@ -1,0 +1,101 @@
+"""Cards with belief bars, for every page that shows them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+from msgspec.structs import astuple, replace
+
+from engine import Scene
+from engine import TooLarge
+from engine.model.evidence import likelihood
+from engine.inference.exact import Posteriors
+
+from board.view import markup
+from board.view import text
+from board.view import Bars
+from board.view import Drawing
+from board.view import EdgeMark
+from board.view import NodeMark
+from .decisions import cards
+from board.workspace import Situation
+from board.view import op
+
+_SET_ASIDE, _FIXED = 100, 30
+
+
+def belief_drawing(
+    situation: Situation, before: Scene | None = None, observable: bool = True, **changes: Any
+) -> Drawing:
+    """The scene as cards with bars. `changes` are more fields of Drawing."""
+    scene = situation.scene
+    if "bars" not in changes:
+        changes["bars"] = _bars(situation, Situation(before).posteriors if before else None)
+    if observable:
+        changes["gestures"] = {"state": op("observe")} | changes.get("gestures", {})
+        recalled = {edge: EdgeMark(dashed=True) for edge in situation.recalled}
+        changes["edges"] = recalled | changes.get("edges", {})
+    marks = cards.marks(situation)
+    known = [(name, _mark(situation, name)) for name in (*scene.evidence, *scene.interventions)]
+    for name, mark in (*changes.get("nodes", {}).items(), *known):
+        marks[name] = _over(marks[name], mark) if name in marks else mark
+    return Drawing.of(scene, **changes | {"nodes": marks})
+
+
+def _over(lower: NodeMark, upper: NodeMark) -> NodeMark:
+    """`upper`, with `lower` showing through wherever it says nothing."""
+    return NodeMark(*(a or b for a, b in zip(astuple(upper), astuple(lower), strict=True)))
+
+
+def _mark(situation: Situation, name: str) -> NodeMark:
+    if name in situation.scene.interventions:
+        return NodeMark("intervened", "do")
+    if name not in situation.evidence:
+        return NodeMark("error", "set aside")
+    return NodeMark("observed", "seen" if isinstance(situation.evidence[name], str) else "soft")
+
+
+def _bars(situation: Situation, earlier: Posteriors | None) -> Mapping[str, Bars]:
+    scene, now = situation.scene, situation.posteriors
+    known = dict(scene.evidence) | dict(scene.interventions)
+    bars = {}
+    for name, node in scene.network.items():
+        values = now.vector(name).tolist() if now and name in now else []
+        before = earlier.vector(name).tolist() if earlier and name in earlier else None
+        finding = known.get(name)
+        chosen = [node.index(finding)] if isinstance(finding, str) else []
+        weights = likelihood(node, finding) if isinstance(finding, tuple) else ()
+        struck = [i for i, weight in enumerate(weights) if weight == 0]
+        bars[name] = Bars(values, text.percents(values), before, chosen, struck)
+    for name, comparison in cards.comparisons(situation).items():
+        texts = [comparison.text(action) for action in scene.network[name].states]
+        bars[name] = replace(bars[name], texts=texts)
+    return bars
+
+
+def show_problem(situation: Situation) -> None:
+    """Say in the panel why there are no beliefs, or why a finding is set aside."""
+    scene, problem = situation.scene, situation.problem
+    if not scene.network:
+        words, offers = "The network is empty.", [markup.button("Draw it", op("go", page="build"))]
+    elif isinstance(problem, TooLarge):
+        words = str(problem)
+        offers = [markup.button("Go to Sampling", op("go", page="sampling"))]
+    elif problem:
+        aside = {name: scene.network[name].title for name in situation.set_aside}
+        words = f"{problem} The bars leave out {text.listing(aside.values())}."
+        offers = [markup.button(f"Retract {t}", op("retract", node=n)) for n, t in aside.items()]
+    else:
+        return
+    words = markup.escape(words)
+    if situation.posteriors and problem:
+        # The tool's own results follow, so this takes as little room as it can.
+        inner = markup.note(" ".join([words, *offers[:4]]))
+    else:
+        inner = words + markup.row(*offers[:4])
+    st.html(markup.callout(inner, "error" if problem else "target"))
+
+
+def notices_height(situation: Situation) -> int:
+    """The pixels of the panel that go to a finding set aside, and to how decisions are fixed."""
+    return _SET_ASIDE * bool(situation.set_aside) + _FIXED * bool(situation.policy)

@@ -1,0 +1,160 @@
+"""The X, Y and Z that a Scene asks about, and how they look on the canvas and in a sentence."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Self
+
+from msgspec.structs import replace
+
+from engine import Graph
+from engine import Scene
+from .settings import IndependenceSettings
+from .settings import Role
+
+from board.view import markup
+from board.view import text
+from board.view import Drawing
+from board.view import EdgeMark
+from board.view import MenuItem
+from board.view import NodeMark
+from board.view import Tone
+from board.workspace import Situation
+from board.view import op
+from board.workspace import set_op
+
+TONES: dict[Role, Tone] = {"x": "x", "y": "y", "z": "observed"}
+CONNECTED = '<b style="white-space:nowrap">d-connected</b>'
+SEPARATED = '<b style="white-space:nowrap">d-separated</b>'
+_MAX_PAGES = 10
+
+
+@dataclass(frozen=True)
+class Question:
+    """The sets in force. They never overlap, and Z holds only what can be observed."""
+
+    scene: Scene
+    graph: Graph
+    """The network's graph, with what decisions remember, less the edges that interventions cut."""
+    x: tuple[str, ...]
+    y: tuple[str, ...]
+    z: tuple[str, ...]
+    soft: tuple[str, ...]
+
+    @classmethod
+    def of(cls, scene: Scene) -> Self:
+        settings, network, graph = scene.independence, scene.network, scene.network.graph
+        if not network.plain:
+            graph = graph.with_edges([*graph.edges, *Situation(scene).recalled])
+        if scene.interventions:
+            graph = graph.with_edges(e for e in graph.edges if e[1] not in scene.interventions)
+        known = {**scene.evidence, **scene.interventions}
+        soft = [name for name, finding in known.items() if not isinstance(finding, str)]
+        if settings.z is None:
+            z = [name for name in known if name not in soft]
+        else:
+            z = [name for name in settings.z if not network[name].hidden]
+            soft = [name for name in soft if name in settings.soft]
+        x = _without(settings.x, ())
+        y = _without(settings.y, x)
+        given = _without(z, x + y)
+        return cls(scene, graph, x, y, given, _without(soft, given))
+
+    @property
+    def settings(self) -> IndependenceSettings:
+        return self.scene.independence
+
+    @property
+    def sets(self) -> dict[Role, tuple[str, ...]]:
+        return {"x": self.x, "y": self.y, "z": self.z}
+
+    @property
+    def complete(self) -> bool:
+        return bool(self.x and self.y)
+
+    @property
+    def picking(self) -> Role:
+        return self.settings.picking or ("z" if self.complete else "y" if self.x else "x")
+
+    @property
+    def pages(self) -> int:
+        return min(max(self.settings.pages, 1), _MAX_PAGES)
+
+    def more_button(self) -> str:
+        """For the end of a list that goes on."""
+        if self.pages == _MAX_PAGES:
+            return markup.aside("The list goes on; the Python API gives all of it.")
+        return markup.button("Show more", set_op(self.settings, pages=self.pages + 1))
+
+    def role_of(self, node: str) -> Role | None:
+        return next((role for role, names in self.sets.items() if node in names), None)
+
+    def title(self, node: str) -> str:
+        return self.scene.network[node].title
+
+    def name(self, node: str) -> str:
+        """A node's name as HTML, in the colour of its set."""
+        return markup.name(self.title(node), self.tone(node))
+
+    def tone(self, node: str) -> Tone | None:
+        role = self.role_of(node)
+        if role == "z" and self.is_set(node):
+            return "intervened"
+        return TONES[role] if role else None
+
+    def names(self, nodes: Iterable[str]) -> str:
+        return text.listing(map(self.name, nodes), 4)
+
+    def group(self, nodes: tuple[str, ...]) -> str:
+        """One name, or several in braces."""
+        shown = [*map(self.name, nodes[:4]), *["…"] * (len(nodes) > 4)]
+        return shown[0] if len(nodes) == 1 else f"{{{', '.join(shown)}}}"
+
+    def pair(self) -> str:
+        return f"{self.group(self.x)} and {self.group(self.y)}"
+
+    def is_set(self, node: str) -> bool:
+        return node in self.scene.interventions
+
+    def how_known(self, node: str) -> str:
+        """How a node of Z came by its value."""
+        return "set by do()" if self.is_set(node) else "observed"
+
+    def given_phrase(self) -> str:
+        """` given A and the soft finding on B after do(C = c)`, any part of that, or nothing."""
+        seen = [name for name in self.z if not self.is_set(name)]
+        parts = filter(None, [self.names(seen), self.soft_phrase()])
+        given = " and ".join(parts)
+        return (f" given {given}" if given else "") + self.after_phrase()
+
+    def soft_phrase(self) -> str:
+        plural = "s" * (len(self.soft) > 1)
+        return f"the soft finding{plural} on {self.names(self.soft)}" if self.soft else ""
+
+    def after_phrase(self) -> str:
+        """` after do(C = c)`, or nothing. Interventions cut edges, whichever set they are in."""
+        done = (f"{self.name(n)} = {markup.escape(s)}" for n, s in self.scene.interventions.items())
+        return f" after do({forced})" if (forced := text.listing(done, 4)) else ""
+
+    def drawing(self, nodes: dict[str, NodeMark] | None = None, **changes: Any) -> Drawing:
+        """The scene with the sets marked. Their members keep the notes that `nodes` gives them."""
+        marks = dict(nodes or {})
+        badges: dict[str, tuple[Tone, str]] = dict.fromkeys(self.soft, ("observed", "soft"))
+        for role, names in self.sets.items():
+            badges |= dict.fromkeys(names, (TONES[role], role.upper()))
+        badges |= dict.fromkeys(filter(self.is_set, self.z), ("intervened", "do"))
+        for name, (tone, badge) in badges.items():
+            marks[name] = NodeMark(tone, badge, marks.get(name, NodeMark()).note)
+        fields = {
+            "hint": f"Click a node to put it in {self.picking.upper()}, and again to take it out.",
+            "gestures": {"click": op("pick")},
+            "menu": [MenuItem(f"In or out of {r.upper()}", op("pick", role=r)) for r in TONES],
+        }
+        edges = dict(changes.get("edges", {}))
+        for edge in Situation(self.scene).recalled:
+            edges[edge] = replace(edges.get(edge, EdgeMark()), dashed=True)
+        return Drawing.of(self.scene, nodes=marks, **fields | changes | {"edges": edges})
+
+
+def _without(names: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
+    excluded = set(others)
+    return tuple(name for name in dict.fromkeys(names) if name not in excluded)

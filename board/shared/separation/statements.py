@@ -1,0 +1,31 @@
+"""An independence statement in the user's names, and on the canvas."""
+
+from engine import Network
+from engine.independence import Statement
+
+from board.view import markup
+from board.view import NodeMark
+from board.view import Tone
+
+_MAX_NAMES = 12
+
+
+def _sets(statement: Statement) -> list[tuple[tuple[str, ...], Tone, str]]:
+    return [(statement.x, "x", "X"), (statement.y, "y", "Y"), (statement.given, "observed", "Z")]
+
+
+def formula(network: Network, statement: Statement) -> str:
+    """`(A ⊥ B | C)` as HTML, each set in the colour that `marks` gives it."""
+
+    def listed(names: tuple[str, ...], tone: Tone) -> str:
+        shown = [markup.name(network[name].title, tone) for name in names[:_MAX_NAMES]]
+        more = len(names) - len(shown)
+        return ", ".join(shown) + (f" and {more:,} more" if more else "")
+
+    x, y, given = (listed(names, tone) for names, tone, _ in _sets(statement))
+    return f"({x}&nbsp;⊥ {y}&nbsp;| {given})" if given else f"({x}&nbsp;⊥ {y})"
+
+
+def marks(statement: Statement | None) -> dict[str, NodeMark]:
+    sets = _sets(statement) if statement else []
+    return {name: NodeMark(tone, badge) for names, tone, badge in sets for name in names}

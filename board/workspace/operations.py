@@ -1,0 +1,91 @@
+"""Operations: the named changes that the browser can ask for.
+
+A handler takes the workspace and typed keyword arguments. Each package of `ui` keeps its
+handlers in a module called `operations`, or `common` for this package's own.
+
+The arguments `node`, `nodes`, `parent`, `child` and `edges` name what an operation may change in
+silence. The Workspace tells the user of anything else.
+"""
+
+import importlib
+import inspect
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, get_type_hints
+
+import msgspec
+
+from engine import InvalidQuery
+from .settings import Settings
+
+from board.view import Op
+from .workspace import Workspace
+
+Handler = TypeVar("Handler", bound=Callable[..., None])
+
+_NODE_ARGUMENTS = ("node", "parent", "child")
+
+_handlers: dict[str, tuple[Callable[..., None], type[msgspec.Struct]]] = {}
+
+
+def operation(kind: str) -> Callable[[Handler], Handler]:
+    """Register the handler of operations of this kind."""
+
+    def register(handler: Handler) -> Handler:
+        if kind in _handlers and _handlers[kind][0].__module__ != handler.__module__:
+            raise ValueError(f"Two modules register the operation {kind}.")
+        hints = get_type_hints(handler, include_extras=True)
+        parameters = list(inspect.signature(handler).parameters.values())[1:]
+        fields: list[Any] = [
+            (p.name, hints[p.name], msgspec.NODEFAULT if p.default is p.empty else p.default)
+            for p in parameters
+        ]
+        _handlers[kind] = handler, msgspec.defstruct("Arguments", fields, kw_only=True)
+        return handler
+
+    return register
+
+
+def op(kind: str, /, **arguments: object) -> Op:
+    """An operation for a button or gesture to send. A gesture adds arguments of its own."""
+    return {"op": kind, **arguments}
+
+
+def set_op(settings: Settings, **values: object) -> Op:
+    """The operation that changes fields of a page's settings."""
+    return op("set", settings=type(settings).__name__, values=values)
+
+
+def apply(workspace: Workspace, operation: Op) -> None:
+    """Carry out one operation. If it is refused, the scene stays and a notice says why."""
+    _import_handlers()
+    old, new = workspace.renamed
+    if old and old not in workspace.scene.network:
+        stale = (key for key in _NODE_ARGUMENTS if operation.get(key) == old)
+        operation = operation | dict.fromkeys(stale, new)
+    with workspace.reporting():
+        kind = str(operation.get("op"))
+        if kind not in _handlers:
+            raise InvalidQuery(f"This version of Bayesboard has no operation called {kind}.")
+        handler, arguments = _handlers[kind]
+        try:
+            given = msgspec.structs.asdict(msgspec.convert(operation, arguments))
+            with workspace.editing(_named(given)):
+                handler(workspace, **given)
+        except msgspec.ValidationError as error:
+            raise InvalidQuery(f"That change was not made: {error}.") from None
+
+
+def _named(given: dict[str, Any]) -> list[str]:
+    """An edge names the node that it points at, whose table holds it."""
+    single = [given[key] for key in _NODE_ARGUMENTS if given.get(key)]
+    return [*single, *given.get("nodes", ()), *(child for _, child in given.get("edges", ()))]
+
+
+@cache
+def _import_handlers() -> None:
+    # Operations saved on one page may be replayed while another is open.
+    importlib.import_module(".common", __package__)
+    for path in sorted(Path(__file__).parent.parent.glob("*/operations.py")):
+        importlib.import_module(f"..{path.parent.name}.operations", __package__)

@@ -1,0 +1,46 @@
+"""Samples as a CSV file that a spreadsheet opens safely, and that `read_cases` reads back."""
+
+import re
+
+import numpy as np
+
+from ..errors import InvalidQuery
+from ..errors import TooLarge
+from ..inference.sampling import prior_samples
+from ..limits import MAX_FILE_BYTES
+from ..model.network import Network
+from ..spelling import defused
+from .columns import MAX_ROWS
+
+_CELLS_AT_ONCE = 1_000_000
+
+
+def _cell(text: str) -> str:
+    text = defused(text)
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[",;]|^\s|\s$', text) else text
+
+
+def most_samples(net: Network) -> int:
+    """How many samples are sure to fit in a file that can be opened again."""
+    nodes = [net[name] for name in net.graph.observed]
+    header = sum(len(_cell(node.name).encode()) + 1 for node in nodes) + 8
+    widest = sum(max(len(_cell(s).encode()) for s in node.states or [""]) + 1 for node in nodes) + 1
+    return min((MAX_FILE_BYTES - header) // widest, MAX_ROWS - 1)
+
+
+def samples_csv(net: Network, samples: int, seed: int = 0) -> bytes:
+    """Samples of the joint distribution, with a column for each variable that is not hidden."""
+    if not net.graph.observed:
+        raise InvalidQuery("There is no observable variable to sample.")
+    if samples > (most := most_samples(net)):
+        raise TooLarge(f"At most {most:,} samples of this network fit in a file.")
+    drawn = prior_samples(net, samples, seed)
+    shown = [(at, node) for at, node in enumerate(net.values()) if not node.hidden]
+    cells = {at: np.array([_cell(state) for state in node.states], object) for at, node in shown}
+    # The byte-order mark tells Excel that this is UTF-8.
+    parts = ["\ufeff" + ",".join(_cell(node.name) for _, node in shown)]
+    step = max(_CELLS_AT_ONCE // len(shown), 1)
+    for first in range(0, samples, step):
+        columns = [own[drawn[first : first + step, at]].tolist() for at, own in cells.items()]
+        parts.append("\r\n".join(map(",".join, zip(*columns, strict=True))))
+    return "\r\n".join([*parts, ""]).encode()

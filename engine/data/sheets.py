@@ -1,0 +1,81 @@
+"""A file of cases as rows of text."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from ..errors import TooLarge
+from ..errors import UnreadableFile
+from ..formats.common.text import decoded
+from ..formats.common.text import unpacked
+from . import arff
+from . import workbooks
+
+Rows = Iterator[Sequence[str]]
+
+MAX_LINE = 2_000_000
+_ZIP = b"PK\x03\x04"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_END = "\uffff"
+_NETICA = re.compile(r"~->\[CASE-1\]->~|\A\s*//")
+_NETICA_COMMENT = re.compile(r"(?<!\S)//.*|/\*(?s:.*?)(?:\*/|\Z)")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A sheet of a workbook, or a text read with one of the separators that it may have."""
+
+    rows: Callable[[], Rows]
+    name: str = ""
+    by_blanks: bool = False
+    """Blanks part the cells, so none can be empty, and they part the words of a title too."""
+    first_row: int = 1
+    notes: Sequence[str] = ()
+
+
+def sheets_of(data: bytes, encoding: str | None) -> tuple[list[Sheet], list[str]]:
+    """Every way to read `data` as a table, and notes. The header will show which is meant."""
+    data = unpacked(data)
+    if data.startswith(_OLD_EXCEL):
+        raise UnreadableFile("This workbook is an .xls or has a password. Save it as .xlsx or CSV.")
+    if data.startswith(_ZIP):
+        return [Sheet(s.rows, s.name, notes=s.notes) for s in workbooks.worksheets(data)], []
+    text, notes = decoded(data, encoding)
+    if relation := arff.relation_of(text):
+        return [Sheet(relation.rows, first_row=relation.first_row)], notes
+    if _NETICA.search(text, 0, 2000):
+        # Netica lines its columns up with runs of tabs, and writes * where there is no value.
+        text = _NETICA_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+        text = text.replace("\t", " ")
+    encoded = f"{text}\n{_END}".encode(errors="replace")
+    sheets = [Sheet(partial(_csv_rows, encoded, separator)) for separator in ",;\t|"]
+    return [*sheets, Sheet(partial(_blank_rows, encoded), by_blanks=True)], notes
+
+
+def _blank_rows(encoded: bytes) -> Rows:
+    return _csv_rows(encoded.replace(b"\t", b" "), " ")
+
+
+def _csv_rows(encoded: bytes, separator: str) -> Rows:
+    lines = io.TextIOWrapper(io.BytesIO(encoded), "utf-8", newline="")
+    number = 1
+    try:
+        for row in csv.reader(map(_checked, lines), delimiter=separator, skipinitialspace=True):
+            if row and row[-1].endswith(_END):
+                if row == [_END]:
+                    return
+                break
+            yield row
+            number += 1
+    except csv.Error:
+        pass
+    raise UnreadableFile(f"Row {number}: a quote is not closed, or a cell is far too long.")
+
+
+def _checked(line: str) -> str:
+    if len(line) > MAX_LINE:
+        raise TooLarge(f"A row of the file is longer than {MAX_LINE:,} characters.")
+    return line

@@ -1,0 +1,140 @@
+"""Which state each value in a column means, and what to do with values that name none."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+import numpy as np
+
+from .. import editing
+from ..errors import UnreadableFile
+from ..formats.common.scanner import is_number
+from ..model.network import Network
+from ..model.scene import Scene
+from ..spelling import Matcher
+from ..spelling import StateMatcher
+from ..spelling import folded
+from ..spelling import is_missing
+from ..spelling import truth_of
+from ..spelling import truth_states
+from .columns import Column
+from .columns import Columns
+
+MISSING = -1
+MAX_NEW_STATES = 50
+NEW: Literal[True] = True
+
+Meaning = str | None | Literal[True]
+"""What a value stands for: a state, None for a missing value, or NEW for a state of its own."""
+Values = Mapping[str, Mapping[str, Meaning]]
+"""For some variables, the meanings of some of the values in their columns."""
+
+
+def positions(
+    column: Column, states: Sequence[str], chosen: Mapping[str, Meaning]
+) -> list[int | None]:
+    """For each value its state's position, MISSING, or None if it fits no single state."""
+    match, told = StateMatcher(states), Matcher(chosen)
+    position: dict[Meaning, int] = {state: i for i, state in enumerate(states)}
+    position[None] = MISSING
+
+    def position_of(value: str) -> int | None:
+        keys = told(value)
+        if len(keys) == 1 and chosen[keys[0]] in position:
+            return position[chosen[keys[0]]]
+        state = match(value)
+        return position[state] if state or is_missing(value) else None
+
+    return list(map(position_of, column.values))
+
+
+def proposed(column: Column, states: Sequence[str]) -> dict[str, Meaning]:
+    """The likeliest meaning of each distinct value, for the user to confirm or change."""
+    meanings: dict[str, Meaning] = {}
+    spelled: dict[str, str] = {}
+    for value, at in zip(column.values, positions(column, states, {}), strict=True):
+        if at is None:
+            meanings[spelled.setdefault(folded(value), " ".join(value.split()))] = NEW
+        elif at != MISSING and states[at] not in meanings.values():
+            meanings[value.strip()] = states[at]
+    if all(map(is_number, meanings)):
+        meanings = {value: meanings[value] for value in sorted(meanings, key=float)}
+    unknown = [value for value, meaning in meanings.items() if meaning is NEW]
+    return meanings | _decoded(unknown, states, whole=len(unknown) == len(meanings))
+
+
+def _decoded(values: list[str], states: Sequence[str], whole: bool) -> dict[str, str]:
+    """Values as codes: 0 and 1 for false and true or the reverse, or else the states' numbers."""
+    truths = [truth_of(value) for value in values]
+    if sorted(states) == ["0", "1"] and None not in truths:
+        return dict(zip(values, map(str, truths), strict=True))
+    codes = [folded(value).removeprefix("#") for value in values]
+    if not all(re.fullmatch(r"[0-9]{1,6}|[1-9](\.[0-9]+)?E\+[1-5]", code) for code in codes):
+        return {}
+    numbers = [int(float(code)) for code in codes]
+    readings = [dict(enumerate(states)), dict(enumerate(states, 1))] if whole else []
+    if pair := truth_states(states):
+        readings.insert(0, dict(enumerate(pair)))
+    for reading in readings:
+        if reading.keys() >= set(numbers):
+            return dict(zip(values, map(reading.__getitem__, numbers), strict=True))
+    return {}
+
+
+def questions(net: Network, columns: Columns, chosen: Values) -> dict[str, dict[str, Meaning]]:
+    """For each column with a value that names no state, what was chosen or else is proposed."""
+    asked = {}
+    for name, column in columns.of.items():
+        states = net[name].states
+        unknown = positions(column, states, {}).count(None)
+        if unknown and len(own := proposed(column, states)) > len(states) + MAX_NEW_STATES:
+            problem = f"has {len(own):,} different values, too many to be states. Group them first"
+            raise UnreadableFile(f"The column {name} {problem}.")
+        if unknown:
+            picks = chosen.get(name, {})
+            valid = {v: m for v, m in picks.items() if v in own and m in (None, NEW, *states)}
+            asked[name] = own | valid
+    return asked
+
+
+def with_states_from(scene: Scene, columns: Columns, values: Values | None = None) -> Scene:
+    """The scene with the data's words for states: new ones are added, and coded ones renamed.
+
+    No probability or utility changes, except that placeholders give way; see `with_new_states`.
+    """
+    asked = questions(scene.network, columns, values or {})
+    for name, meanings in asked.items():
+        meant, match = list(meanings.values()), StateMatcher(scene.network[name].states)
+        for value, state in meanings.items():
+            if isinstance(state, str) and meant.count(state) == 1 and not match(value):
+                scene = editing.rename_state(scene, name, state, value)
+    return with_new_states(scene, asked)
+
+
+def with_new_states(scene: Scene, values: Values) -> Scene:
+    """Add each NEW value as a state. Old states give way if no case or number tells them apart."""
+    for name, meanings in values.items():
+        old = scene.network[name].states
+        new = [value for value, meaning in meanings.items() if meaning is NEW and value not in old]
+        unused = all(m is None or value in new for value, m in meanings.items())
+        placeholders = old if new and unused and _interchangeable(scene, name) else ()
+        for state in new:
+            scene = editing.add_state(scene, name, state)
+        for state in placeholders:
+            scene = editing.remove_state(scene, name, state)
+    return scene
+
+
+def _interchangeable(scene: Scene, name: str) -> bool:
+    """Whether no table, finding or half-typed row treats one state of `name` unlike another."""
+    net = scene.network
+    family = (name, *net.graph.children_of[name])
+    if name in scene.evidence or name in scene.interventions:
+        return False
+    if any(draft.node in family for draft in scene.build.drafts):
+        return False
+    return not any(
+        np.ptp(node.table, axis=node.family.index(name)).any()
+        for node in map(net.node, family)
+        if node.kind != "decision"
+    )

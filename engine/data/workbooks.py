@@ -1,0 +1,118 @@
+"""The sheets of an Excel workbook, as the text that their cells show."""
+
+import datetime
+import io
+import re
+import warnings
+import zipfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from functools import partial
+from itertools import repeat
+from typing import Any
+
+from ..errors import EngineError
+from ..errors import UnreadableFile
+from ..formats.common.text import check_file_size
+
+UNCOMPUTED = "(a formula with no stored value)"
+
+_MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+
+
+class Spread(str):
+    """The text of a merged cell, in a column to the right of its first."""
+
+
+class Worksheet:
+    def __init__(self, sheet: Any, name: str, formulas: Callable[[], Any]) -> None:
+        """`formulas` opens the workbook again, with formulas in place of their values."""
+        from openpyxl.utils import range_boundaries
+
+        self.name, self._sheet = name, sheet
+        with (
+            sheet._get_source() as source
+        ):  # A streamed sheet offers its merged cells no other way.
+            xml = source.read()
+        self._formulas = formulas if _FORMULA.search(xml) else None
+        self._merged: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
+        for cells in _MERGED.findall(xml):
+            left, top, right, bottom = (end or 1 for end in range_boundaries(cells.decode()))
+            self._merged[top].append((left - 1, right, bottom))
+        merged = "A merged cell counts for every row and column that it covers."
+        self.notes = [merged] if self._merged else []
+
+    def rows(self) -> Iterator[list[str]]:
+        spans: list[tuple[int, int, int, str]] = []
+        width = 0
+        for number, row in enumerate(self._texts(), 1):
+            width = max(width, len(row))
+            for left, right, bottom in self._merged.get(number, ()):
+                spans.append((left, right, bottom, row[left] if left < len(row) else ""))
+            if spans := [span for span in spans if number <= span[2] and span[3]]:
+                row += [""] * (width - len(row))
+            for left, right, _, text in spans:
+                row[left:right] = [text, *repeat(Spread(text), min(right, width) - left - 1)]
+            yield row
+
+    def _texts(self) -> Iterator[list[str]]:
+        if self._formulas is None:
+            for row in _streamed(self._sheet, values_only=True):
+                yield list(map(_text, row))
+            return
+        with _reading_excel():
+            typed = _streamed(self._formulas()[self._sheet.title])
+        for row, formulas in zip(_streamed(self._sheet), typed, strict=True):
+            # A formula that gave the empty text is stored with the type "str".
+            yield [
+                UNCOMPUTED
+                if formula.data_type == "f" and cell.value is None and cell.data_type != "str"
+                else _text(cell.value)
+                for cell, formula in zip(row, formulas, strict=True)
+            ]
+
+
+def worksheets(data: bytes) -> list[Worksheet]:
+    """Those that are visible come first. A lone sheet goes without its name."""
+    import openpyxl  # It takes longer to import than the whole engine.
+
+    def book(values: bool) -> Any:
+        return openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=values)
+
+    with _reading_excel():
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            check_file_size(sum(member.file_size for member in archive.infolist()))
+        shown = sorted(book(True).worksheets, key=lambda sheet: sheet.sheet_state != "visible")
+        formulas = cache(partial(book, False))
+        return [Worksheet(s, s.title if len(shown) > 1 else "", formulas) for s in shown]
+
+
+@contextmanager
+def _reading_excel() -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # They are about styles.
+            yield
+    except EngineError:
+        raise
+    except Exception as error:  # openpyxl has no error class for a damaged file.
+        raise UnreadableFile("This is not an .xlsx workbook, or it is damaged.") from error
+
+
+def _streamed(sheet: Any, values_only: bool = False) -> Iterator[Any]:
+    sheet.reset_dimensions()  # Some programs state them wrongly.
+    rows = sheet.iter_rows(values_only=values_only)
+    while True:
+        with _reading_excel():
+            row = next(rows, None)
+        if row is None:
+            return
+        yield row
+
+
+def _text(value: object) -> str:
+    if isinstance(value, datetime.datetime | datetime.time):
+        return str(value).removesuffix(":00").removesuffix(" 00:00")
+    return "" if value is None else str(value)

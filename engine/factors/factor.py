@@ -1,0 +1,75 @@
+"""Factors: tables with one axis a variable."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..errors import ImpossibleEvidence
+from ..errors import InvalidQuery
+from ..errors import TooLarge
+from ..limits import MAX_QUERY_BYTES
+from ..names import Names
+from ..names import as_names
+from ..model.nodes import Array
+
+
+@dataclass(frozen=True, init=False, eq=False)
+class Factor:
+    """An immutable table. Axis i of `values` runs over the states of `scope[i]`."""
+
+    scope: tuple[str, ...]
+    values: Array
+
+    def __init__(self, scope: Iterable[str], values: ArrayLike) -> None:
+        scope = tuple(scope)
+        view = np.asarray(values, dtype=np.float64).view()
+        if view.ndim != len(scope) or len(set(scope)) < len(scope):
+            raise InvalidQuery(
+                f"A factor over ({', '.join(scope)}) needs one axis for each distinct variable, "
+                f"but its table has shape {view.shape}."
+            )
+        view.flags.writeable = False
+        vars(self).update(scope=scope, values=view)
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        return dict(zip(self.scope, self.values.shape, strict=True))
+
+    def aligned(self, scope: Sequence[str]) -> Array:
+        """The values with axes in the order of `scope`; one that the factor lacks has length 1."""
+        sizes = self.sizes
+        axes = [self.scope.index(name) for name in scope if name in sizes]
+        return self.values.transpose(axes).reshape([sizes.get(name, 1) for name in scope])
+
+    def __mul__(self, other: "Factor") -> "Factor":
+        sizes = self.sizes | other.sizes
+        scope = tuple(sizes)
+        entries = np.prod(list(sizes.values()), dtype=float)
+        if entries * 8 > MAX_QUERY_BYTES:
+            raise TooLarge(
+                f"A factor over {len(scope)} variables would have {entries:.3g} entries."
+            )
+        return Factor(scope, self.aligned(scope) * other.aligned(scope))
+
+    def sum_out(self, names: Names) -> "Factor":
+        gone = set(as_names(names))
+        axes = tuple(axis for axis, name in enumerate(self.scope) if name in gone)
+        return Factor((name for name in self.scope if name not in gone), self.values.sum(axes))
+
+    def marginal(self, names: Names) -> "Factor":
+        """The sum over everything else, with axes in the order of `names`."""
+        kept = as_names(names)
+        return Factor(kept, self.sum_out(set(self.scope) - set(kept)).aligned(kept))
+
+    def restrict(self, indices: Mapping[str, int]) -> "Factor":
+        """The slice where each variable in `indices` has the state at that position."""
+        selection = tuple(indices.get(name, slice(None)) for name in self.scope)
+        return Factor((name for name in self.scope if name not in indices), self.values[selection])
+
+    def normalised(self) -> "Factor":
+        total = self.values.sum()
+        if total == 0:
+            raise ImpossibleEvidence(f"The factor over ({', '.join(self.scope)}) is all zero.")
+        return Factor(self.scope, self.values / total)

@@ -1,0 +1,186 @@
+"""Directed acyclic graphs over named nodes."""
+
+import graphlib
+from collections.abc import Container, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from ..caching import cached_property
+from typing import Self
+
+from ..errors import CycleError
+from ..errors import InvalidNetwork
+from ..errors import InvalidQuery
+from .graph_text import format_graph
+from .graph_text import parse_graph
+from ..limits import check_variable_count
+from ..names import Names
+from ..names import as_names
+from ..names import checked_names
+from ..names import repeatable
+from ..names import suggestion
+
+Edge = tuple[str, str]
+Neighbours = Mapping[str, Iterable[str]]
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Graph:
+    """An immutable DAG. Nodes and edges keep the order given; equality ignores that order.
+
+    >>> Graph.parse("A -> C <- B").parents("C")
+    ('A', 'B')
+    """
+
+    nodes: tuple[str, ...]
+    edges: tuple[Edge, ...]
+    hidden: frozenset[str]
+    topological_order: tuple[str, ...]
+    parents_of: Mapping[str, tuple[str, ...]]
+    children_of: Mapping[str, tuple[str, ...]]
+
+    def __init__(
+        self, nodes: Iterable[str] = (), edges: Iterable[Edge] = (), hidden: Names = ()
+    ) -> None:
+        nodes = checked_names(repeatable(nodes), "the variables")
+        check_variable_count(len(nodes))
+        try:
+            edges = tuple(dict.fromkeys((parent, child) for parent, child in repeatable(edges)))
+        except (TypeError, ValueError):
+            raise InvalidNetwork("Give the edges as a list of (parent, child) pairs.") from None
+        parents: dict[str, list[str]] = {node: [] for node in nodes}
+        children: dict[str, list[str]] = {node: [] for node in nodes}
+        for parent, child in edges:
+            if parent not in parents or child not in parents:
+                unknown = child if parent in parents else parent
+                raise InvalidNetwork(
+                    f"The edge {parent} → {child} names {unknown}, which is not a variable."
+                    + suggestion(unknown, nodes)
+                )
+            parents[child].append(parent)
+            children[parent].append(child)
+        hidden = as_names(hidden)
+        for name in hidden:
+            if name not in parents:
+                raise InvalidNetwork(f"{name} is marked hidden but is not a variable.")
+        vars(self).update(
+            nodes=nodes,
+            edges=edges,
+            hidden=frozenset(hidden),
+            topological_order=_topological_order(parents),
+            parents_of={node: tuple(found) for node, found in parents.items()},
+            children_of={node: tuple(found) for node, found in children.items()},
+        )
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Read text such as `A -> C <- B; C -> D; E`. `A <-> B` adds a hidden common cause."""
+        if not isinstance(text, str):
+            raise InvalidNetwork(f"Give a graph as text such as 'A -> B', not as {text!r}.")
+        return cls(*parse_graph(text))
+
+    @property
+    def observed(self) -> tuple[str, ...]:
+        """The nodes that are not hidden."""
+        return tuple(node for node in self.nodes if node not in self.hidden)
+
+    def require(self, names: Names | None) -> tuple[str, ...]:
+        """`names` as a tuple, or InvalidQuery if one of them is not a node."""
+        names = as_names(names)
+        for name in names:
+            if name not in self.parents_of:
+                raise InvalidQuery(f"There is no variable {name}.{suggestion(name, self.nodes)}")
+        return names
+
+    def parents(self, node: str) -> tuple[str, ...]:
+        self.require([node])
+        return self.parents_of[node]
+
+    def children(self, node: str) -> tuple[str, ...]:
+        self.require([node])
+        return self.children_of[node]
+
+    def has_edge(self, parent: str, child: str) -> bool:
+        return (parent, child) in self._edge_set
+
+    @cached_property
+    def _edge_set(self) -> frozenset[Edge]:
+        return frozenset(self.edges)
+
+    def ancestors(self, nodes: Names) -> set[str]:
+        """`nodes` themselves and every node with a directed path into one of them."""
+        return _reachable(self.require(nodes), self.parents_of)
+
+    def descendants(self, nodes: Names) -> set[str]:
+        """`nodes` themselves and every node that a directed path from one of them reaches."""
+        return _reachable(self.require(nodes), self.children_of)
+
+    def subgraph(self, nodes: Names) -> "Graph":
+        """The graph induced by `nodes`."""
+        keep = set(self.require(nodes))
+        return Graph(
+            [node for node in self.nodes if node in keep],
+            [edge for edge in self.edges if keep.issuperset(edge)],
+            self.hidden & keep,
+        )
+
+    def with_edges(self, edges: Iterable[Edge]) -> "Graph":
+        """The same nodes, joined by `edges` instead."""
+        return Graph(self.nodes, edges, self.hidden)
+
+    def __contains__(self, node: object) -> bool:
+        return node in self.parents_of
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.nodes)
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def _identity(self) -> tuple[frozenset[str], frozenset[Edge], frozenset[str]]:
+        return frozenset(self.nodes), self._edge_set, self.hidden
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Graph) and self._identity() == other._identity())
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __str__(self) -> str:
+        return format_graph(self.nodes, self.edges, separator="; ")
+
+    def __repr__(self) -> str:
+        hidden = f" hidden: {', '.join(sorted(self.hidden))}" if self.hidden else ""
+        return f"<Graph {self}{hidden}>"
+
+
+def _topological_order(parents: Mapping[str, list[str]]) -> tuple[str, ...]:
+    try:
+        return tuple(graphlib.TopologicalSorter(parents).static_order())
+    except graphlib.CycleError as error:
+        cycle = error.args[1]
+        raise CycleError(f"The edges would form a cycle: {' → '.join(cycle)}.", cycle) from None
+
+
+def spread(
+    neighbours: Neighbours, starts: Iterable[str], barred: Container[str] = ()
+) -> dict[str, str | None]:
+    """The nodes that `starts` reach without entering `barred`, each with the one before it."""
+    before: dict[str, str | None] = dict.fromkeys(starts)
+    queue = list(before)
+    for node in queue:
+        for other in neighbours[node]:
+            if other not in before and other not in barred:
+                before[other] = node
+                queue.append(other)
+    return before
+
+
+def _reachable(start: Iterable[str], neighbours: Mapping[str, tuple[str, ...]]) -> set[str]:
+    """The keys of `spread`, in less time."""
+    found = set(start)
+    frontier = list(found)
+    while frontier:
+        for node in neighbours[frontier.pop()]:
+            if node not in found:
+                found.add(node)
+                frontier.append(node)
+    return found

@@ -1,0 +1,235 @@
+"""A Bayesian network: a read-only mapping from names to nodes, and the graph they form."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from ..caching import cached_property
+from functools import wraps
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ..errors import InvalidNetwork
+from ..errors import InvalidQuery
+from ..factors.factor import Factor
+from .graph import Graph
+from ..limits import check_table_shape
+from ..names import Names
+from ..names import repeatable
+from .nodes import Node
+from .nodes import Variable
+
+T = TypeVar("T")
+
+
+class Network(Mapping[str, Node]):
+    """Nodes in the order given. With a Decision or Utility among them it is not `plain`.
+
+    Probability is only asked of plain networks; fixing a policy gives one.
+    """
+
+    def __init__(self, nodes: Iterable[Node] = ()) -> None:
+        nodes = tuple(repeatable(nodes)) if isinstance(nodes, Iterable) else (nodes,)
+        for node in nodes:
+            if not isinstance(node, Node):
+                raise InvalidNetwork(f"A network is a list of Variables; {node!r} is not one.")
+        self._graph = Graph(
+            [node.name for node in nodes],
+            [(parent, node.name) for node in nodes for parent in node.parents],
+            [node.name for node in nodes if node.hidden],
+        )
+        self._nodes = {node.name: node for node in nodes}
+        self._memo: dict[object, Any] = {}
+        self._structure_memo: dict[object, Any] = {}
+        for edge in self._graph.edges:
+            self.require_may_be_parent(*edge)
+        for node in nodes:
+            self._check_table(node)
+
+    def require_may_be_parent(self, parent: str, child: str) -> None:
+        if parent in self._nodes and self._nodes[parent].kind == "utility":
+            raise InvalidNetwork(
+                f"The utility {parent} cannot have the child {child}. Leave out that edge, "
+                f"and draw edges from the parents of {parent} instead."
+            )
+
+    def _check_table(self, node: Node) -> None:
+        if node.kind == "decision":
+            return
+        expected = self.shape(node.family if node.states else node.parents)
+        if node.table.shape != expected:
+            raise InvalidNetwork(
+                f"The table of {node.name} has shape {node.table.shape}, but its parents "
+                f"({', '.join(node.parents)}) and states need {expected}."
+            )
+
+    @classmethod
+    def uniform(cls, graph: Graph, states: Mapping[str, Iterable[str]] | None = None) -> "Network":
+        """A network on `graph` with uniform tables. States are 0 and 1 unless given."""
+        named = {name: tuple((states or {}).get(name, ("0", "1"))) for name in graph.nodes}
+        variables = []
+        for name, parents in graph.parents_of.items():
+            shape = [len(named[member]) for member in (*parents, name)]
+            check_table_shape(name, shape)
+            table = np.ones(shape) / max(shape[-1], 1)
+            hidden = name in graph.hidden
+            variables.append(Variable(name, named[name], parents, table, hidden=hidden))
+        return cls(variables)
+
+    @property
+    def graph(self) -> Graph:
+        return self._graph
+
+    @cached_property
+    def plain(self) -> bool:
+        """Whether every node is a chance variable."""
+        return all(node.kind == "chance" for node in self._nodes.values())
+
+    def require_plain(self) -> None:
+        if not self.plain:
+            other = next(node for node in self._nodes.values() if node.kind != "chance")
+            raise InvalidQuery(
+                f"{other.name} is a {other.kind} node. Fix a policy first: "
+                "best_policy(net).network has chance variables only."
+            )
+
+    def node(self, name: str) -> Node:
+        """Like `net[name]`, but a wrong name is an InvalidQuery with a suggestion."""
+        self._graph.require([name])
+        return self._nodes[name]
+
+    def shape(self, names: Iterable[str]) -> tuple[int, ...]:
+        """The number of states of each of `names`."""
+        return tuple(len(self._nodes[name].states) for name in names)
+
+    def factor(self, name: str) -> Factor:
+        """The table of a variable or utility, as a factor."""
+        node = self._nodes[name]
+        return Factor(node.family if node.states else node.parents, node.table)
+
+    def row_states(self, name: str, row: int) -> tuple[str, ...]:
+        """The parents' states for one row of a table; the first parent varies slowest."""
+        return self.states_at(self._nodes[name].parents, row)
+
+    def states_at(self, names: Sequence[str], position: int) -> tuple[str, ...]:
+        """The states of `names` at one position of their joint table, the first varying slowest."""
+        indices = np.unravel_index(position, self.shape(names)) if names else ()
+        return tuple(self._nodes[name].states[i] for name, i in zip(names, indices, strict=True))
+
+    def positions(
+        self, states: Mapping[str, str] | None, what: str = "interventions"
+    ) -> dict[str, int]:
+        """The position of each of `states` among those of its variable, or InvalidQuery."""
+        if states is None:
+            return {}
+        if not isinstance(states, Mapping):
+            raise InvalidQuery(f"Give {what} as {{variable: state}}, not as {states!r}.")
+        for name in states:
+            if not self.node(name).states:
+                raise InvalidQuery(f"{name} is a utility, so it cannot be set.")
+        return {name: self._nodes[name].index(state) for name, state in states.items()}
+
+    @property
+    def parameter_count(self) -> int:
+        """How many free numbers the chance tables hold."""
+        chance = (node for node in self._nodes.values() if node.kind == "chance")
+        return sum(math.prod(node.table.shape[:-1]) * (len(node.states) - 1) for node in chance)
+
+    @property
+    def joint_parameter_count(self) -> int:
+        """How many a table of the full joint would hold, for each choice of actions."""
+
+        def outcomes(kind: str) -> int:
+            return math.prod(len(node.states) for node in self.values() if node.kind == kind)
+
+        return (outcomes("chance") - 1) * outcomes("decision")
+
+    def replace(self, *nodes: Node) -> "Network":
+        """A network with `nodes` in place of their namesakes; new names are added at the end."""
+        result = Network((self._nodes | {node.name: node for node in nodes}).values())
+        if all(_same_structure(self._nodes.get(node.name), node) for node in nodes):
+            result._graph, result._structure_memo = self._graph, self._structure_memo
+        return result
+
+    def restrict(self, names: Names) -> "Network":
+        """The network of `names` and their ancestors, whose joint distribution is unchanged."""
+        keep = self._graph.ancestors(names)
+        return Network(node for name, node in self._nodes.items() if name in keep)
+
+    def intervene(self, do: Mapping[str, str] | None) -> "Network":
+        """The network after do(name = state): each such node loses its parents and its table."""
+        forced = []
+        for name, position in self.positions(do).items():
+            node = self._nodes[name]
+            table = np.arange(len(node.states)) == position
+            forced.append(
+                Variable(name, node.states, (), table, hidden=node.hidden, label=node.label)
+            )
+        return self.replace(*forced) if forced else self
+
+    def release(self, successor: "Network") -> None:
+        """Free what was remembered about this network, except what `successor` shares."""
+        if successor is not self:
+            self._memo.clear()
+        if successor._structure_memo is not self._structure_memo:
+            self._structure_memo.clear()
+
+    def __getitem__(self, name: str) -> Node:
+        return self._nodes[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._nodes
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._nodes)
+
+    def __len__(self) -> int:
+        return len(self._nodes)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Network) and self._nodes == other._nodes)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._nodes))
+
+    def __reduce__(self) -> tuple[type["Network"], tuple[tuple[Node, ...]]]:
+        return Network, (tuple(self._nodes.values()),)
+
+    def __repr__(self) -> str:
+        return f"<Network of {len(self)} nodes and {len(self._graph.edges)} edges>"
+
+
+def require_network(net: object) -> None:
+    if not isinstance(net, Network):
+        raise InvalidQuery(f"This needs a Network, with its tables, not {type(net).__name__}.")
+
+
+def _same_structure(old: Node | None, new: Node) -> bool:
+    def structure(node: Node) -> tuple[object, ...]:
+        return node.kind, node.states, node.parents, node.hidden, node.label
+
+    return old is not None and structure(old) == structure(new)
+
+
+def per_network(compute: Callable[[Network], T]) -> Callable[[Network], T]:
+    """Remember `compute(net)` for as long as the network lives."""
+    return _remembered(compute, lambda net: net._memo)
+
+
+def per_structure(compute: Callable[[Network], T]) -> Callable[[Network], T]:
+    """Like `per_network`, for a result that ignores the numbers: it survives table edits."""
+    return _remembered(compute, lambda net: net._structure_memo)
+
+
+def _remembered(
+    compute: Callable[[Network], T], memo_of: Callable[[Network], dict[object, T]]
+) -> Callable[[Network], T]:
+    @wraps(compute)
+    def remembered(net: Network) -> T:
+        memo = memo_of(net)
+        try:
+            return memo[compute]
+        except KeyError:
+            pass
+        return memo.setdefault(compute, compute(net))
+
+    return remembered

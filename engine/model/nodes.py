@@ -1,0 +1,245 @@
+"""The three kinds of node: chance variables, decisions and utilities."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from ..caching import cached_property
+from typing import Any, ClassVar, Literal, Self
+
+import msgspec
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..errors import InvalidNetwork
+from ..errors import InvalidQuery
+from ..limits import check_table_shape
+from ..names import checked_names
+from ..names import suggestion
+
+Array = NDArray[np.float64]
+Kind = Literal["chance", "decision", "utility"]
+
+ROW_TOLERANCE = 1e-6
+"""A row this close to summing to one is rescaled; one further off is refused."""
+
+
+class Recipe(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """How a table was filled, so that it can be filled again with other numbers."""
+
+    gate: Literal["and", "or", "xor", "noisy-or", "noisy-max"]
+    noise: float = 0.0
+    """The chance ε that a logic gate errs, or the leak of a noisy one."""
+    strengths: tuple[float, ...] = ()
+    """For a noisy gate, the chance that each parent alone has its effect."""
+    levels: tuple[tuple[int, ...], ...] = ()
+    """For each parent and then the node, the level of each state, where 0 is off.
+
+    Without them, states rise in their order, or fall if they run like yes, no.
+    """
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Node:
+    """What all kinds share. `label` is a display name; `name` is the identity."""
+
+    kind: ClassVar[Kind]
+    name: str
+    states: tuple[str, ...]
+    parents: tuple[str, ...]
+    table: Array
+    hidden: bool
+    label: str
+    description: str
+    recipe: Recipe | None
+
+    def _describe(
+        self, name: str, states: Iterable[str], parents: Iterable[str], label: str, description: str
+    ) -> None:
+        (name,) = checked_names([name], "the variables")
+        if not isinstance(label, str) or not isinstance(description, str):
+            raise InvalidNetwork(f"The label and the description of {name} must be text.")
+        vars(self).update(
+            name=name,
+            states=checked_names(states, f"the states of {name}"),
+            parents=checked_names(parents, f"the parents of {name}"),
+            hidden=False,
+            label=str(label),
+            description=str(description),
+            recipe=None,
+        )
+        if not self.states and self.kind != "utility":
+            raise InvalidNetwork(f"{name} needs at least one state.")
+
+    @property
+    def title(self) -> str:
+        """What to call the node in front of people."""
+        return self.label or self.name
+
+    @property
+    def family(self) -> tuple[str, ...]:
+        """The parents, then the node."""
+        return (*self.parents, self.name)
+
+    def index(self, state: str) -> int:
+        """The position of `state`, or InvalidQuery."""
+        try:
+            return self.states.index(state)
+        except ValueError:
+            known = ", ".join(map(repr, self.states[:12]))
+            more = suggestion(state, self.states) if len(self.states) > 12 else ""
+            raise InvalidQuery(
+                f"{self.name} has no state {state!r}. Its states are {known}.{more}"
+            ) from None
+
+    def replace(self, **changes: Any) -> Self:
+        """A validated copy with some constructor arguments changed."""
+        return type(self)(**(self._arguments() | changes))
+
+    def _arguments(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def _identity(self) -> tuple[object, ...]:
+        described = (self.label, self.description, self.hidden, self.recipe)
+        return (self.kind, self.name, self.states, self.parents, *described)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Node)
+            and self._identity == other._identity
+            and np.array_equal(self.table, other.table)
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, table=_frozen(state["table"]))  # NumPy copies come writeable.
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name} {list(self.states)} | {list(self.parents)}>"
+
+
+class Variable(Node):
+    """A chance node. The axes of `table` are the parents in order, then the variable."""
+
+    kind = "chance"
+
+    def __init__(
+        self,
+        name: str,
+        states: Iterable[str],
+        parents: Iterable[str] = (),
+        table: ArrayLike | None = None,
+        *,
+        hidden: bool = False,
+        label: str = "",
+        description: str = "",
+        recipe: Recipe | None = None,
+    ) -> None:
+        self._describe(name, states, parents, label, description)
+        rows = _numbers(name, table)
+        if rows.ndim != len(self.parents) + 1 or rows.shape[-1] != len(self.states):
+            raise InvalidNetwork(
+                f"The table of {name} has shape {rows.shape}. It needs an axis for each of its "
+                f"{len(self.parents)} parents, then one for its {len(self.states)} states."
+            )
+        vars(self).update(
+            table=_frozen(_distributions(self, rows)), hidden=bool(hidden), recipe=recipe
+        )
+
+
+class Decision(Node):
+    """A choice among `actions`, made knowing the parents. Its `table` is empty."""
+
+    kind = "decision"
+
+    def __init__(
+        self,
+        name: str,
+        actions: Iterable[str],
+        parents: Iterable[str] = (),
+        *,
+        label: str = "",
+        description: str = "",
+    ) -> None:
+        self._describe(name, actions, parents, label, description)
+        vars(self).update(table=_frozen(np.empty(0)))
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        return self.states
+
+    def replace(self, **changes: Any) -> Self:
+        if "states" in changes:
+            changes["actions"] = changes.pop("states")
+        return super().replace(**changes)
+
+    def _arguments(self) -> dict[str, Any]:
+        kept = ("name", "actions", "parents", "label", "description")
+        return {name: getattr(self, name) for name in kept}
+
+
+class Utility(Node):
+    """What each outcome is worth. It has no states, and `table` has one axis a parent."""
+
+    kind = "utility"
+
+    def __init__(
+        self,
+        name: str,
+        parents: Iterable[str] = (),
+        table: ArrayLike | None = None,
+        *,
+        label: str = "",
+        description: str = "",
+    ) -> None:
+        self._describe(name, (), parents, label, description)
+        vars(self).update(table=_frozen(_numbers(name, table)))
+
+    def _arguments(self) -> dict[str, Any]:
+        kept = ("name", "parents", "table", "label", "description")
+        return {name: getattr(self, name) for name in kept}
+
+
+def _numbers(name: str, table: ArrayLike | None) -> Array:
+    """A private copy of `table`, all finite."""
+    if table is None:
+        raise InvalidNetwork(f"{name} needs a table.")
+    if isinstance(table, np.ndarray):
+        check_table_shape(name, table.shape)
+    try:
+        numbers = np.array(table, dtype=np.float64, order="C")
+    except (TypeError, ValueError, OverflowError):
+        raise InvalidNetwork(
+            f"The table of {name} must hold only numbers, in rows of equal length."
+        ) from None
+    check_table_shape(name, numbers.shape)
+    if np.count_nonzero(np.isfinite(numbers)) < numbers.size:
+        raise InvalidNetwork(f"The table of {name} holds a value that is not a finite number.")
+    return numbers
+
+
+def _distributions(node: Node, rows: Array) -> Array:
+    """`rows`, each summing to one. Rows that already do are left bit for bit."""
+    if rows.size == 0:
+        return rows
+    sums = np.add.reduce(rows, axis=-1, keepdims=True)
+    error = np.abs(sums - 1.0)
+    # On the small tables that most are, argmax costs a fifth of what max does.
+    worst = error.item(error.argmax())
+    if worst > ROW_TOLERANCE or rows.item(rows.argmin()) < 0:
+        flat = rows.reshape(-1, rows.shape[-1])
+        row = int(np.argmax((error.ravel() > ROW_TOLERANCE) | (flat.min(axis=1) < 0)))
+        where = f"Row {row + 1} of the table" if node.parents else "The table"
+        problem = (
+            f"holds the negative number {flat[row].min():g}"
+            if flat[row].min() < 0
+            else f"sums to {flat[row].sum():.9g}, not 1"
+        )
+        raise InvalidNetwork(f"{where} of {node.name} {problem}.")
+    return np.where(error > 1e-13, rows / sums, rows) if worst > 1e-13 else rows
+
+
+def _frozen(array: Array) -> Array:
+    array.flags.writeable = False
+    return array

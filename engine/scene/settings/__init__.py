@@ -1,1 +1,0 @@
-"""Each page's typed settings, one module a page."""

@@ -1,0 +1,92 @@
+"""Arranging a lesson, sharing it, and what stays with the visitor meanwhile."""
+
+import pytest
+
+from tests.ui.reading import after
+from board.pages.lessons.captions import caption
+from board.workspace import links
+from board.workspace import apply
+from board.view import op
+
+OPEN = op("lesson", name="explaining-away")
+
+
+def words(scene):
+    return "".join(run for run, _ in caption(scene)["lesson"]["words"])
+
+
+def on_the_lessons_page(step):
+    workspace = after("chain", OPEN, op("step", to=step))
+    workspace.amend(workspace.scene.replace(page="lessons"))
+    return workspace
+
+
+def test_the_lessons_page_never_replaces_a_step():
+    workspace = on_the_lessons_page(0)
+    apply(workspace, op("reword_step", step=0, caption="New words", answer=""))
+    lesson = workspace.scene.lesson
+    assert not caption(workspace.scene)["lesson"]["retake"]
+    apply(workspace, op("retake_step", step=0))
+    assert workspace.scene.lesson == lesson
+    assert "Return to the step" in workspace.notice.text
+
+
+def test_a_changed_page_can_replace_its_step():
+    workspace = after("chain", OPEN, op("observe", node="Alarm", state="false"))
+    assert caption(workspace.scene)["lesson"]["retake"]
+    apply(workspace, op("retake_step", step=0))
+    assert workspace.scene.lesson.steps[0].scene.evidence == {"Alarm": "false"}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        op("reword_step", step=5, caption="New words", answer=""),
+        op("move_step", step=2, to=3),
+        op("move_step", step=1, to=2),
+        op("move_step", step=6, to=5),
+        op("remove_step", step=0),
+        op("remove_step", step=7),
+    ],
+)
+def test_the_screen_stays_with_its_step_while_others_are_arranged(change):
+    workspace = on_the_lessons_page(2)
+    step = workspace.scene.lesson.steps[2]
+    apply(workspace, change)
+    assert workspace.scene.lesson.steps[workspace.scene.teaching.step] == step
+
+
+@pytest.mark.parametrize(
+    "operations",
+    [
+        [op("add_step", caption="Will it rise?", answer="It falls.")],
+        [
+            op("add_step", caption="A statement", answer=""),
+            op("reword_step", step=0, caption="Will it rise?", answer="It falls."),
+        ],
+    ],
+)
+def test_a_link_opens_on_the_question(operations):
+    code = links.encode(after("burglary", *operations).scene)
+    student = after("chain", op("link", code=code))
+    assert words(student.scene) == "Will it rise?"
+    apply(student, op("advance", forward=True))
+    assert words(student.scene) == "It falls."
+
+
+def test_a_link_to_a_statement_hides_nothing():
+    scene = after("burglary", op("add_step", caption="A statement", answer="")).scene
+    assert links.decode(links.encode(scene)) == scene
+
+
+def test_the_practice_score_outlasts_a_lesson_and_is_no_part_of_it():
+    workspace = after("chain", op("practice_answer", answer="yes"))
+    practice = workspace.scene.practice
+    assert practice.answered == 1
+    for operation in OPEN, op("advance", forward=True), op("add_step", caption="", answer=""):
+        apply(workspace, operation)
+        assert workspace.scene.practice == practice
+        assert not caption(workspace.scene)["lesson"]["strayed"]
+    assert not any(step.scene.practice.answered for step in workspace.scene.lesson.steps)
+    apply(workspace, op("close_lesson"))
+    assert workspace.scene.practice == practice

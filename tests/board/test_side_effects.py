@@ -1,0 +1,313 @@
+"""An edit keeps every table, finding and half-typed row that it does not name, or says so."""
+
+import random
+import re
+from functools import cache
+from itertools import product
+
+import msgspec.inspect as types
+import pytest
+
+from engine import Network
+from engine import editing
+from engine.formats import native
+from engine.model.scene import Lesson
+from engine.model.scene import Step
+from tests.support import example_scene
+from board.pages.build.data.upload import Data
+from board.workspace import links
+from board.workspace import operations
+from board.workspace import apply
+from board.view import op
+from board.workspace import Workspace
+
+operations._import_handlers()
+KINDS = sorted(operations._handlers)
+TRIALS, MOST_TRIALS = 24, 400
+
+
+@cache
+def busy(name):
+    """An example with a finding of each sort, half-typed rows and a lesson."""
+    scene = example_scene(name)
+    seen = [n for n in scene.network.values() if n.kind == "chance" and not n.hidden]
+    for node in seen:
+        last = node.table.size // len(node.states) - 1
+        for row in {0, last}:
+            scene = editing.Sheet(scene, node.name).typed(row, 0, [[f"{row + 2}"]])
+    weights = tuple(1 / (i + 2) for i in range(len(seen[0].states)))
+    return scene.replace(
+        evidence={seen[0].name: weights, seen[-1].name: seen[-1].states[0]},
+        interventions={seen[1].name: seen[1].states[1]} if name == "student" else {},
+        lesson=Lesson("Lesson", steps=(Step(scene, "One"), Step(scene, "Two", "Answer"))),
+    )
+
+
+def start(rng):
+    scene = busy(rng.choice(["student", "burglary", "wildcatter", "verma", "collider"]))
+    workspace = Workspace(scene)
+    seen = [n for n in scene.network.values() if n.kind == "chance" and not n.hidden][:3]
+    coded = rng.random() < 0.5
+    rows = [[str(i) if coded else n.states[i] for n in seen] for i in (0, 1, 1)]
+    sheet = "\n".join(map(",".join, [[node.name for node in seen], *rows]))
+    workspace.scratch["data"] = Data("cases.csv", sheet.encode(), None)
+    return workspace
+
+
+class Arguments:
+    """Plausible arguments for any operation, from their names and else from their types."""
+
+    def __init__(self, rng, scene):
+        self.rng, self.scene, self.names = rng, scene, list(scene.network) or ["nothing"]
+        self.node = rng.choice(self.names)
+        self.edge = rng.choice([*scene.network.graph.edges, *[(self.any_node(), self.node)] * 3])
+        known = scene.network.get(self.node)
+        self.states = (known and known.states) or ["nothing"]
+        self.settings = rng.choice(list(scene.settings().values()))
+
+    def any_node(self):
+        return self.rng.choice(self.names)
+
+    def graph_text(self):
+        rng = self.rng
+        now = {name: rng.choice([name, name, f"{name}'"]) for name in self.names}
+        edges = [
+            edge for edge in (*self.scene.network.graph.edges, self.edge) if rng.random() < 0.9
+        ]
+        return "\n".join(f"{now[a]} -> {now[b]}" for a, b in edges)
+
+    def of(self, kind):
+        rng = self.rng
+        by_name = {
+            "node": lambda: self.node,
+            "member": lambda: self.node,
+            "parent": lambda: self.edge[0],
+            "child": lambda: self.edge[1],
+            "nodes": lambda: [self.node][: rng.randrange(3)],
+            "edges": lambda: [self.edge][: rng.randrange(3)],
+            "state": lambda: rng.choice(self.states),
+            "typed": lambda: ":".join(str(rng.randrange(4)) for _ in self.states),
+            "text": lambda: rng.choice(["0.3", "7", "", "0.2\t0.8\n0.5\t0.6"]),
+            "settings": lambda: type(self.settings).__name__,
+            "values": lambda: self.some_field(self.settings),
+            "journal": list,
+            "code": lambda: links.encode(example_scene("chain")),
+            ("redraw", "text"): self.graph_text,
+            ("restore", "text"): lambda: native.dumps(example_scene("chain")),
+            ("example", "name"): lambda: "asia",
+            ("lesson", "name"): lambda: "explaining-away",
+        }
+        arguments = {}
+        for field in types.type_info(operations._handlers[kind][1]).fields:
+            if field.required or rng.random() < 0.7:
+                make = by_name.get((kind, field.name), by_name.get(field.name))
+                arguments[field.name] = make() if make else self.value(field.type)
+        return op(kind, **arguments)
+
+    def some_field(self, settings):
+        field = self.rng.choice(types.type_info(type(settings)).fields)
+        return {field.name: self.value(field.type)}
+
+    def value(self, info):
+        rng = self.rng
+        match info:
+            case types.StrType():
+                return rng.choice([self.any_node(), rng.choice(self.states), "new", "下雨"])
+            case types.IntType():
+                return rng.choice([0, 0, 1, 1, 2, -1])
+            case types.FloatType():
+                return rng.choice([0.0, 0.1, 0.75])
+            case types.BoolType():
+                return rng.random() < 0.5
+            case types.NoneType():
+                return None
+            case types.LiteralType():
+                return rng.choice(info.values)
+            case types.UnionType():
+                return self.value(rng.choice(info.types))
+            case types.TupleType():
+                return list(map(self.value, info.item_types))
+            case types.CollectionType():
+                return [self.value(info.item_type) for _ in range(rng.randrange(3))]
+            case types.DictType():
+                size = rng.randrange(3)
+                return {self.value(info.key_type): self.value(info.value_type) for _ in range(size)}
+            case types.StructType():
+                fields = (field for field in info.fields if field.required or rng.random() < 0.5)
+                return {field.name: self.value(field.type) for field in fields}
+        pytest.fail(f"Teach Arguments to make a value of {info}.")
+
+
+def tagged(scene):
+    """Each node's description is its name, so that it can be found again after a renaming."""
+    nodes = (node.replace(description=name) for name, node in scene.network.items())
+    return scene.replace(network=Network(nodes))
+
+
+def cells(net, node):
+    """Every number of a table, with the states that it stands for."""
+    members = node.family if node.states else node.parents
+    places = product(*(range(len(net[member].states)) for member in members))
+    for place in places if node.kind != "decision" else ():
+        yield {m: net[m].states[i] for m, i in zip(members, place, strict=True)}, node.table[place]
+
+
+def changed(old, new):
+    """(what, old name) for all that was not kept, found cell by cell."""
+    now = {node.description: node for node in reversed(list(new.network.values()))}
+
+    def followed(states):
+        """A state that is gone becomes None."""
+        result = {}
+        for name, state in states.items():
+            if name in now:
+                before, after = old.network[name].states, now[name].states
+                in_place = after[before.index(state)] if len(before) == len(after) else None
+                result[now[name].name] = state if state in after else in_place
+        return result
+
+    def agree(before, after):
+        return all(after.get(name, state) == state for name, state in followed(before).items())
+
+    def same_finding(name, before, after):
+        if isinstance(before, str):
+            return after is not None and followed({name: before})[now[name].name] == after
+        return isinstance(after, tuple) and all(
+            a == b
+            for s, a in zip(old.network[name].states, before, strict=True)
+            for t, b in zip(now[name].states, after, strict=True)
+            if agree({name: s}, {now[name].name: t})
+        )
+
+    for name, node in old.network.items():
+        if name not in now:
+            yield "table", name
+        elif node.kind != "decision":
+            pairs = product(cells(old.network, node), cells(new.network, now[name]))
+            same = [a == pytest.approx(b, abs=1e-11) for (s, a), (t, b) in pairs if agree(s, t)]
+            if not same or not all(same):
+                yield "table", name
+    for before, after in (old.evidence, new.evidence), (old.interventions, new.interventions):
+        for name, found in before.items():
+            if name not in now or not same_finding(name, found, after.get(now[name].name)):
+                yield "finding", name
+    for draft in old.build.drafts:
+        rows = [d for d in new.build.drafts if d.node == getattr(now.get(draft.node), "name", None)]
+        typed = set(draft.cells.values())
+        if not any(
+            agree(draft.given, row.given)
+            and (typed <= {*row.cells.values()} or len(row.cells) < len(draft.cells))
+            for row in rows
+        ):
+            yield "draft", draft.node
+
+
+def check(workspace, operation):
+    """Apply the operation, hold it to the rule, and return whether it was accepted."""
+    workspace.history.amend(old := tagged(workspace.scene))
+    workspace.notice, framing = None, workspace.framing
+    apply(workspace, operation)
+    new, said = workspace.scene, workspace.notice.text if workspace.notice else ""
+    if workspace.framing != framing and not workspace.history.now.edited and new is not old:
+        if operation["op"] != "tidy":
+            # Another scene was opened, and the last is one step of undo away.
+            assert workspace.history.past[-1][0].scene.network is old.network
+    elif operation["op"] not in ("undo", "redo"):
+        named = {operation.get(key) for key in ("node", "parent", "child")}
+        named |= {*operation.get("nodes", ()), *(child for _, child in operation.get("edges", ()))}
+        if operation in (op("retract"), op("retract", node=None)):
+            named = set(old.network)
+        titles = {node.description: node.title for node in new.network.values()}
+        reshaped = old.network.graph != new.network.graph or any(
+            node.states != new.network[name].states for name, node in old.network.items()
+        )
+        for what, name in changed(old, new):
+            meant = name in named and (what == "table" or name not in titles or not reshaped)
+            spoken = any(t in said for t in (old.network[name].title, titles.get(name)) if t)
+            assert meant or spoken or re.search(r"\d more", said), (operation, what, name, said)
+    return not (workspace.notice and workspace.notice.tone == "error")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_operation_keeps_what_it_does_not_name_or_says_so(kind):
+    rng, accepted = random.Random(kind), 0
+    for trial in range(MOST_TRIALS):
+        workspace = start(rng)
+        for earlier in rng.choices(["add_edge", "add_state", "fill", "rule_out"], k=trial % 3):
+            apply(workspace, Arguments(rng, workspace.scene).of(earlier))
+        accepted += check(workspace, Arguments(rng, workspace.scene).of(kind))
+        if accepted and trial >= TRIALS:
+            return
+    pytest.fail(f"Teach Arguments to make a {kind} that is accepted: {workspace.notice.text}")
+
+
+def test_an_operation_that_forgets_to_speak_is_spoken_for(monkeypatch):
+    monkeypatch.setattr(operations, "_handlers", dict(operations._handlers))
+
+    @operations.operation("careless")
+    def careless(workspace: Workspace, node: str) -> None:
+        scene = editing.Sheet(workspace.scene, node).uniform()
+        scene = editing.Sheet(scene, "Letter").uniform()
+        workspace.commit(scene.replace(evidence={"SAT": "s1"}, interventions={}))
+        workspace.tell("Done.")
+
+    scene = editing.Sheet(example_scene("student"), "Letter").typed(0, 0, [["7"]])
+    workspace = Workspace(scene.replace(evidence={"Grade": "g1"}, interventions={"Letter": "l0"}))
+    apply(workspace, op("careless", node="Difficulty"))
+    assert workspace.notice.text == (
+        "Done.\nThe table of Letter changed. Grade = g1 and do(Letter = l0) no longer hold. "
+        "SAT = s1 now holds. A half-typed row of Letter was dropped."
+    )
+
+
+def test_states_that_swap_under_an_untouched_table_change_it():
+    workspace = Workspace(example_scene("student"))
+    net = workspace.scene.network
+    swapped = net["Difficulty"].replace(states=["d1", "d0"], table=net["Difficulty"].table[::-1])
+    workspace.commit(workspace.scene.with_network(net.replace(swapped)))
+    assert workspace.notice.text == "The table of Grade changed."
+
+
+@pytest.mark.parametrize(
+    ("operation", "said"),
+    [
+        (op("rename", node="Grade", name="Mark"), ""),
+        (op("rename", node="Difficulty", name="Hard"), ""),
+        (op("add_edge", parent="SAT", child="Grade"), ""),
+        (op("reverse", parent="Difficulty", child="Grade"), ""),
+        (op("reverse", parent="Grade", child="Letter"), ""),
+        (op("remove", nodes=[], edges=[["Difficulty", "Grade"]]), ""),
+        (op("move_parent", node="Grade", index=1, to=0), ""),
+        *(
+            (edit, "")
+            for node in ("Grade", "Difficulty")
+            for edit in (
+                op("add_state", node=node),
+                op("rename_state", node=node, index=1, name="other"),
+                op("move_state", node=node, index=1, to=0),
+            )
+        ),
+        (
+            op("remove", nodes=["Difficulty"], edges=[]),
+            "Grade lost a parent, so its table changed.",
+        ),
+        (op("hide", node="Grade", hidden=True), "Grade = g2 no longer holds."),
+        (op("remove_state", node="Grade", index=1), "Grade = g2 no longer holds."),
+    ],
+)
+def test_a_half_typed_row_outlasts_edits_and_only_losses_are_told(operation, said):
+    scene = editing.Sheet(example_scene("student"), "Grade").typed(1, 0, [["0.15"]])
+    workspace = Workspace(scene.replace(evidence={"Grade": "g2"}))
+    apply(workspace, operation)
+    assert (workspace.notice.text if workspace.notice else "") == said
+    (draft,) = workspace.scene.build.drafts
+    assert (draft.cells["g1"], draft.given["Intelligence"]) == ("0.15", "i0")
+    assert draft.fits(workspace.scene.network)
+
+
+def test_half_typed_rows_that_merge_are_told():
+    scene = editing.Sheet(example_scene("student"), "Grade").typed(0, 0, [["0.9"], ["0.8"]])
+    workspace = Workspace(scene)
+    apply(workspace, op("remove", nodes=[], edges=[["Difficulty", "Grade"]]))
+    assert [draft.cells["g1"] for draft in workspace.scene.build.drafts] == ["0.9"]
+    assert workspace.notice.text == "A half-typed row of Grade was dropped."

@@ -1,1 +1,0 @@
-"""The graph as text that the user edits."""
