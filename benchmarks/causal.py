@@ -5,10 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations, permutations
 
-from engine import Graph
-from engine import NotIdentifiable
-from engine import identify
-from engine import verma_constraints
+from engine import Graph, NotIdentifiable, identify, verma_constraints
 
 from .harness import Measure, timed
 

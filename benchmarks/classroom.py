@@ -18,8 +18,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-from tests.browser.driver import Server
 from board.shared.examples import example
+from tests.browser.driver import Server
 
 from .harness import Measure
 

@@ -8,15 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from engine import Decision
-from engine import Network
-from engine import Utility
-from engine import Variable
-from engine import best_policy
-from engine import load
-from engine.inference.decisions.problem import Problem
-from engine.inference.information import mutual_information
-from engine.inference.information import value_of_information
+from engine import Decision, Network, Utility, Variable, best_policy, load
+from engine.inference.decisions.problem import DecisionProblem
+from engine.inference.information import mutual_information, value_of_information
 from engine.inference.sensitivity import belief_slopes
 
 from .harness import Row, best_time, growth_row, timed
@@ -93,7 +87,7 @@ def _tools(name: str) -> Iterator[Row]:
     net = published(name)
     evidence = random_evidence(net, 1)[0]
     target = next(name for name in net if name not in evidence)
-    problem = Problem.of(with_decision(net), evidence)
+    problem = DecisionProblem.of(with_decision(net), evidence)
     works: dict[str, Callable[[], object]] = {
         "Value of information of every variable": partial(value_of_information, problem),
         "Mutual information of every variable": partial(mutual_information, net, target, evidence),

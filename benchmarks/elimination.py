@@ -5,9 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from engine import Network
-from engine import eliminate
-from engine import most_probable
+from engine import Network, eliminate, most_probable
 
 from .harness import Row, growth_row, timed, timed_each
 from .networks import chain, published, random_evidence, to_pgmpy

@@ -4,13 +4,9 @@ import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from engine import Network
-from engine import d_separated
-from engine import estimate
-from engine import posteriors
-from engine.formats import read_bytes
-from engine.formats import write_text
 from board.layout import tidy
+from engine import Network, d_separated, estimate, posteriors
+from engine.formats import read_bytes, write_text
 
 from .harness import Measure, Row, best_time, growth_row
 from .networks import chain, naive_bayes, polytree

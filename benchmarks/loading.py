@@ -9,15 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from engine import Network
-from engine import Variable
-from engine.formats import FORMATS
-from engine.formats import load
-from engine.formats import read_bytes
-from engine.formats import write_text
-from engine.learning import fit
-from engine.learning import read_cases
-from engine.learning import samples_csv
+from engine import Network, Variable
+from engine.formats import FORMATS, load, read_bytes, write_text
+from engine.learning import fit, read_cases, samples_csv
 from engine.model.nodes import Node
 
 from .harness import Row, best_time, growth_row

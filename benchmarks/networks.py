@@ -8,9 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from engine import Graph
-from engine import Network
-from engine import Variable
+from engine import Graph, Network, Variable
 from engine.formats import load
 
 NAMES = (

@@ -7,10 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from engine import Network
-from engine import estimate
-from engine import posteriors
-from engine import prior_samples
+from engine import Network, estimate, posteriors, prior_samples
 from engine.model.nodes import Array
 
 from .harness import Row, best_time, growth_row, mean_row, timed

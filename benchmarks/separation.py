@@ -4,10 +4,8 @@ import random
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from engine import Graph
-from engine import Network
-from engine.independence import d_separated
-from engine.independence import explain
+from engine import Graph, Network
+from engine.independence import d_separated, explain
 
 from .harness import Row, best_time, growth_row, timed
 from .networks import SHAPES, published

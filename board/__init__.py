@@ -1,1 +1,5 @@
-"""The Streamlit interface: it words and draws what the engine works out."""
+"""The application, with no host in it. docs/architecture.md says how its layers fit."""
+
+from .channel.session import Session
+
+__all__ = ["Session"]

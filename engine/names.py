@@ -7,8 +7,7 @@ from collections.abc import Collection, Container, Iterable
 from itertools import count
 from typing import TypeVar
 
-from .errors import InvalidNetwork
-from .errors import InvalidQuery
+from .errors import InvalidNetwork, InvalidQuery
 
 Names = str | Iterable[str]
 T = TypeVar("T")

@@ -8,9 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import Network
-from engine import Variable
+from engine import Graph, Network, Variable
 from engine.formats import native
 
 ROOT = Path(__file__).parent.parent

@@ -7,11 +7,11 @@ import sys
 import zipfile
 from types import SimpleNamespace
 
-import pytest
-
 import launcher
-from tests.support import ROOT
+import pytest
 from board.menus.header import reachable
+
+from tests.support import ROOT
 
 
 @pytest.fixture(scope="module")

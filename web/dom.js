@@ -64,18 +64,33 @@ export function closest(event, selector) {
   return /** @type {HTMLElement | null} */ (found);
 }
 
-/** Streamlit's root, which carries the theme. */
-export function appRoot() {
-  return document.querySelector(".stApp") ?? document.body;
+/** What a control is called. @param {Element} control */
+export function nameOf(control) {
+  return control.ariaLabel ?? control.textContent ?? "";
 }
 
-/** Show a modal dialog that removes itself on closing. @param {string} title @param {...Node} content */
-export function dialog(title, ...content) {
+/** A colour of the theme, as it is on this element. @param {HTMLElement} element @param {string} variable */
+export function colour(element, variable) {
+  const probe = element.appendChild(html("i", { style: `color: var(${variable})` }));
+  const { color } = getComputedStyle(probe);
+  probe.remove();
+  return color;
+}
+
+/** Add a style sheet to the page, unless it is there. @param {URL} address */
+export function loadStyles({ href }) {
+  if ([...document.styleSheets].some((sheet) => sheet.href === href)) return Promise.resolve();
+  const link = document.head.appendChild(html("link", { rel: "stylesheet", href }));
+  return new Promise((resolve) => (link.onload = link.onerror = resolve));
+}
+
+/** Show a modal dialog that removes itself on closing. @param {HTMLElement} board @param {string} title @param {...Node} content */
+export function dialog(board, title, ...content) {
   const close = button("Close", () => element.close());
   const top = html("header", {}, html("h2", {}, title), close);
   const element = html("dialog", { class: "bb-dialog", "aria-label": title }, top, ...content);
   element.addEventListener("close", () => element.remove());
-  appRoot().append(element);
+  board.append(element);
   element.showModal();
   return element;
 }

@@ -1,8 +1,9 @@
-// The shapes of the data that ui/canvas/payload.py sends. drawing.py documents the fields.
+// The shapes of the data that board/channel/payload.py sends. board/view documents the fields.
 
 /** @typedef {[number, number]} Point */
 /** @typedef {[string, string]} Edge */
 /** @typedef {{op: string} & Record<string, unknown>} Op */
+/** @typedef {[number, Op]} Numbered */
 /** @typedef {{x: number, y: number, w: number, h: number}} Box A centre and a size. */
 
 /**
@@ -57,8 +58,15 @@
  * @property {[parcel: string, held: number]} receipt How much of a large message has arrived.
  * @property {number} changes How often the session's work has changed.
  * @property {Save[]} saves The open document comes last.
- * @property {import("./caption.js").Caption} caption
+ * @property {import("./chrome/caption.js").Caption} caption
  * @property {Drawing[]} panes
+ * @property {Block[]} panel
+ * @property {string} header
+ * @property {Block[]} menu
+ * @property {number} attempt The number of the message that this answers.
+ * @property {string} tool
+ * @property {boolean} working Whether long work waits for another message.
+ * @property {boolean} stopped
  * @property {boolean} wide
  * @property {string} page
  * @property {string} framing
@@ -68,6 +76,43 @@
  * @property {Notice | null} notice
  * @property {[id: string, filename: string, digest: string] | null} download
  * @property {Record<string, string>} texts
+ */
+
+/** @typedef {string | {type: string, html?: string, name?: string, data?: object, height?: number}} Block */
+
+/**
+ * @typedef {object} Diagram
+ * @property {Record<string, {label: string, tone: string | null, faded: boolean}>} vertices
+ * @property {{ends: Edge, tone: string | null, dashed: boolean, faded: boolean, label: string}[]} links
+ * @property {Record<string, Point> | null} positions
+ * @property {boolean} boxes
+ * @property {Op | null} click
+ */
+
+/**
+ * What draws a block that is not HTML, inside the slot that it was made with.
+ * @typedef {object} SlotView
+ * @property {(block: any, acknowledged: number) => void} show
+ * @property {() => void} [close]
+ * @property {Promise<unknown>} [ready]
+ */
+
+/**
+ * Carries messages to a board.Session, and its answers back. It may drop or repeat either.
+ * @typedef {object} Transport
+ * @property {(message: object) => void} send
+ * @property {(deliver: (payload: Payload, early?: boolean) => void) => void} listen An early
+ *   payload is only drawn, and must come again.
+ */
+
+/**
+ * What else a host can give a board.
+ * @typedef {object} Host
+ * @property {boolean} [wholePage] Whether the page's keys and address are the board's.
+ * @property {() => string} [address] Where links lead, if not to this page.
+ * @property {() => Promise<any>} [plotly]
+ * @property {() => Promise<any>} [katex]
+ * @property {new (slot: HTMLElement, board: import("./board.js").Board) => SlotView} [DiagramView]
  */
 
 export {};

@@ -1,4 +1,4 @@
-"""Messages that are too large for Streamlit to carry whole. web/channel/parcel.js cuts them up."""
+"""Messages that are too large for a host to carry whole. web/channel/parcel.js cuts them up."""
 
 from typing import Annotated
 

@@ -1,29 +1,27 @@
-"""Turn Drawings and the workspace into the data that web/main.js receives."""
+"""Turn a workspace and its screen into the data that web/board.js shows."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from typing import Any
 
 import msgspec
 
-from engine import Graph
-from engine import Network
+from board import layout, menus
+from board.layout.sizes import card_size, oval_size
+from board.pages.lessons.captions import caption
+from board.screen import Screen
+from board.view import Drawing
+from board.workspace import Workspace
+from board.workspace.history import Version
+from engine import Graph, Network
+from engine.caching import Recent
 from engine.formats import native
 from engine.model.network import per_structure
 from engine.model.scene import Point
 
-from board import layout
-from board.layout.sizes import card_size
-from board.layout.sizes import oval_size
-from board.pages.lessons.captions import caption
-from board.workspace.history import Version
-from .session import Session
-from board.workspace import Workspace
-from board.view import Drawing
-
 MAX_PIECE = 16_000_000
-"""Characters of one text in one payload. Streamlit sends no message of over 200 MB."""
+"""Characters of one text in one payload. A host may refuse a message of over 200 MB."""
 
 
 class _Texts:
@@ -51,34 +49,31 @@ class _Texts:
 
 
 def payload(
-    session: Session, workspace: Workspace, drawings: Sequence[Drawing], wide: bool
-) -> bytes:
-    """web/channel/shortcuts.js finds it on the socket by its first and last keys."""
-    texts = _Texts(session.has)
-    history, scene = workspace.history, workspace.scene
-    panes = [_pane(_focused(drawing, workspace.focus), texts) for drawing in drawings]
-    return msgspec.json.encode(
-        {
-            "client": session.client,
-            "acknowledged": session.acknowledged,
-            "receipt": session.inbox.receipt,
-            "changes": history.changes,
-            "saves": [_save(version, texts) for version in (*session.left, history.now)],
-            "caption": caption(scene),
-            "panes": panes,
-            "wide": wide,
-            "page": scene.page,
-            "framing": f"{history.now.document}/{workspace.framing}",
-            "focus": workspace.focus if workspace.focus in scene.network else None,
-            "undo": bool(history.past),
-            "redo": bool(history.future),
-            "notice": workspace.notice,
-            "download": workspace.download and _download(*workspace.download, texts),
-            "texts": texts.missing,
-            "end": True,
-        },
-        enc_hook=float,
-    )
+    workspace: Workspace, shown: Screen, left: Sequence[Version], has: frozenset[str]
+) -> dict[str, Any]:
+    """`left` are documents to save beside the open one; `has` are the texts that the tab holds."""
+    texts = _Texts(has)
+    history, scene, view = workspace.history, workspace.scene, shown.view
+    return {
+        "changes": history.changes,
+        "saves": [_save(version, texts) for version in (*left, history.now)],
+        "caption": caption(scene),
+        "panes": [_pane(_focused(drawing, workspace.focus), texts) for drawing in view.drawings],
+        "panel": shown.panel,
+        "header": menus.header(workspace),
+        "menu": menus.menu(workspace),
+        "wide": view.wide,
+        "tool": f"{shown.page.id}/{shown.tool.id}",
+        "working": bool(workspace.jobs.running),
+        "stopped": bool(workspace.jobs.unfinished) and not workspace.jobs.running,
+        "framing": f"{history.now.document}/{workspace.framing}/{hash(view.framing)}",
+        "focus": workspace.focus if workspace.focus in scene.network else None,
+        "undo": bool(history.past),
+        "redo": bool(history.future),
+        "notice": workspace.notice,
+        "download": workspace.download and _download(*workspace.download, texts),
+        "texts": texts.missing,
+    }
 
 
 def _download(key: str, filename: str, text: str, texts: _Texts) -> tuple[str, str, str]:
@@ -129,16 +124,13 @@ def _focused(drawing: Drawing, node: str | None) -> Drawing:
 
 def _laid_out(network: Network, near: Graph) -> dict[str, Point]:
     """The layout of a neighbourhood, kept while it is in focus so that no click waits for it."""
-    latest, key = _latest_layout(network), (near.nodes, near.edges)
-    if (positions := latest.get(key)) is None:
-        latest.clear()
-        positions = latest[key] = layout.tidy(network, near)
-    return positions
+    key = near.nodes, near.edges
+    return _latest_layout(network).remember(key, lambda: layout.tidy(network, near))
 
 
 @per_structure
-def _latest_layout(network: Network) -> dict[object, dict[str, Point]]:
-    return {}
+def _latest_layout(network: Network) -> Recent[Hashable, dict[str, Point]]:
+    return Recent(1)
 
 
 def _shape(graph: Graph, network: Network) -> tuple[str, str]:

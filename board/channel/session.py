@@ -1,39 +1,38 @@
-"""The server's end of the channel to one browser tab.
+"""The board's end of the channel to one browser tab.
 
 The tab greets a new session with its autosave. After that, each message holds every operation
-that has not been acknowledged, so none is lost when Streamlit merges or drops reruns. A large
+that has not been acknowledged, so none is lost when a host merges or drops messages. A large
 message comes in parts.
 """
 
 import json
-import logging
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import msgspec
-import streamlit as st
 
-from engine import EngineError
-from engine.formats import native
-from engine.formats import read
-
-from board.shared import examples
 from board import layout
-from board.workspace.history import Version
-from board.workspace import apply
+from board.screen import explained, page_of, screen
+from board.shared import examples
+from board.shared.operations import open_afresh
 from board.view import op
-from .parcels import Inbox
-from .parcels import Part
-from board.workspace import Workspace
+from board.workspace import LessonSettings, Workspace, apply
+from board.workspace.history import Version
+from engine import EngineError
+from engine.formats import native, read
+
+from .parcels import Inbox, Part
+from .payload import payload
 
 
 class Saved(msgspec.Struct):
     document: str
     edited: bool
     text: str
+    stopped: bool = False
+    """Whether the user had stopped the long work on show."""
 
 
 class Greeting(msgspec.Struct):
@@ -46,6 +45,8 @@ class Greeting(msgspec.Struct):
 
 class Message(msgspec.Struct):
     client: str
+    attempt: int = 0
+    """The number of the message, which the answer repeats."""
     operations: list[tuple[int, dict[str, Any]]] = []
     has: frozenset[str] = frozenset()
     """Digests of the texts that the tab holds, which need not be sent again."""
@@ -55,52 +56,90 @@ class Message(msgspec.Struct):
 
 
 class Session:
-    def __init__(self) -> None:
+    """A host passes on each message with `receive`, and sends back `answer()`."""
+
+    def __init__(self, file: Path | None = None) -> None:
+        """A new tab opens `file`, unless its address names something else."""
         self.workspace: Workspace | None = None
-        self.client: str | None = None
-        self.acknowledged = 0
-        self.has: frozenset[str] = frozenset()
-        self.inbox = Inbox()
-        self.drawn = False
-        self.left: list[Version] = []
+        self._file, self._first_page = file, "evidence"
+        self._client: str | None = None
+        self._acknowledged = self._attempt = 0
+        self._has: frozenset[str] = frozenset()
+        self._inbox = Inbox()
+        self._left: list[Version] = []
         """Work that was changed and then left within one message, which the tab has yet to save."""
 
-    def receive(self, message: Message) -> None:
-        if message.part and (whole := self.inbox.add(message.part)):
-            message = msgspec.convert(json.loads(whole) | {"has": message.has}, Message)
-        greeting = message.greeting if message.client != self.client else None
+    @property
+    def page(self) -> str:
+        """The page on show. An operation may change it, and then the host's navigation follows."""
+        return page_of(self.workspace).id if self.workspace else self._first_page
+
+    def visit(self, page: str) -> None:
+        """The user has gone to a page by the host's own navigation."""
+        self._first_page = page
+        if self.workspace:
+            self.workspace.go(page)
+
+    def receive(self, sent: object) -> None:
+        """Take in a message, as the plain values of its JSON."""
+        message = msgspec.convert(sent, Message)
+        self._attempt, self._has = message.attempt, message.has
+        if message.part and (whole := self._inbox.add(message.part)):
+            message = msgspec.convert(json.loads(whole), Message)
+        greeting = message.greeting if message.client != self._client else None
         if greeting:
             self.workspace, restored = _first_workspace(greeting)
+            self.workspace.go(self._first_page)
             # Changes to a document that did not open must not be made to another.
             void = [] if restored else [number for number, _ in message.operations]
-            self.client, self.acknowledged = message.client, max(void, default=0)
-        if self.workspace is None or message.client != self.client:
+            self._client, self._acknowledged = message.client, max(void, default=0)
+        fresh = [entry for entry in message.operations if entry[0] > self._acknowledged]
+        if self.workspace is None or message.client != self._client or not (fresh or greeting):
             return
-        self.has = message.has
-        fresh = [entry for entry in message.operations if entry[0] > self.acknowledged]
-        if not (fresh or greeting):
-            return
-        workspace, self.left = self.workspace, []
+        workspace = self.workspace
         if not greeting:
             workspace.notice = workspace.download = None
-        versions = [workspace.history.now]
-        for self.acknowledged, operation in fresh:
+        versions = []
+        for self._acknowledged, operation in fresh:
             with _surviving(workspace, "That change failed."):
                 apply(workspace, operation)
             versions.append(workspace.history.now)
         if greeting:
             with _surviving(workspace, "That could not be opened."):
-                _open_address(workspace, greeting)
-        latest = {version.document: version for version in versions[1:]}
+                self._open_address(workspace, greeting)
+        latest = {version.document: version for version in versions}
         latest.pop(workspace.history.now.document, None)
-        self.left = [version for version in latest.values() if version.edited]
+        self._left = [version for version in latest.values() if version.edited]
+
+    def answer(self) -> bytes:
+        """The payload as JSON. It also does the next slice of any long work."""
+        envelope = {
+            "client": self._client,
+            "attempt": self._attempt,
+            "acknowledged": self._acknowledged,
+            "receipt": self._inbox.receipt,
+            "page": self.page,
+        }
+        workspace = self.workspace
+        content = payload(workspace, screen(workspace), self._left, self._has) if workspace else {}
+        # A host can find it in a stream of bytes by its first and last keys.
+        return msgspec.json.encode(envelope | content | {"end": True}, enc_hook=_plain)
+
+    def _open_address(self, workspace: Workspace, greeting: Greeting) -> None:
+        """Open what the address names, else the session's file if the tab is new."""
+        before = workspace.history.now
+        if greeting.address:
+            apply(workspace, op("address", **greeting.address))
+        elif self._file and not greeting.own:
+            _open_file(workspace, self._file)
+        if workspace.history.now.document != before.document and not greeting.own:
+            # The browser's latest work was only a fallback: this tab starts afresh.
+            workspace.history.past.clear()
 
 
-def current_session() -> Session:
-    if "session" not in st.session_state:
-        st.session_state["session"] = Session()
-    session: Session = st.session_state["session"]
-    return session
+def _plain(value: Any) -> object:
+    """NumPy's numbers and arrays."""
+    return value.tolist()
 
 
 @contextmanager
@@ -108,11 +147,8 @@ def _surviving(workspace: Workspace, failure: str) -> Iterator[None]:
     """Report any error. The tab sends its stored work at each start, so none may end the answer."""
     try:
         yield
-    except EngineError as error:
-        workspace.tell(f"{failure} {error}", "error")
     except Exception as error:
-        logging.getLogger(__name__).exception(failure)
-        workspace.tell(f"{failure} Bayesboard met an unexpected {type(error).__name__}.", "error")
+        workspace.tell(f"{failure} {explained(error)}", "error")
 
 
 def _first_workspace(greeting: Greeting) -> tuple[Workspace, bool]:
@@ -121,23 +157,18 @@ def _first_workspace(greeting: Greeting) -> tuple[Workspace, bool]:
     if saved is None:
         return default, True
     with _surviving(default, "The autosave could not be opened, and is kept under Recent."):
-        scene = native.loads(saved.text)
+        workspace = Workspace(native.loads(saved.text), saved.document, saved.edited)
+        workspace.jobs.held_back = saved.stopped
         if not greeting.own:
-            scene = scene.with_settings(scene.teaching.replace(presenting=False, concealed=False))
-        return Workspace(scene, saved.document, saved.edited), True
+            # A hidden answer stays hidden only where a lesson's step asks a question.
+            scene = workspace.scene
+            teaching = LessonSettings.of(scene)
+            concealed = teaching.concealed and scene.lesson is not None
+            workspace.amend(
+                scene.with_settings(teaching.replace(presenting=False, concealed=concealed))
+            )
+        return workspace, True
     return default, False
-
-
-def _open_address(workspace: Workspace, greeting: Greeting) -> None:
-    """Open what the address names, else the FILE of the command line if the tab is new."""
-    before = workspace.history.now
-    if greeting.address:
-        apply(workspace, op("address", **greeting.address))
-    elif sys.argv[1:] and not greeting.own:
-        _open_file(workspace, Path(sys.argv[1]))
-    if workspace.history.now.document != before.document and not greeting.own:
-        # The browser's latest work was only a fallback: this tab starts afresh.
-        workspace.history.past.clear()
 
 
 def _open_file(workspace: Workspace, path: Path) -> None:
@@ -148,5 +179,4 @@ def _open_file(workspace: Workspace, path: Path) -> None:
         reason = str(error).replace(str(path), path.name)
         workspace.tell(f"{path.name} was not opened. {reason}", "error")
     else:
-        workspace.amend(workspace.scene.without_lesson())
-        workspace.open(layout.for_file(scene, path.name), notes)
+        open_afresh(workspace, layout.for_file(scene, path.name), notes)

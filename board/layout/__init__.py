@@ -2,18 +2,13 @@
 
 from pathlib import Path
 
-from engine import Graph
-from engine import Network
-from engine import Scene
+from engine import Graph, Network, Scene
 from engine.model.scene import Point
 
-from .grid import MAX_NODES
-from .grid import on_grid
+from .grid import MAX_NODES, on_grid
 from .layers import in_layers
 from .sizes import card_size
-from .spacing import magnification
-from .spacing import separated
-from .spacing import stretched
+from .spacing import magnification, separated, stretched
 
 _READABLE = 0.7
 

@@ -14,11 +14,11 @@ _HEADER, _ROW, _PADDING, _WIDEST = 30, 27, 5, 300
 
 def card_size(network: Network, name: str) -> Size:
     node = network.get(name)
-    if node is None or node.kind == "utility":
+    if node is None or node.payoff:
         return oval_size(network, name)
     rows = len(node.states) if len(node.states) <= MAX_ROWS else 3
     label = max(_width(state, 15) for state in node.states[:MAX_ROWS])
-    value = 96 if node.kind == "decision" else 78
+    value = 96 if node.chosen else 78
     width = max(132, _width(node.title, 17) + 44, label + value)
     return min(width, _WIDEST), _HEADER + rows * _ROW + _PADDING
 
@@ -26,7 +26,7 @@ def card_size(network: Network, name: str) -> Size:
 def oval_size(network: Network, name: str) -> Size:
     node = network.get(name)
     width = _width(node.title if node else name, 20)
-    if node and node.kind == "utility":
+    if node and node.payoff:
         return min(max(140, width + 70), _WIDEST), 88
     return min(max(58, width + 36), _WIDEST), 54
 

@@ -1,18 +1,13 @@
-"""Opening an uploaded network, and opening it again when it could be read in another way."""
+"""The Open menu: examples, a file, and that file again when it could be read in another way."""
 
 from dataclasses import dataclass
 
-from engine import EngineError
-from engine import InvalidQuery
-from engine.formats import ParentOrder
-from engine.formats import code_page
-from engine.formats import reading
-
 from board import layout
-from board.view import markup
-from board.view import op
-from board.workspace import operation
-from board.workspace import Workspace
+from board.shared import encodings, examples
+from board.view import Blocks, inputs, markup, op, text
+from board.workspace import Workspace, operation
+from engine import EngineError, InvalidQuery
+from engine.formats import FORMATS, ParentOrder, code_page, reading
 
 _ORDERS: dict[ParentOrder, tuple[str, str]] = {
     "standard": ("The format's own", "The last parent varies fastest"),
@@ -33,35 +28,30 @@ class Doubtful:
     chosen_order: ParentOrder | None
 
 
-def open_upload(
-    workspace: Workspace,
-    name: str,
-    content: bytes,
-    encoding: str | None = None,
-    parent_order: ParentOrder | None = None,
-) -> bool:
-    """Whether the file opened. If not, the work stays and the Open menu says why."""
-    found = None
-    try:
-        found = reading(content, name, encoding, parent_order)
-    except EngineError as error:
-        problem = f"{markup.name(name)} was not opened. {markup.escape(str(error))}"
-        workspace.scratch["file problem"] = problem
-    else:
-        workspace.open(layout.for_file(found.scene, name), found.notes)
-    legacy, order = encoding or code_page(content), found.parent_order if found else None
-    document = workspace.history.now.document
-    last = Doubtful(name, content, document, legacy, order, encoding, parent_order)
-    workspace.scratch["doubtful file"] = last if legacy or order else None
-    return found is not None
+def menu(workspace: Workspace) -> Blocks:
+    yield markup.row(
+        markup.button("New network", op("new")), markup.command("Recent work…", "recent")
+    )
+    names = text.listing((known.name for known in FORMATS.values() if known.reader), most=12)
+    yield markup.heading("From a file")
+    yield inputs.upload("network file", f"{names}, gzipped or not.", op("open_file"))
+    if problem := workspace.scratch.get("file problem"):
+        yield markup.problem(problem)
+    last = doubtful(workspace)
+    if last and last.parent_order:
+        yield _order_choice(last)
+    if last and last.code_page:
+        label = f"If names look wrong, open {last.name} again as"
+        yield encodings.picker("network encoding", label, last.code_page, op("reopen_file"))
+    yield markup.heading("Examples") + markup.row(
+        *(
+            markup.button(scene.title, op("example", name=name), tip=scene.description)
+            for name, scene in examples.catalogue().items()
+        )
+    )
 
 
-def doubtful(workspace: Workspace) -> Doubtful | None:
-    last: Doubtful | None = workspace.scratch.get("doubtful file")
-    return last if last and last.document == workspace.history.now.document else None
-
-
-def order_choice(last: Doubtful) -> str:
+def _order_choice(last: Doubtful) -> str:
     buttons = (
         markup.button(
             label,
@@ -75,10 +65,46 @@ def order_choice(last: Doubtful) -> str:
     return markup.note(offer) + markup.row(*buttons)
 
 
+@operation("open_file")
+def open_file(
+    workspace: Workspace,
+    name: str,
+    content: bytes,
+    encoding: str | None = None,
+    parent_order: ParentOrder | None = None,
+) -> None:
+    """If the file does not open, the work stays and the menu says why."""
+    found = None
+    forget_problem(workspace)
+    try:
+        found = reading(content, name, encoding, parent_order)
+        workspace.open(layout.for_file(found.scene, name), found.notes)
+    except EngineError as error:
+        workspace.scratch["file problem"] = f"{name} was not opened. {error}"
+    legacy, order = encoding or code_page(content), found.parent_order if found else None
+    document = workspace.history.now.document
+    last = Doubtful(name, content, document, legacy, order, encoding, parent_order)
+    workspace.scratch["doubtful file"] = last if legacy or order else None
+    if legacy or "file problem" in workspace.scratch:
+        workspace.menu = "open"
+
+
 @operation("reopen_file")
-def reopen_file(workspace: Workspace, parent_order: ParentOrder) -> None:
+def reopen_file(
+    workspace: Workspace, encoding: str | None = None, parent_order: ParentOrder | None = None
+) -> None:
     last = doubtful(workspace)
     if last is None:
         raise InvalidQuery("The file is no longer here. Open it again.")
-    if parent_order != last.parent_order:
-        open_upload(workspace, last.name, last.content, last.chosen_encoding, parent_order)
+    if encoding or parent_order != last.parent_order:
+        chosen = encoding or last.chosen_encoding, parent_order or last.chosen_order
+        open_file(workspace, last.name, last.content, *chosen)
+
+
+def doubtful(workspace: Workspace) -> Doubtful | None:
+    last: Doubtful | None = workspace.scratch.get("doubtful file")
+    return last if last and last.document == workspace.history.now.document else None
+
+
+def forget_problem(workspace: Workspace) -> None:
+    workspace.scratch.pop("file problem", None)

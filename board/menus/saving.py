@@ -1,85 +1,61 @@
-"""The file parts of the header's Open and Save menus."""
+"""The Save menu: the scene as a file, a figure or a link."""
 
-import re
-from functools import partial
+from board.view import Blocks, markup, op, text
+from board.workspace import Workspace, links, operation
+from engine import EngineError, InvalidQuery, Scene, TooLarge
+from engine.formats import FORMATS, write_text
 
-import streamlit as st
+from . import figures
 
-from engine import EngineError
-from engine.formats import FORMATS
-from engine.formats import ParentOrder
-from engine.formats import write_text
-
-from board.view import markup
-from board.view import text
-from board.workspace import Workspace
-from board.shared import encodings
-from . import opening
+_WRITABLE = {key: known for key, known in FORMATS.items() if known.writable}
 
 
-def open_file(workspace: Workspace) -> None:
-    def uploaded() -> None:
-        if upload := st.session_state["network_file"]:
-            _open(workspace, upload.name, upload.getvalue())
-
-    names = text.listing((known.name for known in FORMATS.values() if known.reader), most=12)
-    st.html(markup.heading("From a file") + markup.aside(f"{names}, gzipped or not."))
-    st.file_uploader(
-        "Network", key="network_file", on_change=uploaded, label_visibility="collapsed"
+def menu(workspace: Workspace) -> Blocks:
+    scene, chosen = workspace.scene, workspace.scratch.get("format", next(iter(_WRITABLE)))
+    yield markup.heading("As a file") + markup.row(
+        *(
+            markup.button(known.name, op("choose_format", key=key), pressed=key == chosen)
+            for key, known in _WRITABLE.items()
+        )
     )
-    if problem := workspace.scratch.pop("file problem", None):
-        st.html(markup.callout(problem, "error"))
-    last = opening.doubtful(workspace)
-    if last and last.parent_order:
-        st.html(opening.order_choice(last))
-    if last and last.code_page:
-        label = f"If names look wrong, open {text.markdown(last.name)} again as"
-        reopen = partial(_open, workspace, last.name, last.content, order=last.chosen_order)
-        encodings.picker(label, "network_encoding", last.code_page, reopen)
+    yield workspace.kept("file offer", (scene, chosen), lambda: _file_offer(scene, chosen))
+    yield markup.heading("Figure") + figures.BUTTONS + markup.heading("Link")
+    yield workspace.kept("link offer", scene, lambda: _link_offer(scene))
 
 
-def _open(
-    workspace: Workspace,
-    name: str,
-    content: bytes,
-    encoding: str | None = None,
-    order: ParentOrder | None = None,
-) -> None:
-    if opening.open_upload(workspace, name, content, encoding, order):
-        # The menu stays open while it offers the choice of encoding.
-        last = opening.doubtful(workspace)
-        st.session_state["menu_Open"] = bool(last and last.code_page)
-        st.rerun()
-
-
-def save_file(workspace: Workspace) -> None:
-    writable = [key for key, known in FORMATS.items() if known.writable]
-    st.html(markup.heading("As a file"))
-    key = st.pills(
-        "Format",
-        writable,
-        default=writable[0],
-        required=True,
-        format_func=lambda key: FORMATS[key].name,
-        label_visibility="collapsed",
-    )
+def _file_offer(scene: Scene, key: str) -> str:
     try:
-        notes = write_text(workspace.scene, key)[1]
+        _, notes = write_text(scene, key)
     except EngineError as error:
-        st.html(markup.callout(markup.escape(str(error)), "error"))
-        return
-    if notes:
-        st.html(markup.callout("<br>".join(map(markup.escape, notes))))
-    st.download_button(
-        f"Download {FORMATS[key].extensions[0]}",
-        # The scene can change while the menu is open, so the text is made on the click.
-        lambda: write_text(workspace.scene, key)[0],
-        file_name(workspace.scene.title, FORMATS[key].extensions[0]),
-        on_click="ignore",
-        type="primary",
-        icon=":material/download:",
-    )
+        return markup.problem(error)
+    label = f"Download {FORMATS[key].extensions[0]}"
+    button = markup.row(markup.button(label, op("download", key=key), tone="target"))
+    return (markup.callout("<br>".join(map(markup.escape, notes))) if notes else "") + button
 
 
-def file_name(title: str, extension: str) -> str:
-    return (re.sub(r"\W+", "-", title).strip("-")[:60] or "network") + extension
+def _link_offer(scene: Scene) -> str:
+    try:
+        code = links.encode(scene)
+    except TooLarge as error:
+        download = markup.button("Download the file", op("download"))
+        return markup.aside(markup.escape(str(error))) + markup.row(download)
+    # Only the browser knows the address before it.
+    link = f'<code class="bb-link" data-link="{code}"></code>'
+    return markup.row(link, markup.command("Copy", "copy"))
+
+
+@operation("choose_format")
+def choose_format(workspace: Workspace, key: str) -> None:
+    workspace.scratch["format"] = _writable(key)
+
+
+@operation("download")
+def download(workspace: Workspace, key: str = next(iter(_WRITABLE))) -> None:
+    written, _ = write_text(workspace.scene, _writable(key))
+    workspace.offer(text.file_name(workspace.scene.title, FORMATS[key].extensions[0]), written)
+
+
+def _writable(key: str) -> str:
+    if key not in _WRITABLE:
+        raise InvalidQuery(f"Bayesboard writes no format called {key}.")
+    return key

@@ -3,25 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-import streamlit as st
 from msgspec.structs import astuple, replace
 
-from engine import Scene
-from engine import TooLarge
-from engine.model.evidence import likelihood
-from engine.inference.exact import Posteriors
-
-from board.view import markup
-from board.view import text
-from board.view import Bars
-from board.view import Drawing
-from board.view import EdgeMark
-from board.view import NodeMark
-from .decisions import cards
+from board.view import Bars, Drawing, EdgeMark, NodeMark, markup, numerals, op, text
 from board.workspace import Situation
-from board.view import op
+from engine import Scene, TooLarge
+from engine.inference.exact import Posteriors
+from engine.model.evidence import likelihood
 
-_SET_ASIDE, _FIXED = 100, 30
+from .decisions import cards
 
 
 def belief_drawing(
@@ -30,7 +20,9 @@ def belief_drawing(
     """The scene as cards with bars. `changes` are more fields of Drawing."""
     scene = situation.scene
     if "bars" not in changes:
-        changes["bars"] = _bars(situation, Situation(before).posteriors if before else None)
+        compared = before if situation.posteriors else None
+        earlier = Situation(compared, situation.jobs).posteriors if compared else None
+        changes["bars"] = _bars(situation, earlier)
     if observable:
         changes["gestures"] = {"state": op("observe")} | changes.get("gestures", {})
         recalled = {edge: EdgeMark(dashed=True) for edge in situation.recalled}
@@ -66,15 +58,15 @@ def _bars(situation: Situation, earlier: Posteriors | None) -> Mapping[str, Bars
         chosen = [node.index(finding)] if isinstance(finding, str) else []
         weights = likelihood(node, finding) if isinstance(finding, tuple) else ()
         struck = [i for i, weight in enumerate(weights) if weight == 0]
-        bars[name] = Bars(values, text.percents(values), before, chosen, struck)
+        bars[name] = Bars(values, numerals.percents(values), before, chosen, struck)
     for name, comparison in cards.comparisons(situation).items():
         texts = [comparison.text(action) for action in scene.network[name].states]
         bars[name] = replace(bars[name], texts=texts)
     return bars
 
 
-def show_problem(situation: Situation) -> None:
-    """Say in the panel why there are no beliefs, or why a finding is set aside."""
+def problem_note(situation: Situation) -> str:
+    """Why there are no beliefs, or why a finding is set aside. Mostly it is empty."""
     scene, problem = situation.scene, situation.problem
     if not scene.network:
         words, offers = "The network is empty.", [markup.button("Draw it", op("go", page="build"))]
@@ -86,16 +78,11 @@ def show_problem(situation: Situation) -> None:
         words = f"{problem} The bars leave out {text.listing(aside.values())}."
         offers = [markup.button(f"Retract {t}", op("retract", node=n)) for n, t in aside.items()]
     else:
-        return
+        return ""
     words = markup.escape(words)
     if situation.posteriors and problem:
         # The tool's own results follow, so this takes as little room as it can.
         inner = markup.note(" ".join([words, *offers[:4]]))
     else:
         inner = words + markup.row(*offers[:4])
-    st.html(markup.callout(inner, "error" if problem else "target"))
-
-
-def notices_height(situation: Situation) -> int:
-    """The pixels of the panel that go to a finding set aside, and to how decisions are fixed."""
-    return _SET_ASIDE * bool(situation.set_aside) + _FIXED * bool(situation.policy)
+    return markup.callout(inner, "error" if problem else "target")

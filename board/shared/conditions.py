@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-from engine.model.evidence import describe
-
 from board.view import text
 from board.workspace import Situation
+from engine.model.evidence import describe
 
 _MOST_NAMED = 2
 

@@ -1,9 +1,8 @@
 """The picker for a file in a legacy code page, which a few names are too little to tell."""
 
 import codecs
-from collections.abc import Callable
 
-import streamlit as st
+from board.view import Op, inputs
 
 _CODE_PAGES = {
     "Windows-1252": "Western European",
@@ -28,13 +27,10 @@ _CODE_PAGES = {
 }
 
 
-def picker(label: str, key: str, current: str, change: Callable[[str], None]) -> None:
+def picker(key: str, label: str, current: str, op: Op) -> str:
+    """It adds `encoding` to the operation."""
     same = (name for name in _CODE_PAGES if codecs.lookup(name) is codecs.lookup(current))
-    st.session_state[key] = current = next(same, current)
-    st.selectbox(
-        label,
-        list(dict.fromkeys([*_CODE_PAGES, current])),
-        format_func=lambda name: f"{name} ({_CODE_PAGES[name]})" if name in _CODE_PAGES else name,
-        key=key,
-        on_change=lambda: change(st.session_state[key]),
-    )
+    current = next(same, current)
+    options = {name: f"{name} ({script})" for name, script in _CODE_PAGES.items()}
+    options.setdefault(current, current)
+    return inputs.picker(key, label, options, current, op | {"encoding": inputs.typed(key)})

@@ -1,26 +1,27 @@
 """The example networks that ship in examples/networks."""
 
 from functools import cache
+from pathlib import Path
 from typing import TypeVar
 
-from engine import InvalidQuery
-from engine import Scene
+from board.workspace.settings import checked
+from engine import InvalidQuery, Scene
 from engine.formats import native
 from engine.names import suggestion
-
-from hosts.streamlit.navigation import ROOT
 
 T = TypeVar("T")
 
 DEFAULT = "burglary"
-_FOLDER = ROOT / "examples" / "networks"
+FOLDER = Path(__file__).parents[2] / "examples"
 
 
 @cache
 def catalogue() -> dict[str, Scene]:
     """Every example by name, the default first."""
-    paths = sorted(_FOLDER.glob("*.json"), key=lambda path: (path.stem != DEFAULT, path.stem))
-    return {path.stem: native.loads(path.read_text("utf-8")) for path in paths}
+    paths = sorted(
+        FOLDER.glob("networks/*.json"), key=lambda path: (path.stem != DEFAULT, path.stem)
+    )
+    return {path.stem: checked(native.loads(path.read_text("utf-8"))) for path in paths}
 
 
 def example(name: str) -> Scene:

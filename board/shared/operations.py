@@ -1,23 +1,19 @@
 """Operations that every page offers."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 
-from engine import Network
-from engine import Scene
+from board import layout
+from board.view import Op, op
+from board.workspace import LessonSettings, Workspace, apply, links, operation
+from board.workspace.settings import KINDS
+from engine import Network, Scene
 from engine.formats import native
-from engine.model.scene import Page
 from engine.model.scene import Point
 
 from . import examples
-from board import layout
-from board.view import Op
-from board.workspace import links
-from board.workspace import apply
-from board.view import op
-from board.workspace import operation
-from board.workspace import Workspace
 
 operation("undo")(Workspace.undo)
 operation("redo")(Workspace.redo)
@@ -25,12 +21,11 @@ operation("redo")(Workspace.redo)
 
 @operation("set")
 def change_settings(workspace: Workspace, settings: str, values: dict[str, Any]) -> None:
-    scene = workspace.scene
-    for old in scene.settings().values():
-        if type(old).__name__ == settings:
-            new = msgspec.convert(msgspec.to_builtins(old) | values, type(old))
+    for kind in KINDS.values():
+        if kind.__name__ == settings:
+            new = msgspec.convert(msgspec.to_builtins(kind.of(workspace.scene)) | values, kind)
             record = workspace.amend if set(values) == {"tool"} else workspace.commit
-            record(scene.with_settings(new))
+            record(workspace.scene.with_settings(new))
 
 
 @operation("target")
@@ -40,8 +35,17 @@ def follow(workspace: Workspace, node: str) -> None:
 
 
 @operation("go")
-def go(workspace: Workspace, page: Page) -> None:
-    workspace.wanted_page = page
+def go(workspace: Workspace, page: str) -> None:
+    workspace.go(page)
+
+
+@operation("stop")
+def stop(workspace: Workspace, stopped: bool = True) -> None:
+    """Stop the long work on show, or let it go on."""
+    if stopped:
+        workspace.jobs.stop()
+    else:
+        workspace.jobs.resume()
 
 
 @operation("move")
@@ -80,8 +84,7 @@ def open_example(workspace: Workspace, name: str) -> None:
 
 @operation("link")
 def open_link(workspace: Workspace, code: str) -> None:
-    scene = links.decode(code)
-    workspace.open(scene, page=scene.page)
+    open_address(workspace, scene=code)
 
 
 @operation("address")
@@ -92,23 +95,24 @@ def open_address(
     example: str | None = None,
 ) -> None:
     """Open what an address names. No lesson or hidden answer comes along from the work before."""
-    before = workspace.history.now
-    if scene is not None:
-        open_link(workspace, scene)
-    elif lesson is not None:
+    if lesson is not None:
         apply(workspace, op("lesson", name=lesson))
+    elif scene is not None:
+        linked = links.decode(scene)
+        open_afresh(workspace, linked, page=linked.page)
     elif example is not None:
-        open_example(workspace, example)
-    opened = workspace.history.now.document != before.document
-    if opened and lesson is None and workspace.scene.lesson is before.scene.lesson:
-        plain = workspace.scene.without_lesson()
-        tool = workspace.scene.teaching.tool
-        workspace.amend(plain.with_settings(plain.teaching.replace(tool=tool)))
+        open_afresh(workspace, examples.example(example))
 
 
-@operation("download")
-def download(workspace: Workspace) -> None:
-    workspace.offer(f"{workspace.scene.title or 'network'}.json", native.dumps(workspace.scene))
+def open_afresh(
+    workspace: Workspace, scene: Scene, notes: Sequence[str] = (), page: str | None = None
+) -> None:
+    """Open a scene with its own lesson and presenter mode, or none."""
+    workspace.open(scene, notes, page)
+    if scene.lesson is None:
+        workspace.amend(
+            workspace.scene.replace(lesson=None).with_settings(LessonSettings.of(scene))
+        )
 
 
 @operation("restore")

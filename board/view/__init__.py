@@ -1,12 +1,27 @@
-"""The canvas. A page describes a Drawing; the modules in web/ draw it and report gestures."""
+"""The values that tools return, and the wording that they share."""
 
-from .drawing import Bars
-from .drawing import Drawing
-from .drawing import EdgeMark
-from .drawing import MenuItem
-from .drawing import NodeMark
-from .op import Op
-from .drawing import Spot
-from .drawing import Tone
+from .charts import Chart
+from .diagrams import Diagram
+from .drawing import Bars, Drawing, EdgeMark, MenuItem, NodeMark, Spot, Tone
+from .op import Op, op
+from .view import Block, Blocks, Scrolling, Unfinished, View, Widget
 
-__all__ = ["Bars", "Drawing", "EdgeMark", "MenuItem", "NodeMark", "Op", "Spot", "Tone"]
+__all__ = [
+    "Bars",
+    "Block",
+    "Blocks",
+    "Chart",
+    "Diagram",
+    "Drawing",
+    "EdgeMark",
+    "MenuItem",
+    "NodeMark",
+    "Op",
+    "Scrolling",
+    "Spot",
+    "Tone",
+    "Unfinished",
+    "View",
+    "Widget",
+    "op",
+]

@@ -1,11 +1,11 @@
-"""The look that every Plotly chart shares."""
+"""Charts, which web/panel/chart.js has Plotly draw in the board's theme."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-import streamlit as st
+import msgspec
 
-from . import Tone
+from .drawing import Tone
 
 COLOURS: dict[Tone, str] = {
     "observed": "#d98a00",
@@ -27,27 +27,15 @@ COLOURS: dict[Tone, str] = {
 }
 """The tones of the canvas, in shades that read on both themes."""
 
+Trace = Mapping[str, Any]
 
-def chart(
-    key: str,
-    traces: Sequence[dict[str, Any]],
-    height: int = 240,
-    still: bool = False,
-    **layout: Any,
-) -> None:
-    """Show Plotly traces, given as plain dictionaries. Escape users' names with `text.plotly`.
 
-    A `still` chart ignores the pointer, and is quicker to draw.
-    """
-    axis = {"tickfont": {"size": 14}, "automargin": True, "fixedrange": True}
-    defaults = {
-        "template": {},
-        "height": height,
-        "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
-        "font": {"size": 14},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 14}},
-    }
-    axes = {name: axis | layout.get(name, {}) for name in ("xaxis", "yaxis")}
-    figure = {"data": list(traces), "layout": defaults | layout | axes}
-    config = {"displayModeBar": False, "staticPlot": still}
-    st.plotly_chart(figure, key=key, height=height, config=config)
+class Chart(msgspec.Struct, frozen=True, tag="chart"):
+    """Plotly's traces and layout as plain values. Escape users' names with `text.plotly`."""
+
+    traces: Sequence[Trace]
+    layout: Mapping[str, Any] = {}
+    height: int = 240
+    """In pixels. It shrinks when the panel has less room."""
+    still: bool = False
+    """Whether it ignores the pointer, which is quicker to draw."""

@@ -5,13 +5,11 @@ from typing import Any, Literal, Self
 
 import msgspec
 
-from engine import Graph
-from engine import Network
-from engine import Scene
+from engine import Graph, Network, Scene
 from engine.model.graph import Edge
 from engine.model.scene import Point
 
-Op = dict[str, Any]
+from .op import Op
 
 Tone = Literal[
     "observed",  # seen, or in Z

@@ -1,4 +1,4 @@
-"""Pieces of HTML for `st.html`. They cost far less than widgets, and their clicks are never lost.
+"""Pieces of HTML for the panel. web/panel/buttons.js gives them life.
 
 An argument called `inner` is HTML that the caller has escaped; every other is plain text.
 """
@@ -8,14 +8,24 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from .op import Op
 from .drawing import Tone
+from .op import Op
 from .text import isolated
 
 
 def escape(text: str) -> str:
     """Plain text as HTML, in which right-to-left names keep their places."""
     return html.escape(isolated(text))
+
+
+def attributes(**values: object) -> str:
+    """`data_op=x` gives data-op="x". An operation becomes JSON; None, False and "" are left out."""
+    written = []
+    for key, value in values.items():
+        if value is not None and value is not False and (value != "" or key == "value"):
+            text = json.dumps(value) if isinstance(value, dict) else str(value)
+            written.append(f'{key.replace("_", "-")}="{html.escape(text)}"')
+    return " ".join(written)
 
 
 def heading(text: str) -> str:
@@ -47,6 +57,27 @@ def callout(inner: str, tone: Tone = "target") -> str:
     return f'<div class="bb-callout" role="{role}" data-tone="{tone}">{inner}</div>'
 
 
+def problem(error: Exception | str, *offers: str) -> str:
+    """Why there is no result, and any buttons that would mend it."""
+    return callout(escape(str(error)) + (row(*offers) if offers else ""), "error")
+
+
+def formula(latex: str) -> str:
+    """A line of mathematics, which wraps where the LaTeX allows. Names need `text.math_name`."""
+    return f'<div class="bb-formula">{math(latex)}</div>'
+
+
+def math(latex: str) -> str:
+    """Mathematics inside a sentence."""
+    return f"<span {attributes(data_latex=latex)}></span>"
+
+
+def disclosure(label: str, inner: str) -> str:
+    """What is seldom needed, behind a button."""
+    summary = f'<summary class="bb-button">{escape(label)}</summary>'
+    return f'<details class="bb-disclosure">{summary}<div>{inner}</div></details>'
+
+
 def row(*inner: str) -> str:
     return f'<div class="bb-row">{"".join(inner)}</div>'
 
@@ -58,23 +89,30 @@ def button(
     pressed: bool | None = None,
     tone: Tone | None = None,
     tip: str = "",
+    repeats: bool = False,
 ) -> str:
-    """A button that sends `op`; without one it is disabled."""
-    attributes = f'data-op="{escape(json.dumps(op))}"' if op else "disabled"
-    if pressed is not None:
-        attributes += f' aria-pressed="{str(pressed).lower()}"'
-    if tip:
-        attributes += f' title="{escape(tip)}"'
-    return (
-        f'<button class="bb-button" data-tone="{tone or ""}" {attributes}>{escape(label)}</button>'
+    """A button that sends `op`, or is disabled. A double click counts once unless it `repeats`."""
+    own = attributes(
+        data_tone=tone,
+        data_op=op,
+        disabled=not op,
+        aria_pressed=None if pressed is None else str(pressed).lower(),
+        aria_label=tip if not any(map(str.isalnum, label)) else None,
+        title=tip,
+        data_repeats=repeats,
     )
+    return f'<button class="bb-button" {own}>{escape(label)}</button>'
 
 
 def stepper(operation: Op, at: int, last: int, *more: str) -> str:
     """Start, Back, Next and End for the places 0 to `last`. Each adds `by` to the operation."""
     moves = {"Start": -last, "Back": -1, "Next": 1, "End": last}
     buttons = (
-        button(label, operation | {"by": by} if (at > 0 if by < 0 else at < last) and by else None)
+        button(
+            label,
+            operation | {"by": by} if by and (at > 0 if by < 0 else at < last) else None,
+            repeats=True,
+        )
         for label, by in moves.items()
     )
     return controls(*buttons, *more)
@@ -87,33 +125,28 @@ def controls(*inner: str) -> str:
 
 def asking_button(label: str, op: Op, **fields: tuple[str, str]) -> str:
     """A button that first asks for texts. Each argument of `op` has a label and a first value."""
-    data = f'data-op="{escape(json.dumps(op))}" data-fields="{escape(json.dumps(fields))}"'
-    return f'<button class="bb-button" {data}>{escape(label)}</button>'
+    own = attributes(data_op=op, data_asks=fields)
+    return f'<button class="bb-button" {own}>{escape(label)}</button>'
 
 
 def card(title: str, description: str, op: Op) -> str:
     """A large button, for a `stack`."""
     words = f"<b>{escape(title)}</b><span>{escape(description)}</span>"
-    return f'<button class="bb-button bb-card" data-op="{escape(json.dumps(op))}">{words}</button>'
+    return f'<button class="bb-button bb-card" {attributes(data_op=op)}>{words}</button>'
 
 
 def stack(inner: Iterable[str]) -> str:
     return f'<div class="bb-list">{"".join(inner)}</div>'
 
 
-def command(label: str, name: Literal["recent", "svg", "png", "tikz"]) -> str:
+def command(label: str, name: Literal["recent", "svg", "png", "tikz", "copy"]) -> str:
     """A button for something that the browser does by itself."""
     return f'<button class="bb-button" data-command="{name}">{escape(label)}</button>'
 
 
-def tabs(ops: dict[str, Op], chosen: str) -> str:
-    buttons = (button(label, op, pressed=label == chosen) for label, op in ops.items())
-    return f'<div class="bb-tabs">{"".join(buttons)}</div>'
-
-
 def spot(key: str, inner: str) -> str:
     """A block that lights `Drawing.spots[key]` while it is pointed at or focused."""
-    return f'<div class="bb-spot" tabindex="0" data-spot="{escape(key)}">{inner}</div>'
+    return f'<div class="bb-spot" tabindex="0" {attributes(data_spot=key)}>{inner}</div>'
 
 
 def bar(share: float, tone: Tone | None = None) -> str:

@@ -1,1 +1,20 @@
-"""One visitor's work: history, operations, autosave and links."""
+"""One visitor's work: the Scene with its settings, operations on it, undo and long work."""
+
+from .operations import apply, operation
+from .settings import Settings, choices, clamped, set_op
+from .situation import Situation
+from .teaching import LessonSettings, without_lesson
+from .workspace import Workspace
+
+__all__ = [
+    "LessonSettings",
+    "Settings",
+    "Situation",
+    "Workspace",
+    "apply",
+    "choices",
+    "clamped",
+    "operation",
+    "set_op",
+    "without_lesson",
+]

@@ -3,8 +3,7 @@
 from collections import deque
 from dataclasses import dataclass, replace
 
-from engine import Network
-from engine import Scene
+from engine import Network, Scene
 
 MAX_STEPS = 200
 MAX_BYTES = 256 * 2**20

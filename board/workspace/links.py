@@ -3,10 +3,10 @@
 import base64
 import zlib
 
-from engine import Scene
-from engine import TooLarge
-from engine import UnreadableFile
+from engine import Scene, TooLarge, UnreadableFile
 from engine.formats import native
+
+from .teaching import LessonSettings
 
 MAX_LENGTH = 30_000
 _MAX_UNPACKED = 4 * 2**20
@@ -25,9 +25,9 @@ def encode(scene: Scene) -> str:
 
 def _asking(scene: Scene) -> Scene:
     """A question opens as a question, though the sender has seen its answer."""
-    steps, at = scene.lesson.steps if scene.lesson else (), scene.teaching.step
+    steps, at = scene.lesson.steps if scene.lesson else (), LessonSettings.of(scene).step
     if 0 <= at < len(steps) and steps[at].answer:
-        return scene.with_settings(scene.teaching.replace(concealed=True))
+        return scene.with_settings(LessonSettings.of(scene).replace(concealed=True))
     return scene
 
 

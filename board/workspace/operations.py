@@ -1,25 +1,21 @@
 """Operations: the named changes that the browser can ask for.
 
-A handler takes the workspace and typed keyword arguments. Each package of `ui` keeps its
-handlers in a module called `operations`, or `common` for this package's own.
+A handler takes the workspace and typed keyword arguments. Autosaves hold operations that wait to be
+replayed, so their names and arguments are part of the stored format.
 
 The arguments `node`, `nodes`, `parent`, `child` and `edges` name what an operation may change in
 silence. The Workspace tells the user of anything else.
 """
 
-import importlib
 import inspect
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
 
 import msgspec
 
-from engine import InvalidQuery
-from .settings import Settings
-
 from board.view import Op
+from engine import InvalidQuery
+
 from .workspace import Workspace
 
 Handler = TypeVar("Handler", bound=Callable[..., None])
@@ -47,19 +43,8 @@ def operation(kind: str) -> Callable[[Handler], Handler]:
     return register
 
 
-def op(kind: str, /, **arguments: object) -> Op:
-    """An operation for a button or gesture to send. A gesture adds arguments of its own."""
-    return {"op": kind, **arguments}
-
-
-def set_op(settings: Settings, **values: object) -> Op:
-    """The operation that changes fields of a page's settings."""
-    return op("set", settings=type(settings).__name__, values=values)
-
-
 def apply(workspace: Workspace, operation: Op) -> None:
     """Carry out one operation. If it is refused, the scene stays and a notice says why."""
-    _import_handlers()
     old, new = workspace.renamed
     if old and old not in workspace.scene.network:
         stale = (key for key in _NODE_ARGUMENTS if operation.get(key) == old)
@@ -81,11 +66,3 @@ def _named(given: dict[str, Any]) -> list[str]:
     """An edge names the node that it points at, whose table holds it."""
     single = [given[key] for key in _NODE_ARGUMENTS if given.get(key)]
     return [*single, *given.get("nodes", ()), *(child for _, child in given.get("edges", ()))]
-
-
-@cache
-def _import_handlers() -> None:
-    # Operations saved on one page may be replayed while another is open.
-    importlib.import_module(".common", __package__)
-    for path in sorted(Path(__file__).parent.parent.glob("*/operations.py")):
-        importlib.import_module(f"..{path.parent.name}.operations", __package__)

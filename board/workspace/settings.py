@@ -1,30 +1,45 @@
 """What the settings of every page share."""
 
-from collections.abc import Callable
-from typing import Any, ClassVar, Self
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, ClassVar, Self, TypeVar
 
 import msgspec
 
-from engine.model.network import Network
+from board.view import Op, markup, op
+from engine import Network, Scene, UnreadableFile
+from engine.model.scene import Attachment, Rename
 
-Rename = Callable[[str], str | None]
-"""A node's name after an edit, or None if it is gone."""
+T = TypeVar("T")
+
+KINDS: dict[str, type["Settings"]] = {}
+"""Every kind of settings that has been imported, by key."""
 
 
-class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """Typed choices that travel with the Scene. Every field has a default."""
+class Settings(Attachment, frozen=True):
+    """Typed choices that travel with the Scene under `KEY`. Every field has a default."""
 
     NODE_FIELDS: ClassVar[tuple[str, ...]] = ()
     """Fields that hold a node's name or a tuple of names, and so must follow edits."""
+    PERSONAL: ClassVar[bool] = False
+    """Whether they stay with the visitor from one scene to the next, as a score does."""
 
     tool: str = ""
-    """The panel's tab; the first unless this names another."""
+    """The id of the open tab; the first unless this names another."""
+
+    def __init_subclass__(cls) -> None:
+        KINDS[cls.KEY] = cls
+
+    @classmethod
+    def of(cls, scene: Scene) -> Self:
+        found = scene.settings.get(cls.KEY) or _defaults(cls)
+        return found if isinstance(found, cls) else msgspec.convert(found, cls)
 
     def replace(self, **changes: Any) -> Self:
         return msgspec.structs.replace(self, **changes)
 
     def following(self, rename: Rename, network: Network) -> Self:
-        """These settings after an edit that gave `network`. Names that are gone drop out."""
+        """Names that are gone drop out."""
         changes: dict[str, object] = {}
         for field in self.NODE_FIELDS:
             value = getattr(self, field)
@@ -33,3 +48,54 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
             elif value is not None:
                 changes[field] = tuple(new for name in value if (new := rename(name)))
         return self.replace(**changes)
+
+
+@cache
+def _defaults(kind: type) -> Settings:
+    defaults: Settings = kind()
+    return defaults
+
+
+def checked(scene: Scene) -> Scene:
+    """The scene and its lesson's steps with typed settings, where a file gave plain values."""
+    if lesson := scene.lesson:
+        scenes = [checked(step.scene) for step in lesson.steps]
+        if any(new is not step.scene for new, step in zip(scenes, lesson.steps, strict=True)):
+            pairs = zip(lesson.steps, scenes, strict=True)
+            steps = tuple(msgspec.structs.replace(step, scene=new) for step, new in pairs)
+            scene = scene.replace(lesson=msgspec.structs.replace(lesson, steps=steps))
+    if len(scene.attachments()) == len(scene.settings):
+        return scene
+    for key in scene.settings:
+        try:
+            scene = scene.with_settings(KINDS[key].of(scene))
+        except KeyError:
+            raise UnreadableFile(
+                f"The file has settings called {key}, which this Bayesboard does not know. "
+                "Update Bayesboard to open it."
+            ) from None
+        except msgspec.ValidationError as error:
+            raise UnreadableFile(f"The file's settings for {key} are not valid: {error}.") from None
+    return scene.with_network(scene.network)
+
+
+def personal(scene: Scene) -> list[Settings]:
+    return [kind.of(scene) for kind in KINDS.values() if kind.PERSONAL]
+
+
+def set_op(settings: Settings, **values: object) -> Op:
+    """The operation that changes fields of a page's settings."""
+    return op("set", settings=type(settings).__name__, values=values)
+
+
+def choices(settings: Settings, field: str, labels: Mapping[T, str], chosen: T | None) -> list[str]:
+    """A button for each value of a setting, with the `chosen` one pressed."""
+    return [
+        markup.button(label, set_op(settings, **{field: value}), pressed=value == chosen)
+        for value, label in labels.items()
+    ]
+
+
+def clamped(position: int, last: int) -> int:
+    """The nearest of the places 0 to `last`. A stored position may lie anywhere."""
+    return max(0, min(position, last))

@@ -15,10 +15,11 @@ import numpy as np
 
 from engine import Scene
 from engine.model.evidence import describe
-from engine.names import listing
 from engine.model.nodes import Node
 from engine.model.scene import StoredFinding
-from .typed_rows import Draft
+from engine.names import listing
+
+from .typed_rows import TypedRow, TypedRows
 
 Kind = Literal["removed", "table", "orphaned", "converted", "withdrawn", "made", "draft"]
 
@@ -107,7 +108,7 @@ class _Edit:
             if after is None:
                 if name not in self.named:
                     yield SideEffect("removed", before.title)
-            elif before.kind == "decision":
+            elif before.chosen:
                 continue
             elif before.kind != after.kind:
                 yield SideEffect("converted", after.title)
@@ -131,8 +132,8 @@ class _Edit:
         return touched
 
     def _same_table(self, before: Node, after: Node) -> bool:
-        old_axes = before.family if before.states else before.parents
-        new_axes = after.family if after.states else after.parents
+        old_axes = before.axes
+        new_axes = after.axes
         old, new = before.table, after.table
         places: list[int | None] = []
         for axis, name in enumerate(old_axes):
@@ -186,12 +187,12 @@ class _Edit:
     def drafts(self) -> Iterator[SideEffect]:
         """Only an edit of a table's own numbers names its half-typed rows."""
         old, new = self.old, self.new
-        if old.build.drafts is new.build.drafts:
+        if TypedRows.of(old).rows is TypedRows.of(new).rows:
             return
-        before: dict[str, list[Draft]] = defaultdict(list)
-        after: dict[str, list[Draft]] = defaultdict(list)
+        before: dict[str, list[TypedRow]] = defaultdict(list)
+        after: dict[str, list[TypedRow]] = defaultdict(list)
         for drafts, scene in (before, old), (after, new):
-            for draft in scene.build.drafts:
+            for draft in TypedRows.of(scene).rows:
                 if draft.fits(scene.network):
                     drafts[draft.node].append(draft)
         for name, rows in before.items():
@@ -201,7 +202,9 @@ class _Edit:
             if node is None or not self._all_kept(was, node, rows, after[node.name]):
                 yield SideEffect("draft", (node or was).title)
 
-    def _all_kept(self, was: Node, node: Node, before: list[Draft], after: list[Draft]) -> bool:
+    def _all_kept(
+        self, was: Node, node: Node, before: list[TypedRow], after: list[TypedRow]
+    ) -> bool:
         columns = self.states(was.name) if was.states else {"": ""}
         parents = [
             (name, parent.name, self.states(name))

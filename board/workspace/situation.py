@@ -1,25 +1,20 @@
 """The probability question that a Scene poses. Every page asks it here, so that all agree."""
 
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
-from engine.caching import cached_property
-from threading import Lock
+from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from engine import ImpossibleEvidence
-from engine import InvalidNetwork
-from engine import Network
-from engine import Scene
-from engine import TooLarge
+from board.view import Unfinished
+from engine import EngineError, ImpossibleEvidence, InvalidNetwork, Network, Scene, TooLarge
+from engine.caching import Recent, cached_property
+from engine.inference.decisions import Policy, UnusableEvidence, best_policy, undecided
+from engine.inference.exact import Posteriors, posteriors_work
 from engine.model.graph import Edge
-from engine.inference.decisions import Policy
-from engine.inference.decisions import UnusableEvidence
-from engine.inference.decisions import best_policy
-from engine.inference.decisions import undecided
-from engine.inference.exact import Posteriors
-from engine.inference.exact import posteriors
 from engine.model.network import per_network
 from engine.model.scene import StoredFinding
+from engine.work import Work
+
+from .jobs import Jobs
 
 T = TypeVar("T")
 Findings = Mapping[str, StoredFinding]
@@ -40,6 +35,8 @@ class _Attempt(NamedTuple, Generic[T]):
 @dataclass(frozen=True)
 class Situation:
     scene: Scene
+    jobs: Jobs = field(default_factory=Jobs, compare=False)
+    """A visitor's. With jobs of its own, a situation finishes all work before it answers."""
 
     @cached_property
     def network(self) -> Network:
@@ -52,19 +49,19 @@ class Situation:
             return self.policy.network
         if drawn.plain and not forced:
             return drawn
-        done, key = _intervened(drawn), tuple(forced.items())
-        if (network := done.get(key)) is None:
+
+        def intervened() -> Network:
             untouched = drawn if drawn.plain else undecided(drawn, {})
             network = untouched.intervene(forced)
             if forced:
                 _origin(network).update(network=untouched, do=forced)
-            done.clear()
-            done[key] = network
-        return network
+            return network
+
+        return _intervened(drawn).remember(tuple(forced.items()), intervened)
 
     def knowing(self, evidence: Findings) -> "Situation":
         """The same scene with other findings, and so perhaps with another best policy."""
-        return Situation(self.scene.replace(evidence=evidence))
+        return Situation(self.scene.replace(evidence=evidence), self.jobs)
 
     def deciders(self, name: str) -> list[str]:
         """The open decisions that bear on `name`. Without any, no policy changes its belief."""
@@ -92,7 +89,7 @@ class Situation:
     def target(self) -> str | None:
         """The variable to follow: the chosen one, else the first that is not known."""
         scene = self.scene
-        chance = [name for name, node in scene.network.items() if node.kind == "chance"]
+        chance = [name for name, node in scene.network.items() if node.random]
         if scene.target in chance:
             return scene.target
         unknown = (n for n in chance if n not in scene.evidence and n not in scene.interventions)
@@ -110,13 +107,18 @@ class Situation:
 
     @property
     def posteriors(self) -> Posteriors | None:
-        """None when exact inference is past its limit."""
+        """None when exact inference is past its limit, or still `working`."""
         return self._solved.answer
 
     @property
     def problem(self) -> Conflict | InvalidNetwork | TooLarge | None:
         """Why there are no posteriors, or why a finding is set aside."""
         return self._solved.failure or self._decided.conflict or self._solved.conflict
+
+    @property
+    def working(self) -> bool:
+        """Whether the posteriors need more time than this view was given."""
+        return self.posteriors is None and self._solved.failure is None
 
     @property
     def policy(self) -> Policy | None:
@@ -129,10 +131,44 @@ class Situation:
         return self._decided.failure
 
     def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """`compute()`, kept for the next few runs with this network and this knowledge."""
-        scene = self.scene
-        known = frozenset(scene.evidence.items()), frozenset(scene.interventions.items())
-        return _remembered(scene.network, (key, known), compute)
+        """`compute()`, kept for the next few views with this network and this knowledge."""
+        answer: T = _answers(self.scene.network).remember((key, self._known), compute)
+        return answer
+
+    def worked_out(self, key: Hashable, label: str, start: Callable[[], Work[T]]) -> T:
+        """Like `remembered`, for work that may be long. It raises Unfinished until it is done."""
+        return self._worked_out(self.scene.network, (key, self._known), label, start)
+
+    def beliefs(self, network: Network, evidence: Findings) -> Posteriors:
+        """`posteriors` of any network and findings, worked out in the same way."""
+        origin = _origin(network)
+        return self._worked_out(
+            network,
+            frozenset(evidence.items()),
+            "Working out the beliefs",
+            lambda: posteriors_work(origin.get("network", network), evidence, origin.get("do")),
+        )
+
+    def _worked_out(
+        self, network: Network, key: Hashable, label: str, start: Callable[[], Work[T]]
+    ) -> T:
+        answers = _answers(network)
+
+        def outcome() -> T | EngineError:
+            # A refusal is kept too, or long work that ends in one would start again for ever.
+            try:
+                return self.jobs.result((answers, key), label, start)
+            except EngineError as error:
+                return error
+
+        found: T | EngineError = answers.remember(key, outcome)
+        if isinstance(found, EngineError):
+            raise found.with_traceback(None)
+        return found
+
+    @property
+    def _known(self) -> Hashable:
+        return frozenset(self.scene.evidence.items()), frozenset(self.scene.interventions.items())
 
     @cached_property
     def _decided(self) -> _Attempt[Policy]:
@@ -150,7 +186,8 @@ class Situation:
 
     @cached_property
     def _solved(self) -> _Attempt[Posteriors]:
-        return _attempt(lambda evidence: beliefs(self.network, evidence), self._decided.evidence)
+        network = self.network
+        return _attempt(lambda evidence: self.beliefs(network, evidence), self._decided.evidence)
 
 
 def _attempt(answer: Callable[[Findings], T], findings: Findings) -> _Attempt[T]:
@@ -161,42 +198,21 @@ def _attempt(answer: Callable[[Findings], T], findings: Findings) -> _Attempt[T]
             return _Attempt(evidence, answer(evidence), conflict)
         except (InvalidNetwork, TooLarge) as error:
             return _Attempt(evidence, None, conflict, error.with_traceback(None))
+        except Unfinished:
+            return _Attempt(evidence, None, conflict)
         except (ImpossibleEvidence, UnusableEvidence) as error:
             conflict = conflict or error.with_traceback(None)
             del evidence[next(name for name in reversed(evidence) if name in error.findings)]
 
 
-def beliefs(network: Network, evidence: Findings) -> Posteriors:
-    """`posteriors`, with the last few answers remembered."""
-
-    def compute() -> Posteriors:
-        origin = _origin(network)
-        return posteriors(origin.get("network", network), evidence, origin.get("do"))
-
-    return _remembered(network, frozenset(evidence.items()), compute)
-
-
-def _remembered(network: Network, key: Hashable, compute: Callable[[], T]) -> T:
-    answers, lock = _answers(network)
-    with lock:
-        answer: T | None = answers.pop(key, None)
-    if answer is None:
-        answer = compute()
-    with lock:
-        answers[key] = answer
-        if len(answers) > _REMEMBERED_ANSWERS:
-            del answers[next(iter(answers))]
-    return answer
+@per_network
+def _answers(network: Network) -> Recent[Hashable, Any]:
+    return Recent(_REMEMBERED_ANSWERS)
 
 
 @per_network
-def _answers(network: Network) -> tuple[dict[Hashable, Any], Lock]:
-    return {}, Lock()
-
-
-@per_network
-def _intervened(network: Network) -> dict[object, Network]:
-    return {}
+def _intervened(network: Network) -> Recent[Hashable, Network]:
+    return Recent(1)
 
 
 @per_network

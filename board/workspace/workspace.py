@@ -1,24 +1,24 @@
 """The Workspace: the Scene that a visitor is looking at, and how it got there."""
 
 import uuid
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
-from engine import EngineError
-from engine import ImpossibleEvidence
-from engine import Scene
-from engine.errors import CycleError
-from engine.model.scene import Page
-
-from board.view import Tone
 from board.layout import placed
-from .history import History
-from .history import Version
-from .side_effects import SideEffect
-from .side_effects import sentences
-from .side_effects import side_effects
+from board.view import Tone
+from engine import EngineError, ImpossibleEvidence, Scene
+from engine.errors import CycleError
+
+from .history import History, Version
+from .jobs import Jobs
+from .settings import checked, personal
+from .side_effects import SideEffect, sentences, side_effects
+from .situation import Situation
+from .teaching import LessonSettings
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,12 @@ class Edit:
 
 class Workspace:
     def __init__(self, scene: Scene, document: str | None = None, edited: bool = False) -> None:
-        self.history = History(Version(placed(scene), document or uuid.uuid4().hex, edited))
+        first = Version(placed(checked(scene)), document or uuid.uuid4().hex, edited)
+        self.history = History(first)
+        self.jobs = Jobs()
         self.notice: Notice | None = None
-        self.wanted_page: Page | None = None
-        """Set it to go to another page."""
+        self.menu: str | None = None
+        """The header's menu that is open."""
         self.before: Scene | None = None
         """The scene before the last change to what is known, if the network is the same."""
         self.framing = 0
@@ -63,6 +65,23 @@ class Workspace:
     @property
     def scene(self) -> Scene:
         return self.history.now.scene
+
+    @property
+    def situation(self) -> Situation:
+        """The question that the scene poses, whose long work can be shown and stopped."""
+        return Situation(self.scene, self.jobs)
+
+    def kept(self, name: str, key: object, compute: Callable[[], T]) -> T:
+        """`compute()`, kept under `name` until it is asked for with another key."""
+        if name not in self.scratch or self.scratch[name][0] != key:
+            self.scratch.pop(name, None)
+            self.scratch[name] = key, compute()
+        value: T = self.scratch[name][1]
+        return value
+
+    def go(self, page: str) -> None:
+        if page != self.scene.page:
+            self.history.amend(self.scene.replace(page=page))
 
     def commit(self, scene: Scene, renamed: Mapping[str, str] | None = None) -> None:
         """Make a change that can be undone. `renamed` is needed if nodes also came or went."""
@@ -90,17 +109,21 @@ class Workspace:
             elif words := sentences(edit.effects, told.text if told else ""):
                 self.notice = replace(told, text=f"{told.text}\n{words}") if told else Notice(words)
 
-    def open(self, scene: Scene, notes: Sequence[str] = (), page: Page | None = None) -> None:
+    def open(self, scene: Scene, notes: Sequence[str] = (), page: str | None = None) -> None:
         """Start on another scene. The browser keeps the old one under Recent, and Undo returns.
 
         An open lesson comes along, so that its steps can draw on several networks.
         """
-        self.wanted_page = scene.page if scene.lesson else page
+        scene, now = checked(scene), self.scene
         if scene.lesson is None:
-            teaching = self.scene.teaching
-            teaching = teaching.replace(tool=scene.teaching.tool or teaching.tool)
-            scene = scene.replace(lesson=self.scene.lesson, teaching=teaching)
+            teaching = LessonSettings.of(now)
+            teaching = teaching.replace(tool=LessonSettings.of(scene).tool or teaching.tool)
+            scene = scene.replace(lesson=now.lesson, page=page or now.page).with_settings(teaching)
+        scene = scene.with_settings(
+            *(own for own in personal(now) if own.KEY not in scene.settings)
+        )
         self.branch(placed(scene))
+        self.menu = None
         self.before = None
         self.notice = Notice("\n".join(notes)) if notes else None
 
@@ -114,18 +137,22 @@ class Workspace:
         self.framing += 1
 
     def undo(self) -> None:
-        with self._changing():
-            self.history.undo()
+        self._travel(self.history.undo)
 
     def redo(self) -> None:
+        self._travel(self.history.redo)
+
+    def _travel(self, step: Callable[[], None]) -> None:
+        page = self.scene.page
         with self._changing():
-            self.history.redo()
+            step()
+        self.go(page)
 
     def tell(self, text: str, tone: Tone = "target") -> None:
         self.notice = Notice(text, tone)
 
     def offer(self, filename: str, text: str) -> None:
-        self.download = uuid.uuid4().hex, filename, text
+        self.download, self.menu = (uuid.uuid4().hex, filename, text), None
 
     @contextmanager
     def reporting(self) -> Iterator[None]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..model.graph import Graph
 from ..independence import bayes_ball
 from ..independence.separators import minimal_separators
+from ..model.graph import Graph
 from .projection import Nodes
 
 

@@ -8,13 +8,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from ..model.graph import Graph
 from ..independence import d_separated
-from .expression import Expression
-from .expression import Probability
-from .expression import Product
-from .expression import Sum
-from .expression import as_product
+from ..model.graph import Graph
+from .expression import Expression, Probability, Product, Sum, as_product
 
 
 class Algebra:

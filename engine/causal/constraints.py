@@ -10,25 +10,19 @@ A find is listed only if the ordinary independences do not imply it, and no othe
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from ..caching import cached_property
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
+from ..caching import cached_property
 from ..factors.factor import Factor
 from ..model.graph import Graph
 from ..model.network import Network
-from .evaluation import Undefined
-from .evaluation import require_observed
-from .expression import Expression
-from .expression import Probability
-from .kernels import Kernel
-from .kernels import Kernels
-from .projection import Nodes
-from .projection import Projection
-from .search import Claim
-from .search import Search
+from .evaluation import Undefined, require_observed
+from .expression import Expression, Probability
+from .kernels import Kernel, Kernels
+from .projection import Nodes, Projection
+from .search import Claim, Search
 
 
 @dataclass(frozen=True, eq=False, repr=False)

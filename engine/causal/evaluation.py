@@ -6,25 +6,18 @@ hold NaN there. An undefined probability still lies between 0 and 1, so zero tim
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
-from functools import reduce
+from functools import cache, reduce
 
 import numpy as np
 
-from ..errors import InvalidQuery
-from ..errors import TooLarge
+from ..errors import InvalidQuery, TooLarge
 from ..factors.factor import Factor
 from ..inference.exact import joint_posterior
 from ..inference.exact.ordering import greedy_order
 from ..inference.sampling import prior_samples
-from ..limits import MAX_TABLE_AXES
-from ..limits import MAX_TABLE_ENTRIES
-from ..model.network import Network
-from ..model.network import require_network
-from .expression import Expression
-from .expression import Probability
-from .expression import Sum
-from .expression import as_product
+from ..limits import MAX_TABLE_AXES, MAX_TABLE_ENTRIES
+from ..model.network import Network, require_network
+from .expression import Expression, Probability, Sum, as_product
 
 Joint = Callable[[tuple[str, ...]], Factor]
 """Gives the marginal distribution of some variables."""

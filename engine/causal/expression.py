@@ -6,8 +6,8 @@ formula does with x. Printing tells them apart with primes.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from ..caching import cached_property
 
+from ..caching import cached_property
 from ..factors.factor import Factor
 from ..model.graph import Graph
 from ..model.network import Network
@@ -43,8 +43,7 @@ class Expression:
 
     def table(self, net: Network) -> Factor:
         """Its value for every state of its variables; NaN where it is undefined."""
-        from .evaluation import Evaluator
-        from .evaluation import exact_joint
+        from .evaluation import Evaluator, exact_joint
 
         return Evaluator(exact_joint(net)).table(self)
 

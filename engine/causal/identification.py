@@ -11,25 +11,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from ..errors import InvalidQuery
-from ..errors import NotIdentifiable
-from ..model.graph import Graph
+from ..errors import InvalidQuery, NotIdentifiable
 from ..independence.query import graph_of
-from ..names import Names
+from ..model.graph import Graph
 from ..model.network import Network
-from .adjustment import back_door_sets
-from .adjustment import front_door_set
+from ..names import Names
+from .adjustment import back_door_sets, front_door_set
 from .algebra import Algebra
-from .evaluation import require_observed
-from .evaluation import value_at
-from .expression import Expression
-from .expression import Probability
-from .expression import Product
-from .expression import Sum
-from .kernels import Kernel
-from .kernels import Kernels
-from .projection import Nodes
-from .projection import Projection
+from .evaluation import require_observed, value_at
+from .expression import Expression, Probability, Product, Sum
+from .kernels import Kernel, Kernels
+from .projection import Nodes, Projection
 
 Method = Literal["no effect", "back door", "front door", "general"]
 

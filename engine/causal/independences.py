@@ -11,8 +11,7 @@ from typing import NamedTuple
 from ..model.graph import Graph
 from ..model.network import Network
 from .projection import Projection
-from .search import Claim
-from .search import Search
+from .search import Claim, Search
 
 
 class Independence(NamedTuple):

@@ -11,16 +11,12 @@ made of nothing else:
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from ..caching import cached_property
 
+from ..caching import cached_property
 from ..model.graph import spread
 from .algebra import Algebra
-from .expression import Expression
-from .expression import Probability
-from .expression import Product
-from .expression import Sum
-from .projection import Nodes
-from .projection import Projection
+from .expression import Expression, Probability, Product, Sum
+from .projection import Nodes, Projection
 
 
 class Kernels:

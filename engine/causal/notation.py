@@ -3,11 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-from .expression import Expression
-from .expression import Probability
-from .expression import Product
-from .expression import Sum
-from .expression import as_product
+from .expression import Expression, Probability, Product, Sum, as_product
 
 _STRUT = r"\rule{0pt}{1.45em}"
 """Keeps a large Σ clear of the limits of one on the line above."""

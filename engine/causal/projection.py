@@ -6,12 +6,11 @@ nodes that ↔ edges join.
 """
 
 from collections.abc import Iterable, Mapping, Set
-from ..caching import cached_property
 
+from ..caching import cached_property
 from ..errors import TooLarge
-from ..model.graph import Edge
-from ..model.graph import Graph
 from ..independence.query import graph_of
+from ..model.graph import Edge, Graph
 from ..model.network import Network
 
 MAX_PROJECTED_EDGES = 200_000

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..errors import TooLarge
-from .projection import Nodes
-from .projection import Projection
+from .projection import Nodes, Projection
 
 MAX_SEARCH_STEPS = 2_000_000
 """Nodes visited in one search. Twelve observed nodes never come near it."""

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..editing.edges import with_table
-from ..model.recipes import random_rows
 from ..model.network import Network
 from ..model.nodes import Node
+from ..model.recipes import random_rows
 
 PULL = 0.4
 """The largest share of a row that `with_effect` moves."""
@@ -22,7 +22,7 @@ def with_effect(net: Network, parent: str, child: str) -> Network:
     A newly drawn edge leaves the distribution unchanged, so by itself it can break nothing.
     """
     node = net.node(child)
-    if node.kind != "chance":
+    if not node.random:
         return net
     table = node.table.copy()
     by_state = np.moveaxis(table, node.parents.index(parent), 0)
@@ -37,7 +37,7 @@ def with_effect(net: Network, parent: str, child: str) -> Network:
 def with_random_tables(net: Network, seed: int) -> Network:
     rng, refilled = np.random.default_rng(seed), []
     for node in net.values():
-        if node.kind == "chance":
+        if node.random:
             size = len(node.states)
             rows = random_rows(rng, node.table.size // size, size)
             refilled.append(with_table(node, rows.reshape(node.table.shape)))

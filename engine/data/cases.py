@@ -9,24 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..editing.cells import parse_number
-from ..errors import InvalidNetwork
-from ..errors import UnreadableFile
+from ..errors import InvalidNetwork, UnreadableFile
 from ..formats.common.scanner import clipped
 from ..formats.common.text import file_bytes
 from ..formats.files import FilePath
-from ..names import listing
 from ..model.network import Network
-from ..model.nodes import Array
-from ..model.nodes import Node
+from ..model.nodes import Array, Node
+from ..names import listing
 from ..spelling import is_missing
 from .arff import WEIGHTS
-from .columns import Column
-from .columns import Columns
-from .columns import read_columns
-from .values import MISSING
-from .values import Values
-from .values import positions
-from .values import proposed
+from .columns import Column, Columns, read_columns
+from .values import MISSING, Values, positions, proposed
 
 _MOST_WEIGHT = 10**15
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"

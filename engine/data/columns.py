@@ -7,20 +7,16 @@ from itertools import islice, zip_longest
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import TooLarge
-from ..errors import UnreadableFile
+from ..errors import TooLarge, UnreadableFile
 from ..formats.common.scanner import clipped
 from ..limits import MAX_FILE_BYTES
-from ..names import listing
 from ..model.network import Network
+from ..names import listing
 from ..spelling import folded
 from .arff import WEIGHTS
-from .headers import Header
-from .headers import Headers
-from .sheets import Rows
-from .sheets import sheets_of
-from .workbooks import UNCOMPUTED
-from .workbooks import Spread
+from .headers import Header, Headers
+from .sheets import Rows, sheets_of
+from .workbooks import UNCOMPUTED, Spread
 
 MAX_ROWS = 5_000_000
 MAX_CELLS = MAX_FILE_BYTES // 2

@@ -4,8 +4,7 @@ import re
 
 import numpy as np
 
-from ..errors import InvalidQuery
-from ..errors import TooLarge
+from ..errors import InvalidQuery, TooLarge
 from ..inference.sampling import prior_samples
 from ..limits import MAX_FILE_BYTES
 from ..model.network import Network

@@ -7,12 +7,9 @@ from itertools import islice, zip_longest
 
 from ..errors import UnreadableFile
 from ..formats.common.scanner import is_number
-from ..names import listing
 from ..model.network import Network
-from ..spelling import Matcher
-from ..spelling import StateMatcher
-from ..spelling import is_missing
-from ..spelling import truth_of
+from ..names import listing
+from ..spelling import Matcher, StateMatcher, is_missing, truth_of
 from .sheets import Sheet
 
 _ROWS_ABOVE_HEADER = 50

@@ -7,12 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from ..errors import TooLarge
-from ..errors import UnreadableFile
-from ..formats.common.text import decoded
-from ..formats.common.text import unpacked
-from . import arff
-from . import workbooks
+from ..errors import TooLarge, UnreadableFile
+from ..formats.common.text import decoded, unpacked
+from . import arff, workbooks
 
 Rows = Iterator[Sequence[str]]
 

@@ -11,14 +11,8 @@ from ..errors import UnreadableFile
 from ..formats.common.scanner import is_number
 from ..model.network import Network
 from ..model.scene import Scene
-from ..spelling import Matcher
-from ..spelling import StateMatcher
-from ..spelling import folded
-from ..spelling import is_missing
-from ..spelling import truth_of
-from ..spelling import truth_states
-from .columns import Column
-from .columns import Columns
+from ..spelling import Matcher, StateMatcher, folded, is_missing, truth_of, truth_states
+from .columns import Column, Columns
 
 MISSING = -1
 MAX_NEW_STATES = 50
@@ -126,15 +120,13 @@ def with_new_states(scene: Scene, values: Values) -> Scene:
 
 
 def _interchangeable(scene: Scene, name: str) -> bool:
-    """Whether no table, finding or half-typed row treats one state of `name` unlike another."""
+    """Whether no table or finding treats one state of `name` unlike another."""
     net = scene.network
     family = (name, *net.graph.children_of[name])
     if name in scene.evidence or name in scene.interventions:
         return False
-    if any(draft.node in family for draft in scene.build.drafts):
-        return False
     return not any(
         np.ptp(node.table, axis=node.family.index(name)).any()
         for node in map(net.node, family)
-        if node.kind != "decision"
+        if not node.chosen
     )

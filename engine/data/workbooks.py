@@ -8,13 +8,11 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
-from functools import partial
+from functools import cache, partial
 from itertools import repeat
 from typing import Any
 
-from ..errors import EngineError
-from ..errors import UnreadableFile
+from ..errors import EngineError, UnreadableFile
 from ..formats.common.text import check_file_size
 
 UNCOMPUTED = "(a formula with no stored value)"

@@ -7,8 +7,7 @@ import unicodedata
 from decimal import Decimal
 from fractions import Fraction
 
-from ..errors import InvalidNetwork
-from ..errors import TooLarge
+from ..errors import InvalidNetwork, TooLarge
 
 MAX_PASTE = 5_000_000
 

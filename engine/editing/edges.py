@@ -2,19 +2,15 @@
 
 import numpy as np
 
-from ..errors import InvalidNetwork
-from ..errors import TooLarge
+from ..errors import InvalidNetwork, TooLarge
 from ..factors.factor import Factor
-from ..model.graph import Edge
-from ..model.graph import Graph
 from ..inference.exact import joint_posterior
 from ..limits import check_table_shape
-from ..names import Names
+from ..model.graph import Edge, Graph
 from ..model.network import Network
-from ..model.nodes import Array
-from ..model.nodes import Node
-from ..model.nodes import Variable
+from ..model.nodes import Array, Node, Variable
 from ..model.recipes import carried
+from ..names import Names
 
 
 def add_edge(net: Network, parent: str, child: str) -> Network:
@@ -47,7 +43,7 @@ def rewired(net: Network, graph: Graph) -> Network:
     for name, parents in graph.parents_of.items():
         for parent in parents:
             net.require_may_be_parent(parent, name)
-        if name not in net or net[name].kind != "decision":
+        if name not in net or not net[name].chosen:
             check_table_shape(name, [sizes[n] for n in (*parents, name) if sizes[n]])
     return carried(net, Network(_node_on(net, graph, name, sizes) for name in graph.nodes))
 
@@ -60,7 +56,7 @@ def _node_on(net: Network, graph: Graph, name: str, sizes: dict[str, int]) -> No
     node = net[name]
     if set(parents) == set(node.parents):
         return node
-    if node.kind == "decision":
+    if node.chosen:
         return node.replace(parents=parents)
     scope = (*parents, name) if node.states else parents
     values = _given(net, node, [parent for parent in parents if parent in net]).aligned(scope)
@@ -85,7 +81,7 @@ def _given(net: Network, node: Node, parents: list[str]) -> Factor:
     lost = [parent for parent in table.scope if parent != node.name and parent not in parents]
     summed = table.sum_out(lost)
     average = Factor(summed.scope, summed.values * (summed.values.size / table.values.size))
-    if node.kind == "utility" or not (lost or net.graph.descendants(node.name) & set(parents)):
+    if node.payoff or not (lost or net.graph.descendants(node.name) & set(parents)):
         return average
     scope = (*parents, node.name)
     relevant = net if net.plain else net.restrict(scope)

@@ -4,10 +4,7 @@ import re
 from functools import cache
 
 from ..model.network import Network
-from ..spelling import Matcher
-from ..spelling import StateMatcher
-from ..spelling import folded
-from ..spelling import truth_states
+from ..spelling import Matcher, StateMatcher, folded, truth_states
 
 _CHANCE = re.compile(r"(?:P|Pr|Prob)\s*[(\[](.*)[)\]]", re.IGNORECASE)
 _CONDITION = re.compile(r"(\b(?:P|Pr|Prob) ?\([^()|\n]{1,200})\|[^()=\n]{1,500}\)", re.IGNORECASE)

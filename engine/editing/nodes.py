@@ -7,21 +7,14 @@ from string import ascii_uppercase
 import numpy as np
 
 from ..errors import InvalidNetwork
-from ..model.graph import Graph
 from ..limits import check_table_shape
-from ..names import Names
-from ..names import fresh_name
+from ..model.graph import Graph
 from ..model.network import Network
-from ..model.nodes import Decision
-from ..model.nodes import Kind
-from ..model.nodes import Node
-from ..model.nodes import Utility
-from ..model.nodes import Variable
+from ..model.nodes import Decision, Kind, Node, Utility, Variable
 from ..model.recipes import carried
-from ..model.scene import Point
-from ..model.scene import Scene
-from .edges import rewired
-from .edges import with_table
+from ..model.scene import Point, Scene
+from ..names import Names, fresh_name
+from .edges import rewired, with_table
 from .renaming import find_renaming
 
 
@@ -85,7 +78,7 @@ def reorder_parents(net: Network, name: str, parents: Sequence[str]) -> Network:
     node = net.node(name)
     if sorted(parents) != sorted(node.parents):
         raise InvalidNetwork(f"The parents of {name} are {', '.join(node.parents)}.")
-    if node.kind == "decision":
+    if node.chosen:
         return net.replace(node.replace(parents=parents))
     table = net.factor(name).aligned((*parents, name) if node.states else parents)
     return carried(net, net.replace(with_table(node, table, parents=parents)))

@@ -3,17 +3,13 @@
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from ..errors import InvalidNetwork
-from ..errors import TooLarge
+from ..errors import InvalidNetwork, TooLarge
 from ..formats.common.scanner import clipped
 from ..limits import MAX_TABLE_ENTRIES
-from ..names import listing
 from ..model.network import Network
-from .cells import check_paste_size
-from .cells import is_figure
-from .cells import parse_lines
-from .headings import Vocabulary
-from .headings import tightened
+from ..names import listing
+from .cells import check_paste_size, is_figure, parse_lines
+from .headings import Vocabulary, tightened
 
 Row = list[str]
 

@@ -1,6 +1,6 @@
 """Adding, renaming, reordering and removing states, without changing what the numbers mean."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import TypeVar
 
 import numpy as np
@@ -10,15 +10,10 @@ from ..limits import check_table_shape
 from ..model.network import Network
 from ..model.nodes import Node
 from ..model.recipes import carried
-from ..model.scene import Scene
-from ..model.scene import StoredFinding
-from board.workspace.typed_rows import Draft
+from ..model.scene import Origins, Scene, StoredFinding
 from .edges import with_table
-from board.pages.build.sheet import Sheet
 
 T = TypeVar("T")
-Origins = Sequence[tuple[str, str | None]]
-"""The new states in order, each with the old state that it continues, or None."""
 
 
 def add_state(scene: Scene, name: str, state: str) -> Scene:
@@ -49,10 +44,6 @@ def remove_state(scene: Scene, name: str, state: str) -> Scene:
     if isinstance(weights, tuple) and set(weights) in ({0}, {1}):
         # The finding was about that state alone.
         scene = scene.replace(evidence={n: f for n, f in scene.evidence.items() if n != name})
-    if any(draft.node == name for draft in scene.build.drafts):
-        # A half-typed row may be valid without that cell, and then takes effect.
-        for row, texts in Sheet(scene, name).drafts.items():
-            scene = Sheet(scene, name).typed(row, 0, [texts])
     return scene
 
 
@@ -75,17 +66,11 @@ def _restate(scene: Scene, name: str, origins: Origins) -> Scene:
     def followed(findings: Mapping[str, StoredFinding]) -> dict[str, StoredFinding]:
         return {n: follow(found) if n == name else found for n, found in findings.items()}
 
-    def redrafted(draft: Draft) -> Draft:
-        given = {p: new_name.get(s, "") if p == name else s for p, s in draft.given.items()}
-        if draft.node != name:
-            return Draft(draft.node, given, draft.cells)
-        return Draft(name, given, {new: draft.cells.get(old or "", "0") for new, old in origins})
-
-    return scene.replace(
-        evidence=followed(scene.evidence),
-        interventions=followed(scene.interventions),
-        build=scene.build.replace(drafts=tuple(map(redrafted, scene.build.drafts))),
-    ).with_network(_restated(scene.network, node, origins))
+    scene = scene.with_settings(*(old.restated(name, origins) for old in scene.attachments()))
+    scene = scene.replace(
+        evidence=followed(scene.evidence), interventions=followed(scene.interventions)
+    )
+    return scene.with_network(_restated(scene.network, node, origins))
 
 
 def _restated(net: Network, node: Node, origins: Origins) -> Network:
@@ -93,7 +78,7 @@ def _restated(net: Network, node: Node, origins: Origins) -> Network:
     sources = [-1 if old is None else node.index(old) for _, old in origins]
     changed = [_with_states(node, states, sources)]
     for child in map(net.node, net.graph.children_of[node.name]):
-        if child.kind != "decision":
+        if not child.chosen:
             axis = child.parents.index(node.name)
             shape = list(child.table.shape)
             shape[axis] = len(states)
@@ -103,7 +88,7 @@ def _restated(net: Network, node: Node, origins: Origins) -> Network:
 
 
 def _with_states(node: Node, states: list[str], sources: list[int]) -> Node:
-    if node.kind == "decision":
+    if node.chosen:
         return node.replace(states=states)
     check_table_shape(node.name, (*node.table.shape[:-1], len(states)))
     table = node.table.take(sources, -1) * (np.array(sources) >= 0)

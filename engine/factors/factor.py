@@ -6,13 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..errors import ImpossibleEvidence
-from ..errors import InvalidQuery
-from ..errors import TooLarge
+from ..errors import ImpossibleEvidence, InvalidQuery, TooLarge
 from ..limits import MAX_QUERY_BYTES
-from ..names import Names
-from ..names import as_names
 from ..model.nodes import Array
+from ..names import Names, as_names
 
 
 @dataclass(frozen=True, init=False, eq=False)

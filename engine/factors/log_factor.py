@@ -6,10 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from .factor import Factor
-from ..model.nodes import Array
 from ..inference.exact.circuit import SMALLEST
 from ..inference.exact.queries import ALMOST_ONE
+from ..model.nodes import Array
+from .factor import Factor
 
 
 @dataclass(frozen=True)

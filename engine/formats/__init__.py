@@ -1,16 +1,10 @@
 """Reading and writing files, one module a format. docs/formats.md is the manual."""
 
-from .catalogue import FORMATS
-from .catalogue import Format
+from .catalogue import FORMATS, Format
 from .common.parent_order import ParentOrder
 from .common.text import code_page
 from .common.writing import UnwritableFile
-from .files import load
-from .files import read
-from .files import read_bytes
-from .files import reading
-from .files import save
-from .files import write_text
+from .files import load, read, read_bytes, reading, save, write_text
 
 __all__ = [
     "FORMATS",

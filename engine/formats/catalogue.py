@@ -6,18 +6,9 @@ from dataclasses import dataclass
 
 from ..errors import UnreadableFile
 from ..model.scene import Scene
-from . import bif
-from . import dagitty
-from . import hugin
-from . import native
-from . import netica
-from . import snippets
-from . import uai
-from . import xdsl
-from . import xmlbif
-from .common.draft import Draft
-from .common.draft import Reading
+from . import bif, dagitty, hugin, native, netica, snippets, uai, xdsl, xmlbif
 from .common.parent_order import ParentOrder
+from .common.parsed import ParsedNetwork, Reading
 from .common.scanner import C_SYNTAX
 from .common.writing import UnwritableFile
 
@@ -41,7 +32,7 @@ class Format:
         return self.writer is not None
 
 
-def _drafted(parse: Callable[[str], Draft]) -> Reader:
+def _drafted(parse: Callable[[str], ParsedNetwork]) -> Reader:
     return lambda text, parent_order: parse(text).finish(parent_order)
 
 

@@ -8,26 +8,18 @@ import math
 import re
 from itertools import product
 
+import msgspec
+
 from ..errors import TooLarge
+from ..limits import MAX_TABLE_AXES, MAX_VARIABLES, check_variable_count
 from ..model.graph_text import parse_graph
-from ..limits import MAX_TABLE_AXES
-from ..limits import MAX_VARIABLES
-from ..limits import check_variable_count
-from ..names import listing
 from ..model.scene import Scene
-from board.shared.separation.settings import IndependenceSettings
-from .common.draft import Draft
-from .common.draft import DraftNode
-from .common.scanner import STRING
-from .common.scanner import Scanner
-from .common.scanner import Syntax
-from .common.scanner import clipped
-from .common.scanner import fault
-from .common.scanner import pattern
+from ..names import listing
+from .common.parsed import ParsedNetwork, ParsedNode
+from .common.scanner import STRING, Scanner, Syntax, clipped, fault, pattern
 from .common.tree import MAX_DEPTH
 from .common.values import point
-from .common.writing import Spelling
-from .common.writing import respelled
+from .common.writing import Spelling, respelled
 
 _QUOTED = rf"""{STRING}|'(?:[^'\\\n]++|\\.)*+'|“[^”\n]*+”|‘[^’\n]*+’"""
 # A hyphen inside a word belongs to it, since no arrow has a letter on both sides of one dash.
@@ -51,6 +43,8 @@ _SYNONYMS = {
     "latent": ("l", "u", "unobserved"),
 }
 _LONG_FORMS = {short: long for long, shorts in _SYNONYMS.items() for short in shorts}
+_QUESTION = "independence"
+"""The key of a scene's settings that holds X, Y and Z."""
 _ROLES = {"exposure": "X", "outcome": "Y", "adjusted": "Z", "selected": "Z"}
 # Graphviz's attributes that only say how something is drawn.
 _LOOKS = re.compile(
@@ -61,7 +55,7 @@ _SPELLING = Spelling(r"\\+", r"(?:graph|node)$")
 _KEYWORD = re.compile(r"(?i:node|edge|(?:sub|di)?graph|strict)")
 
 
-def parse(text: str) -> Draft:
+def parse(text: str) -> ParsedNetwork:
     scanner = Scanner(text, _SYNTAX)
     scanner.at = 0
     kind, title = scanner.need(pattern(OPENING), "“dag {”").groups("")
@@ -82,7 +76,7 @@ def _plain(word: str) -> str:
 class _Reader:
     def __init__(self, scanner: Scanner, kind: str, title: str) -> None:
         self._scanner, self._kind = scanner, kind
-        self.draft = Draft(title)
+        self.draft = ParsedNetwork(title)
         self._edges: list[tuple[str, str]] = []
         self._confounded: list[tuple[str, str]] = []
         self._marked: dict[str, dict[str, None]] = {role: {} for role in _ROLES}
@@ -186,7 +180,7 @@ class _Reader:
             if not _LOOKS.fullmatch(key) or (key, value) == ("style", "invis"):
                 self._left_out[f"{clipped(key)} on {owner}"] = None
 
-    def _question(self) -> IndependenceSettings | None:
+    def _question(self) -> dict[str, object]:
         """X, Y and Z. A variable with several roles keeps the first."""
         sets: dict[str, str] = {}
         for role, names in self._marked.items():
@@ -199,9 +193,9 @@ class _Reader:
                 "Causal effects are worked out as if there were no selection."
             )
         x, y, z = (tuple(name for name in sets if sets[name] == own) for own in "XYZ")
-        return IndependenceSettings(x=x, y=y, z=z) if sets else None
+        return {_QUESTION: {"x": x, "y": y, "z": z}} if sets else {}
 
-    def finish(self) -> Draft:
+    def finish(self) -> ParsedNetwork:
         draft = self.draft
         check_variable_count(len(self._confounded) // 2)
         # The engine's own graph text knows how <-> becomes a hidden cause.
@@ -211,7 +205,7 @@ class _Reader:
         for cause in causes:
             draft.add(cause, 1).hidden = True
         parents: dict[str, list[str]] = {name: [] for name in draft.nodes}
-        children: dict[str, list[DraftNode]] = {name: [] for name in draft.nodes}
+        children: dict[str, list[ParsedNode]] = {name: [] for name in draft.nodes}
         for parent, child in dict.fromkeys(self._edges + edges):
             parents[child].append(parent)
             children[parent].append(draft.nodes[child])
@@ -232,7 +226,7 @@ class _Reader:
         return draft
 
 
-def _place_between(cause: DraftNode, left: DraftNode, right: DraftNode) -> None:
+def _place_between(cause: ParsedNode, left: ParsedNode, right: ParsedNode) -> None:
     if left.position and right.position:
         (x1, y1), (x2, y2) = left.position, right.position
         cause.position = (x1 + x2) / 2, (y1 + y2) / 2 - math.hypot(x2 - x1, y2 - y1) / 4
@@ -240,11 +234,11 @@ def _place_between(cause: DraftNode, left: DraftNode, right: DraftNode) -> None:
 
 def write(scene: Scene) -> tuple[str, list[str]]:
     scene, notes = respelled(scene, "dagitty", _SPELLING, Spelling("(?!)"))
-    net, asked = scene.network, scene.independence
-    roles = {"exposure": asked.x, "outcome": asked.y, "adjusted": asked.z or ()}
+    net, asked = scene.network, msgspec.to_builtins(scene.settings.get(_QUESTION, {}))
+    roles = {"exposure": asked.get("x"), "outcome": asked.get("y"), "adjusted": asked.get("z")}
     lines = []
     for name, node in net.items():
-        attributes = [role for role, names in roles.items() if name in names]
+        attributes = [role for role, names in roles.items() if name in (names or ())]
         attributes += ["latent"] * node.hidden
         if node.label:
             attributes.append(f"label={_quoted(node.label)}")

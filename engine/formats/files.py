@@ -9,20 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
-from ..errors import EngineError
-from ..errors import UnreadableFile
+from ..errors import EngineError, UnreadableFile
 from ..limits import MAX_FILE_BYTES
 from ..model.network import Network
 from ..model.scene import Scene
-from .catalogue import FORMATS
-from .catalogue import format_to_save
-from .catalogue import reader_for
-from .common.draft import Reading
+from .catalogue import FORMATS, format_to_save, reader_for
 from .common.parent_order import ParentOrder
-from .common.text import collector_paused
-from .common.text import decoded
-from .common.text import file_bytes
-from .common.text import unpacked
+from .common.parsed import Reading
+from .common.text import collector_paused, decoded, file_bytes, unpacked
 from .common.writing import UnwritableFile
 
 FilePath = str | os.PathLike[str]

@@ -7,32 +7,25 @@ potential (Wet | Rain) { data = ((0.9 0.1) (0.2 0.8)); }
 import re
 from collections.abc import Iterator, Mapping
 
-from ..names import listing
 from ..model.network import Network
-from ..model.nodes import Kind
-from ..model.nodes import Node
-from ..model.scene import Point
-from ..model.scene import Scene
-from .common.draft import Draft
-from .common.scanner import STRING
-from .common.scanner import Syntax
-from .common.scanner import clipped
-from .common.scanner import fault
-from .common.scanner import last_line
-from .common.scanner import pattern
-from .common.scanner import quoted
-from .common.scanner import unbracketed
-from .common.scanner import unquoted
-from .common.tree import Element
-from .common.tree import block_tree
-from .common.values import intervals
-from .common.values import point
-from .common.writing import Spelling
-from .common.writing import caution
-from .common.writing import number_rows
-from .common.writing import on_the_page
-from .common.writing import respelled
-from .common.writing import single_states
+from ..model.nodes import Kind, Node
+from ..model.scene import Point, Scene
+from ..names import listing
+from .common.parsed import ParsedNetwork
+from .common.scanner import (
+    STRING,
+    Syntax,
+    clipped,
+    fault,
+    last_line,
+    pattern,
+    quoted,
+    unbracketed,
+    unquoted,
+)
+from .common.tree import Element, block_tree
+from .common.values import intervals, point
+from .common.writing import Spelling, caution, number_rows, on_the_page, respelled, single_states
 
 SYNTAX = Syntax(r"%[^\n]*+", "%")
 
@@ -63,12 +56,12 @@ _NODE_IN_PROSE = "node\N{NO-BREAK SPACE}"
 _MASKED = r"[{}]|p(?=otential\s*\()|=(?=\s*[-+.\deE(])|/(?=\*)"
 
 
-def parse(text: str) -> Draft:
+def parse(text: str) -> ParsedNetwork:
     if ("instance" in text or "temporal" in text) and (found := _OBJECT.match(text)):
         line = text.count("\n", 0, found.start(1)) + 1
         raise fault(line, f"{clipped(found[2])} is {_REFUSED[found[1]]}")
     root = block_tree(text, SYNTAX, [*_KINDS, "discrete"])
-    draft = Draft(may_hold_counts=True)
+    draft = ParsedNetwork(may_hold_counts=True)
     classes = root.all("class")
     body = classes[-1] if classes else root
     if len(classes) > 1:
@@ -114,7 +107,7 @@ def _flipped(positions: Mapping[str, Point]) -> dict[str, Point]:
     return {name: (x, mirror - y) for name, (x, y) in positions.items()}
 
 
-def _node(draft: Draft, block: Element) -> None:
+def _node(draft: ParsedNetwork, block: Element) -> None:
     *keywords, name = block.tag, *block.text.partition(":")[0].split()
     if refused := [_REFUSED[word] for word in keywords if word in _REFUSED]:
         raise fault(block.line, f"{name} is {refused[0]}")
@@ -139,7 +132,7 @@ def _states(block: Element) -> list[str]:
     return [label.strip() or other for label, other in zip(labels, implied, strict=True)]
 
 
-def _potential(draft: Draft, block: Element) -> str | None:
+def _potential(draft: ParsedNetwork, block: Element) -> str | None:
     """Returns the node's name if an equation stands behind its table."""
     child, _, parents = unbracketed(block.text).partition("|")
     if len(child.split()) != 1:

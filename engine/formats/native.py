@@ -8,26 +8,15 @@ from typing import Annotated, Any, Literal
 import msgspec
 import numpy as np
 
-from ..errors import InvalidNetwork
-from ..errors import InvalidQuery
-from ..errors import UnreadableFile
+from ..errors import InvalidNetwork, InvalidQuery, UnreadableFile
+from ..limits import MAX_LESSON_STEPS, check_table_shape, check_variable_count
 from ..model.evidence import Findings
-from ..limits import MAX_LESSON_STEPS
-from ..limits import check_table_shape
-from ..limits import check_variable_count
-from ..model.network import Network
-from ..model.network import per_network
-from ..model.nodes import Decision
-from ..model.nodes import Kind
-from ..model.nodes import Node
-from ..model.nodes import Recipe
-from ..model.nodes import Utility
-from ..model.nodes import Variable
-from ..model.scene import Lesson
-from ..model.scene import Scene
-from ..model.scene import Step
+from ..model.network import Network, per_network
+from ..model.nodes import Decision, Kind, Node, Recipe, Utility, Variable
+from ..model.scene import Lesson, LessonStep, Scene
+from .migrations import MIGRATIONS
 
-VERSION = 1
+VERSION = len(MIGRATIONS) + 1
 
 
 class _StoredNode(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -150,8 +139,8 @@ def loads(text: str) -> Scene:
                 f"version {VERSION}. Update Bayesboard to open it."
             )
         document = msgspec.json.decode(text, type=_Document)
-        lesson = _lesson(document.lesson) if document.lesson else None
-        return _scene(document.scene, _network(document.nodes), lesson)
+        lesson = _lesson(document.lesson, version) if document.lesson else None
+        return _scene(document.scene, version, _network(document.nodes)).replace(lesson=lesson)
     except msgspec.ValidationError as error:
         raise UnreadableFile(f"This is not a valid Bayesboard file: {error}.") from None
     except msgspec.DecodeError as error:
@@ -162,20 +151,23 @@ def loads(text: str) -> Scene:
         raise UnreadableFile(str(error)) from None
 
 
-def _scene(fields: dict[str, Any], network: Network, lesson: Lesson | None = None) -> Scene:
+def _scene(fields: dict[str, Any], version: int, network: Network) -> Scene:
+    for migrate in MIGRATIONS[version - 1 :]:
+        fields = migrate(fields)
     scene = msgspec.convert(fields | {"network": network, "lesson": None}, Scene)
     Findings.of(network, scene.evidence)
     Findings.of(network, scene.interventions)
-    return scene.with_network(network).replace(lesson=lesson)
+    return scene.with_network(network)
 
 
-def _lesson(stored: _StoredLesson) -> Lesson:
+def _lesson(stored: _StoredLesson, version: int) -> Lesson:
     networks = [_network(nodes) for nodes in stored.networks]
     steps = []
     for number, step in enumerate(stored.steps, 1):
         if step.network >= len(networks):
             raise UnreadableFile(f"Step {number} of the lesson names a network that is not there.")
-        steps.append(Step(_scene(step.scene, networks[step.network]), step.caption, step.answer))
+        scene = _scene(step.scene, version, networks[step.network])
+        steps.append(LessonStep(scene, step.caption, step.answer))
     return Lesson(stored.title, stored.description, tuple(steps))
 
 

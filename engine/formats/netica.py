@@ -10,26 +10,22 @@ from functools import partial
 
 import numpy as np
 
+from ..model.nodes import Array, Kind
 from ..names import listing
-from ..model.nodes import Array
-from ..model.nodes import Kind
-from .common.draft import Draft
-from .common.draft import DraftNode
-from .common.draft import Shape
-from .common.scanner import C_SYNTAX
-from .common.scanner import STRING
-from .common.scanner import clipped
-from .common.scanner import fault
-from .common.scanner import is_number
-from .common.scanner import numbers
-from .common.scanner import pattern
-from .common.scanner import unbracketed
-from .common.scanner import unquoted
-from .common.tree import Element
-from .common.tree import block_tree
-from .common.values import certain_rows
-from .common.values import intervals
-from .common.values import point
+from .common.parsed import ParsedNetwork, ParsedNode, Shape
+from .common.scanner import (
+    C_SYNTAX,
+    STRING,
+    clipped,
+    fault,
+    is_number,
+    numbers,
+    pattern,
+    unbracketed,
+    unquoted,
+)
+from .common.tree import Element, block_tree
+from .common.values import certain_rows, intervals, point
 
 _KINDS: dict[str, Kind] = {
     "NATURE": "chance",
@@ -50,12 +46,12 @@ _REMARKS = {
 }
 
 
-def parse(text: str) -> Draft:
+def parse(text: str) -> ParsedNetwork:
     root = block_tree(text, C_SYNTAX, ["node", "param"])
     net = root.need("bnet")
     if second := root.all("bnet")[1:]:
         raise fault(second[0].line, "a second network begins here; a file may hold only one")
-    draft = Draft(_string(net, "title") or net.text, _string(net, "comment"))
+    draft = ParsedNetwork(_string(net, "title") or net.text, _string(net, "comment"))
     remarks: dict[str, list[str]] = defaultdict(list)
     classes: dict[str, Element] = {}
     for block in [*root.all("define"), *net.children]:
@@ -98,7 +94,7 @@ def _list(block: Element, field: str) -> list[str]:
     return [] if items == [""] else items
 
 
-def _node(draft: Draft, name: str, block: Element) -> list[str]:
+def _node(draft: ParsedNetwork, name: str, block: Element) -> list[str]:
     """Add the node, and return the keys of what there is to remark on it."""
     kind = block.text_of("kind").upper() or "NATURE"
     if kind in ("CONSTANT", "ASSUME"):
@@ -134,7 +130,7 @@ def _node(draft: Draft, name: str, block: Element) -> list[str]:
     return [remark for remark, holds in remarks.items() if holds]
 
 
-def _states(draft: Draft, node: DraftNode, block: Element, cut: bool) -> list[str]:
+def _states(draft: ParsedNetwork, node: ParsedNode, block: Element, cut: bool) -> list[str]:
     """Named by the first that there is of: names, titles, levels, a bare count."""
     names, titles, levels = (_list(block, field) for field in ("states", "statetitles", "levels"))
     if cut and not (levels or names):
@@ -149,7 +145,9 @@ def _states(draft: Draft, node: DraftNode, block: Element, cut: bool) -> list[st
     return names if names and all(names) else draft.numbered_states(node, count, "state")
 
 
-def _table(draft: Draft, node: DraftNode, table: Element, levels: list[str], shape: Shape) -> Array:
+def _table(
+    draft: ParsedNetwork, node: ParsedNode, table: Element, levels: list[str], shape: Shape
+) -> Array:
     text = unbracketed(table.text)
     if node.kind == "utility":
         return numbers(text, table.line, math.prod(shape))
@@ -177,7 +175,7 @@ def _completed(rows: Array) -> Array:
         return np.column_stack([rows, np.maximum(1 - rows.sum(axis=1), 0)])
 
 
-def _state(node: DraftNode, word: str, levels: list[str]) -> str:
+def _state(node: ParsedNode, word: str, levels: list[str]) -> str:
     """The state that a function table means by a name, an index such as #2, or a value."""
     states = node.states
     if re.fullmatch("#[0-9]{1,9}", word) and int(word[1:]) < len(states):

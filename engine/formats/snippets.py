@@ -5,10 +5,10 @@ Every name and number goes through `repr`, so none of it can become code.
 
 from collections.abc import Iterator
 
-from ..names import listing
 from ..model.network import Network
 from ..model.nodes import Node
 from ..model.scene import Scene
+from ..names import listing
 from .common.writing import require_plain
 
 

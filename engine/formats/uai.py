@@ -10,18 +10,11 @@ from functools import partial
 from itertools import islice
 
 from ..errors import UnreadableFile
-from ..limits import check_table_shape
-from ..limits import check_variable_count
+from ..limits import check_table_shape, check_variable_count
 from ..model.nodes import Array
-from .common.draft import Draft
-from .common.draft import DraftNode
-from .common.draft import Shape
 from .common.parent_order import OrderClue
-from .common.scanner import Scanner
-from .common.scanner import Syntax
-from .common.scanner import fault
-from .common.scanner import numbers
-from .common.scanner import pattern
+from .common.parsed import ParsedNetwork, ParsedNode, Shape
+from .common.scanner import Scanner, Syntax, fault, numbers, pattern
 
 SYNTAX = Syntax(r"#[^\n]*+", "#")
 
@@ -35,8 +28,8 @@ _PYAGRUM_LAYOUT = pattern(
 _KIND = pattern(r"(?i:BAYES|MARKOV)\b")
 
 
-def parse(text: str) -> Draft:
-    scanner, draft = Scanner(text, SYNTAX), Draft()
+def parse(text: str) -> ParsedNetwork:
+    scanner, draft = Scanner(text, SYNTAX), ParsedNetwork()
     line = scanner.line
     if scanner.need(_KIND, "BAYES")[0].upper() == "MARKOV":
         raise fault(line, "this is a Markov network, and only Bayesian ones can be opened")
@@ -60,7 +53,7 @@ def parse(text: str) -> Draft:
     return draft
 
 
-def _clue(text: str, families: list[DraftNode], labels: list[str]) -> OrderClue:
+def _clue(text: str, families: list[ParsedNode], labels: list[str]) -> OrderClue:
     """Also names the variables of a file from pyAgrum, whose comments are their names."""
     tables = [node.name for node in families if len(node.parents) > 1]
     if len(labels) != len(families):
@@ -78,7 +71,7 @@ def _count(scanner: Scanner, what: str) -> int:
     return int(scanner.need(_COUNT, what)[0])
 
 
-def _family(scanner: Scanner, draft: Draft) -> DraftNode:
+def _family(scanner: Scanner, draft: ParsedNetwork) -> ParsedNode:
     line, size = scanner.line, _count(scanner, "the size of a scope")
     if not 1 <= size <= len(draft.nodes):
         raise fault(line, f"a scope cannot have {size} of {len(draft.nodes)} variables")
@@ -97,7 +90,7 @@ class _Tables:
         self._values: Array | None = None
         self.end = 0
 
-    def at(self, node: DraftNode, start: int, shape: Shape) -> Array:
+    def at(self, node: ParsedNode, start: int, shape: Shape) -> Array:
         if self._values is None:
             self._values = self._numbers()
         values, size = self._values, math.prod(shape)

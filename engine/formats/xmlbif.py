@@ -4,27 +4,14 @@ import math
 import re
 from functools import partial
 
-from ..model.nodes import Array
-from ..model.nodes import Kind
-from ..model.nodes import Node
+from ..model.nodes import Array, Kind, Node
 from ..model.scene import Scene
-from .common.draft import Draft
-from .common.draft import DraftNode
-from .common.draft import Shape
-from .common.properties import apply_property
-from .common.properties import key_and_value
-from .common.properties import properties_of
-from .common.scanner import clipped
-from .common.scanner import fault
-from .common.scanner import numbers
-from .common.tree import Element
-from .common.tree import xml_tree
+from .common.parsed import ParsedNetwork, ParsedNode, Shape
+from .common.properties import apply_property, key_and_value, properties_of
+from .common.scanner import clipped, fault, numbers
+from .common.tree import Element, xml_tree
 from .common.values import child_slowest
-from .common.writing import XML_DECLARATION
-from .common.writing import Spelling
-from .common.writing import number_rows
-from .common.writing import respelled
-from .common.writing import xml_text
+from .common.writing import XML_DECLARATION, Spelling, number_rows, respelled, xml_text
 
 _TYPES: dict[Kind, str] = {"chance": "nature", "decision": "decision", "utility": "utility"}
 _KINDS: dict[str, Kind] = {name: kind for kind, name in _TYPES.items()}
@@ -36,13 +23,13 @@ _EQUALS = r"\x3d"
 _NO_DESCRIPTION = re.compile(r"None$|observed\b|explanation\b|\w+:")
 
 
-def parse(text: str) -> Draft:
+def parse(text: str) -> ParsedNetwork:
     root = xml_tree(text, ["variable"])
     networks = [root] if root.tag == "network" else root.all("network") or [root.need("network")]
     if len(networks) > 1:
         raise fault(networks[1].line, "a second network begins here; a file may hold only one")
     network = networks[0]
-    draft = Draft(title=network.text_of("name"))
+    draft = ParsedNetwork(title=network.text_of("name"))
     _properties(draft, network)
     for variable in network.all("variable"):
         _variable(draft, variable)
@@ -57,7 +44,7 @@ def parse(text: str) -> Draft:
     return draft
 
 
-def _variable(draft: Draft, variable: Element) -> None:
+def _variable(draft: ParsedNetwork, variable: Element) -> None:
     name = variable.need("name").text.strip()
     kind = (variable.attributes.get("type") or variable.text_of("type") or "nature").lower()
     if kind not in _KINDS:
@@ -67,7 +54,7 @@ def _variable(draft: Draft, variable: Element) -> None:
     _properties(node, variable)
 
 
-def _properties(owner: Draft | DraftNode, element: Element) -> None:
+def _properties(owner: ParsedNetwork | ParsedNode, element: Element) -> None:
     for child in element.all("property"):
         text = child.text.strip()
         if "=" in text:
@@ -80,7 +67,7 @@ def _unescaped(value: str) -> str:
     return value.strip().replace(_EQUALS, "=")
 
 
-def _table(node: DraftNode, table: Element, version_02: bool, shape: Shape) -> Array:
+def _table(node: ParsedNode, table: Element, version_02: bool, shape: Shape) -> Array:
     values = numbers(table.text, table.line, math.prod(shape))
     return child_slowest(node, values, shape) if version_02 and node.kind == "chance" else values
 

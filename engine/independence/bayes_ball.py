@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..model.graph import Edge
-from ..model.graph import Graph
-from ..names import Names
+from ..model.graph import Edge, Graph
 from ..model.network import Network
+from ..names import Names
 from .query import Query
-from .walks import Arrival
-from .walks import onward
+from .walks import Arrival, onward
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,7 @@ from functools import cache
 from math import factorial, prod
 
 from ..errors import TooLarge
-from ..model.graph import Graph
-from ..model.graph import spread
+from ..model.graph import Graph, spread
 from ..model.network import Network
 from .equivalence import reversible_edges
 from .query import graph_of

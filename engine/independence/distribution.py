@@ -2,31 +2,21 @@
 
 import math
 from collections.abc import Iterator
-from ..caching import cached_property
 from itertools import combinations
 from typing import Literal
 
 import numpy as np
 
-from ..errors import InvalidQuery
-from ..errors import TooLarge
+from ..caching import cached_property
+from ..errors import InvalidQuery, TooLarge
 from ..factors.factor import Factor
 from ..inference.exact import joint_posterior
-from ..model.network import Network
-from ..model.network import per_network
+from ..model.network import Network, per_network
 from ..model.nodes import Array
-from .numeric import NEAR_UNDERFLOW
-from .numeric import Flags
-from .numeric import Sums
-from .numeric import factorises
-from .numeric import sums_of
-from .residues import factorises_exactly
-from .residues import has_plain_numbers
-from .residues import joint_residues
-from .rounding import RoundedJoint
-from .rounding import may_factorise
-from .statements import Statement
-from .statements import check_exhaustible
+from .numeric import NEAR_UNDERFLOW, Flags, Sums, factorises, sums_of
+from .residues import factorises_exactly, has_plain_numbers, joint_residues
+from .rounding import RoundedJoint, may_factorise
+from .statements import Statement, check_exhaustible
 
 MAX_JOINT_VARIABLES = 16
 MAX_JOINT_ENTRIES = 2**MAX_JOINT_VARIABLES

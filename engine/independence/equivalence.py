@@ -8,12 +8,10 @@ from dataclasses import dataclass
 from itertools import chain, combinations
 from typing import Literal
 
-from ..model.graph import Edge
-from ..model.graph import Graph
+from ..model.graph import Edge, Graph
 from ..model.network import Network
 from .query import graph_of
-from .statements import Statement
-from .statements import adjacent
+from .statements import Statement, adjacent
 
 
 @dataclass(frozen=True)

@@ -4,18 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from ..model.graph import Edge
-from ..model.graph import Graph
-from ..names import Names
+from ..model.graph import Edge, Graph
 from ..model.network import Network
+from ..names import Names
 from .query import Query
-from .trail import Junction
-from .trail import Trail
-from .trail import edges_of
-from .walks import Arrival
-from .walks import Route
-from .walks import Walks
-from .walks import route_to
+from .trail import Junction, Trail, edges_of
+from .walks import Arrival, Route, Walks, route_to
 
 LISTED_TRAILS = 8
 SEARCH_STEPS = 5_000

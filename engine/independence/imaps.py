@@ -11,19 +11,14 @@ from typing import Literal
 
 import numpy as np
 
-from ..errors import InvalidQuery
-from ..errors import TooLarge
-from ..model.graph import Edge
-from ..model.graph import Graph
+from ..errors import InvalidQuery, TooLarge
+from ..model.graph import Edge, Graph
+from ..model.network import Network, require_network
 from ..names import as_order
-from ..model.network import Network
-from ..model.network import require_network
-from .distribution import Distribution
-from .distribution import distribution_of
+from .distribution import Distribution, distribution_of
 from .query import graph_of
 from .separation import d_separated
-from .statements import Statement
-from .statements import adjacent
+from .statements import Statement, adjacent
 
 
 @dataclass(frozen=True)

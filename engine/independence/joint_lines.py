@@ -2,9 +2,7 @@
 
 import re
 
-from ..editing.cells import is_number
-from ..editing.cells import parse_block
-from ..editing.cells import parse_number
+from ..editing.cells import is_number, parse_block, parse_number
 from ..errors import InvalidNetwork
 
 Row = list[str]

@@ -21,15 +21,10 @@ import numpy as np
 from ..editing.cells import parse_number
 from ..errors import InvalidNetwork
 from ..model.network import Network
-from ..model.nodes import ROW_TOLERANCE
-from ..model.nodes import Array
-from ..model.nodes import Variable
-from .distribution import check_joint_shape
-from .distribution import distribution_of
-from .joint_lines import line
-from .joint_lines import read_lines
-from .rounding import RoundedJoint
-from .rounding import margins
+from ..model.nodes import ROW_TOLERANCE, Array, Variable
+from .distribution import check_joint_shape, distribution_of
+from .joint_lines import line, read_lines
+from .rounding import RoundedJoint, margins
 
 
 def parse_joint(text: str) -> Network:

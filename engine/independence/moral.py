@@ -3,12 +3,9 @@
 from dataclasses import dataclass
 from itertools import combinations
 
-from ..model.graph import Edge
-from ..model.graph import Graph
-from ..model.graph import Neighbours
-from ..model.graph import spread
-from ..names import Names
+from ..model.graph import Edge, Graph, Neighbours, spread
 from ..model.network import Network
+from ..names import Names
 from .query import Query
 
 

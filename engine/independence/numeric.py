@@ -13,17 +13,14 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InvalidQuery
-from ..errors import TooLarge
-from ..model.evidence import Evidence
-from ..model.evidence import Findings
+from ..errors import InvalidQuery, TooLarge
 from ..inference.exact import joint_posterior
-from ..names import Names
+from ..model.evidence import Evidence, Findings
 from ..model.network import Network
 from ..model.nodes import Array
+from ..names import Names
 from .query import Query
-from .residues import factorises_exactly
-from .residues import joint_residues
+from .residues import factorises_exactly, joint_residues
 from .separation import d_separated
 
 TOLERANCE = 1e-11

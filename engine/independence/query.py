@@ -1,13 +1,12 @@
 """The question that this package answers: is X independent of Y, given Z?"""
 
 from dataclasses import dataclass
-from ..caching import cached_property
 
+from ..caching import cached_property
 from ..errors import InvalidQuery
-from ..model.graph import Graph
-from ..model.graph import spread
-from ..names import Names
+from ..model.graph import Graph, spread
 from ..model.network import Network
+from ..names import Names
 
 
 def graph_of(model: Graph | Network) -> Graph:

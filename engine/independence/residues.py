@@ -12,10 +12,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..model.evidence import Evidence
-from ..model.evidence import likelihood
 from ..factors.factor import Factor
 from ..inference.exact.ordering import greedy_order
+from ..model.evidence import Evidence, likelihood
 from ..model.network import Network
 from ..model.nodes import Array
 

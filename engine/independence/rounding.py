@@ -8,10 +8,8 @@ from decimal import Decimal
 import numpy as np
 
 from ..model.network import Network
-from ..model.nodes import Array
-from ..model.nodes import Node
-from .numeric import Flags
-from .numeric import Sums
+from ..model.nodes import Array, Node
+from .numeric import Flags, Sums
 
 
 class RoundedJoint(Network):

@@ -9,10 +9,9 @@ still joins X to Y. `trails` and `explain` give the reason behind the verdict.
 """
 
 from ..model.graph import Graph
-from ..names import Names
 from ..model.network import Network
-from .query import checked_sets
-from .query import graph_of
+from ..names import Names
+from .query import checked_sets, graph_of
 
 _X, _Y = 0, 1
 

@@ -8,11 +8,9 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from ..model.graph import Graph
-from ..model.graph import Neighbours
-from ..model.graph import spread
-from ..names import Names
+from ..model.graph import Graph, Neighbours, spread
 from ..model.network import Network
+from ..names import Names
 from .query import Query
 
 

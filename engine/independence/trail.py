@@ -5,14 +5,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from ..model.graph import Edge
-from ..model.graph import Graph
-from ..names import Names
+from ..model.graph import Edge, Graph
 from ..model.network import Network
+from ..names import Names
 from .query import Query
-from .walks import Arrival
-from .walks import Route
-from .walks import Walks
+from .walks import Arrival, Route, Walks
 
 Shape = Literal["chain", "fork", "collider"]
 Reason = Literal["observed", "unobserved", "descendant observed", "soft finding"]

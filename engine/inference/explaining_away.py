@@ -9,8 +9,7 @@ import numpy as np
 from ..model.graph import Graph
 from ..model.network import Network
 from ..model.scene import StoredFinding
-from .exact import Posteriors
-from .exact import posteriors
+from .exact import Posteriors, posteriors
 
 Solver = Callable[[Network, Mapping[str, StoredFinding]], Posteriors]
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ..model.evidence import Evidence
 from ..independence import d_separated
+from ..model.evidence import Evidence
 from ..model.network import Network
 from ..model.nodes import Array
 from .exact import joint_posterior

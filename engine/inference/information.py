@@ -6,16 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import TooLarge
-from ..model.evidence import Evidence
-from ..model.evidence import Findings
+from ..model.evidence import Evidence, Findings
 from ..model.network import Network
 from ..model.nodes import Array
 from .decisions import undecided
 from .decisions.elimination import solve
 from .decisions.plan import plan_for
 from .decisions.policy import TIE
-from .decisions.problem import Problem
-from .decisions.problem import utilities_of
+from .decisions.problem import DecisionProblem, utilities_of
 from .decisions.worth import with_lotteries
 from .exact import posteriors
 
@@ -48,7 +46,7 @@ def mutual_information(net: Network, target: str, evidence: Evidence | None = No
     return Ranking(_ranked(names, bits, _NOISE), abs(float(chances @ _log2(chances))))
 
 
-def value_of_information(problem: Problem) -> Ranking:
+def value_of_information(problem: DecisionProblem) -> Ranking:
     """How much better the next decision is when taken after seeing X than when taken now.
 
     Now means on the evidence alone, so what the decision is drawn to wait for has a value too.
@@ -66,13 +64,13 @@ def value_of_information(problem: Problem) -> Ranking:
     return Ranking(values, baseline, tuple(name for name in names if name not in gains))
 
 
-def observable_next(problem: Problem) -> list[str]:
+def observable_next(problem: DecisionProblem) -> list[str]:
     """The variables that could be seen before any open decision is taken."""
     later = problem.consequences(problem.open).keys() | problem.forced.keys()
     return [name for name in _observable(problem.net, problem.evidence) if name not in later]
 
 
-def _gains_in_turn(problem: Problem, names: list[str], baseline: float) -> dict[str, float]:
+def _gains_in_turn(problem: DecisionProblem, names: list[str], baseline: float) -> dict[str, float]:
     """Solve the problem once for each variable, beginning with those that bear on a utility."""
     causes = problem.net.graph.ancestors(utilities_of(problem.net))
     gains, spent = {}, 0
@@ -88,7 +86,7 @@ def _gains_in_turn(problem: Problem, names: list[str], baseline: float) -> dict[
     return gains
 
 
-def _gains_at_once(problem: Problem, names: list[str]) -> dict[str, float]:
+def _gains_at_once(problem: DecisionProblem, names: list[str]) -> dict[str, float]:
     """With one decision left, an action's share from each x is P(x, the lottery is won | a, e)."""
     net, decision = problem.net, problem.open[0]
     lotteries = with_lotteries(net, undecided(net, problem.forced))
@@ -110,7 +108,7 @@ def _gains_at_once(problem: Problem, names: list[str]) -> dict[str, float]:
 
 def _observable(net: Network, evidence: Evidence | None) -> list[str]:
     seen = Findings.of(net, evidence).hard
-    return [n for n in net.graph.observed if net[n].kind == "chance" and n not in seen]
+    return [n for n in net.graph.observed if net[n].random and n not in seen]
 
 
 def _log2(chances: Array) -> Array:

@@ -11,11 +11,11 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from ..data.cases import Cases
+from ..data.values import MISSING
 from ..errors import InvalidQuery
 from ..model.network import Network
 from ..model.nodes import Node
-from ..data.cases import Cases
-from ..data.values import MISSING
 
 Prior = Literal["none", "laplace", "bdeu"]
 Counts = NDArray[np.intp] | NDArray[np.float64]
@@ -46,7 +46,7 @@ def fit(net: Network, cases: Cases, prior: Prior = "laplace", strength: float = 
         raise InvalidQuery(f"The prior's strength must be a number from 0 up, not {strength}.")
     counted, fitted, kept = {}, [], []
     for name, node in net.items():
-        if node.kind != "chance":
+        if not node.random:
             continue
         counts = _counts(node, cases)
         if counts is None or not counts.any():

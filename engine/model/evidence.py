@@ -7,8 +7,7 @@ import numpy as np
 
 from ..errors import InvalidQuery
 from .network import Network
-from .nodes import Array
-from .nodes import Node
+from .nodes import Array, Node
 
 Finding = str | Sequence[float] | Mapping[str, float]
 Evidence = Mapping[str, Finding]

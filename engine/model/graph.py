@@ -3,20 +3,13 @@
 import graphlib
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from ..caching import cached_property
 from typing import Self
 
-from ..errors import CycleError
-from ..errors import InvalidNetwork
-from ..errors import InvalidQuery
-from .graph_text import format_graph
-from .graph_text import parse_graph
+from ..caching import cached_property
+from ..errors import CycleError, InvalidNetwork, InvalidQuery
 from ..limits import check_variable_count
-from ..names import Names
-from ..names import as_names
-from ..names import checked_names
-from ..names import repeatable
-from ..names import suggestion
+from ..names import Names, as_names, checked_names, repeatable, suggestion
+from .graph_text import format_graph, parse_graph
 
 Edge = tuple[str, str]
 Neighbours = Mapping[str, Iterable[str]]

@@ -2,21 +2,18 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from ..caching import cached_property
 from functools import wraps
 from typing import Any, TypeVar
 
 import numpy as np
 
-from ..errors import InvalidNetwork
-from ..errors import InvalidQuery
+from ..caching import cached_property
+from ..errors import InvalidNetwork, InvalidQuery
 from ..factors.factor import Factor
-from .graph import Graph
 from ..limits import check_table_shape
-from ..names import Names
-from ..names import repeatable
-from .nodes import Node
-from .nodes import Variable
+from ..names import Names, repeatable
+from .graph import Graph
+from .nodes import Node, Variable
 
 T = TypeVar("T")
 
@@ -46,16 +43,16 @@ class Network(Mapping[str, Node]):
             self._check_table(node)
 
     def require_may_be_parent(self, parent: str, child: str) -> None:
-        if parent in self._nodes and self._nodes[parent].kind == "utility":
+        if parent in self._nodes and self._nodes[parent].payoff:
             raise InvalidNetwork(
                 f"The utility {parent} cannot have the child {child}. Leave out that edge, "
                 f"and draw edges from the parents of {parent} instead."
             )
 
     def _check_table(self, node: Node) -> None:
-        if node.kind == "decision":
+        if node.chosen:
             return
-        expected = self.shape(node.family if node.states else node.parents)
+        expected = self.shape(node.axes)
         if node.table.shape != expected:
             raise InvalidNetwork(
                 f"The table of {node.name} has shape {node.table.shape}, but its parents "
@@ -80,13 +77,31 @@ class Network(Mapping[str, Node]):
         return self._graph
 
     @cached_property
+    def variables(self) -> tuple[str, ...]:
+        """The chance nodes."""
+        return tuple(name for name, node in self._nodes.items() if node.random)
+
+    @cached_property
+    def decisions(self) -> tuple[str, ...]:
+        return tuple(name for name, node in self._nodes.items() if node.chosen)
+
+    @cached_property
+    def utilities(self) -> tuple[str, ...]:
+        return tuple(name for name, node in self._nodes.items() if node.payoff)
+
+    @cached_property
+    def observable(self) -> tuple[str, ...]:
+        """The variables that are not hidden."""
+        return tuple(name for name, node in self._nodes.items() if node.observable)
+
+    @cached_property
     def plain(self) -> bool:
         """Whether every node is a chance variable."""
-        return all(node.kind == "chance" for node in self._nodes.values())
+        return len(self.variables) == len(self._nodes)
 
     def require_plain(self) -> None:
         if not self.plain:
-            other = next(node for node in self._nodes.values() if node.kind != "chance")
+            other = next(node for node in self._nodes.values() if not node.random)
             raise InvalidQuery(
                 f"{other.name} is a {other.kind} node. Fix a policy first: "
                 "best_policy(net).network has chance variables only."
@@ -104,7 +119,7 @@ class Network(Mapping[str, Node]):
     def factor(self, name: str) -> Factor:
         """The table of a variable or utility, as a factor."""
         node = self._nodes[name]
-        return Factor(node.family if node.states else node.parents, node.table)
+        return Factor(node.axes, node.table)
 
     def row_states(self, name: str, row: int) -> tuple[str, ...]:
         """The parents' states for one row of a table; the first parent varies slowest."""
@@ -131,7 +146,7 @@ class Network(Mapping[str, Node]):
     @property
     def parameter_count(self) -> int:
         """How many free numbers the chance tables hold."""
-        chance = (node for node in self._nodes.values() if node.kind == "chance")
+        chance = (node for node in self._nodes.values() if node.random)
         return sum(math.prod(node.table.shape[:-1]) * (len(node.states) - 1) for node in chance)
 
     @property

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
-from ..caching import cached_property
 from typing import Any, ClassVar, Literal, Self
 
 import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..errors import InvalidNetwork
-from ..errors import InvalidQuery
+from ..caching import cached_property
+from ..errors import InvalidNetwork, InvalidQuery
 from ..limits import check_table_shape
-from ..names import checked_names
-from ..names import suggestion
+from ..names import checked_names, suggestion
 
 Array = NDArray[np.float64]
 Kind = Literal["chance", "decision", "utility"]
@@ -39,9 +37,25 @@ class Recipe(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class Node:
-    """What all kinds share. `label` is a display name; `name` is the identity."""
+    """What all kinds share. `label` is a display name; `name` is the identity.
+
+    Code asks a node for the trait that it depends on, so that a new kind fits in without a search
+    for every test of the old ones.
+    """
 
     kind: ClassVar[Kind]
+    """What files and messages call the kind."""
+    random: ClassVar[bool] = False
+    """Whether it has a distribution given its parents."""
+    chosen: ClassVar[bool] = False
+    """Whether an agent picks its value."""
+    payoff: ClassVar[bool] = False
+    """Whether it is what outcomes are worth. It then takes no value and has no children."""
+    discrete: ClassVar[bool] = False
+    """Whether its value is one of `states`."""
+    tabular: ClassVar[bool] = False
+    """Whether `table` holds its numbers, over `axes`."""
+
     name: str
     states: tuple[str, ...]
     parents: tuple[str, ...]
@@ -66,7 +80,7 @@ class Node:
             description=str(description),
             recipe=None,
         )
-        if not self.states and self.kind != "utility":
+        if self.discrete and not self.states:
             raise InvalidNetwork(f"{name} needs at least one state.")
 
     @property
@@ -78,6 +92,15 @@ class Node:
     def family(self) -> tuple[str, ...]:
         """The parents, then the node."""
         return (*self.parents, self.name)
+
+    @property
+    def axes(self) -> tuple[str, ...]:
+        """The nodes whose states the axes of `table` run over."""
+        return self.family if self.discrete else self.parents
+
+    @property
+    def observable(self) -> bool:
+        return self.random and not self.hidden
 
     def index(self, state: str) -> int:
         """The position of `state`, or InvalidQuery."""
@@ -123,6 +146,7 @@ class Variable(Node):
     """A chance node. The axes of `table` are the parents in order, then the variable."""
 
     kind = "chance"
+    random = discrete = tabular = True
 
     def __init__(
         self,
@@ -152,6 +176,7 @@ class Decision(Node):
     """A choice among `actions`, made knowing the parents. Its `table` is empty."""
 
     kind = "decision"
+    chosen = discrete = True
 
     def __init__(
         self,
@@ -183,6 +208,7 @@ class Utility(Node):
     """What each outcome is worth. It has no states, and `table` has one axis a parent."""
 
     kind = "utility"
+    payoff = tabular = True
 
     def __init__(
         self,

@@ -1,5 +1,6 @@
 """Tables filled by a rule: logic gates with noise, noisy-OR and noisy-MAX."""
 
+import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
@@ -10,9 +11,7 @@ from numpy.typing import NDArray
 
 from ..errors import InvalidNetwork
 from .network import Network
-from .nodes import Array
-from .nodes import Node
-from .nodes import Recipe
+from .nodes import Array, Node, Recipe
 
 _ON = frozenset({"true", "t", "yes", "y", "on", "present", "positive", "pos", "high", "severe"})
 _OFF = frozenset({"false", "f", "no", "n", "off", "absent", "negative", "neg", "none", "0"})
@@ -81,7 +80,7 @@ def filled(net: Network, name: str, recipe: Recipe) -> Node:
     Strengths and levels that `recipe` leaves out stay as the variable has them.
     """
     node = net.node(name)
-    if node.kind != "chance" or not node.parents or len(node.states) < 2:
+    if not node.random or not node.parents or len(node.states) < 2:
         raise InvalidNetwork(f"A gate needs {name} to be a variable with parents and two states.")
     if recipe.gate != "noisy-max" and len(node.states) != 2:
         raise InvalidNetwork(f"{name} has {len(node.states)} states; only noisy-MAX allows that.")
@@ -149,3 +148,11 @@ def _noisy(recipe: Recipe, parents: list[NDArray[np.intp]], size: int) -> Array:
         causes.append(strength * outcome[reached] + (1 - strength) * outcome[0])
     leak = np.array([1 - recipe.noise, *[recipe.noise / (size - 1)] * (size - 1)])
     return noisy_max(causes, leak)
+
+
+def random_rows(rng: np.random.Generator, count: int, size: int) -> Array:
+    """Rows drawn from all distributions alike, in whole thousandths where they fit."""
+    shares = rng.dirichlet(np.ones(size), count)
+    parts = max(1000, 10 ** math.ceil(math.log10(size) + 1))
+    rows: Array = (1 + rng.multinomial(parts - size, shares)) / parts
+    return rows

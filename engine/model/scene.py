@@ -1,39 +1,36 @@
 """The Scene. Undo, autosave, links, lesson steps and the native file all hold Scenes."""
 
-from collections.abc import Mapping
-from typing import Any, Literal, Self
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, Self
 
 import msgspec
 
 from .network import Network
-from board.workspace import Settings
-from board.pages.build.settings import BuildSettings
-from board.shared.decisions.settings import DecisionSettings
-from board.pages.elimination.settings import EliminationSettings
-from board.pages.evidence.settings import EvidenceSettings
-from board.pages.hidden_causes.settings import HiddenCausesSettings
-from board.shared.separation.settings import IndependenceSettings
-from board.workspace import LessonSettings
-from board.pages.lessons.practice.settings import PracticeSettings
-from board.pages.sampling.settings import SamplingSettings
-from board.pages.structure.settings import StructureSettings
 
-Page = Literal[
-    "evidence",
-    "build",
-    "independence",
-    "structure",
-    "elimination",
-    "sampling",
-    "hidden_causes",
-    "lessons",
-]
 Point = tuple[float, float]
 StoredFinding = str | tuple[float, ...]
+Rename = Callable[[str], str | None]
+"""A node's name after an edit, or None if it is gone."""
+Origins = Sequence[tuple[str, str | None]]
+"""A node's new states in order, each with the old state that it continues, or None."""
+
+
+class Attachment(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What an application keeps in `Scene.settings` to have it follow edits. No field is needed."""
+
+    KEY: ClassVar[str]
+
+    def following(self, rename: Rename, network: Network) -> Self:
+        """This after an edit that gave `network`."""
+        return self
+
+    def restated(self, name: str, origins: Origins) -> Self:
+        """This after an edit of the states of `name`."""
+        return self
 
 
 class Scene(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A network, where it is drawn, what is known, and what each page is showing."""
+    """A network, where it is drawn, what is known, and what an application shows of it."""
 
     network: Network
     title: str = ""
@@ -45,30 +42,25 @@ class Scene(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     interventions: Mapping[str, str] = {}
     target: str | None = None
     """The variable that the pages follow."""
-    page: Page = "evidence"
+    page: str = "evidence"
     lesson: "Lesson | None" = None
     """The lesson that is being played or recorded."""
-    teaching: LessonSettings = LessonSettings()
-    build: BuildSettings = BuildSettings()
-    observing: EvidenceSettings = EvidenceSettings()
-    deciding: DecisionSettings = DecisionSettings()
-    independence: IndependenceSettings = IndependenceSettings()
-    structure: StructureSettings = StructureSettings()
-    elimination: EliminationSettings = EliminationSettings()
-    sampling: SamplingSettings = SamplingSettings()
-    hidden_causes: HiddenCausesSettings = HiddenCausesSettings()
-    practice: PracticeSettings = PracticeSettings()
+    settings: Mapping[str, Any] = {}
+    """The application's own, by key: each an Attachment, or the plain values that a file held."""
 
     def replace(self, **changes: Any) -> Self:
         return msgspec.structs.replace(self, **changes)
 
-    def without_lesson(self) -> Self:
-        return self.replace(lesson=None, teaching=LessonSettings())
+    def with_settings(self, *attachments: Attachment) -> Self:
+        """One that has only its defaults is left out, so that equal scenes compare equal."""
+        settings = {**self.settings, **{new.KEY: new for new in attachments}}
+        for new in attachments:
+            if new == type(new)():
+                del settings[new.KEY]
+        return self.replace(settings=settings)
 
-    def with_settings(self, *settings: Settings) -> Self:
-        """The scene with each of `settings` in place of the one of its type."""
-        field_of = {type(value): field for field, value in self.settings().items()}
-        return self.replace(**{field_of[type(new)]: new for new in settings})
+    def attachments(self) -> list[Attachment]:
+        return [value for value in self.settings.values() if isinstance(value, Attachment)]
 
     def with_network(self, network: Network, renamed: Mapping[str, str] | None = None) -> Self:
         """The scene on an edited network: names follow, and what no longer fits drops out."""
@@ -87,16 +79,10 @@ class Scene(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
             evidence=fitting(self.evidence),
             interventions=fitting(self.interventions),
             target=self.target and rename(self.target),
-            **{field: old.following(rename, network) for field, old in self.settings().items()},
-        )
-
-    def settings(self) -> dict[str, Settings]:
-        """Each page's settings, by field name."""
-        values = msgspec.structs.asdict(self).items()
-        return {field: value for field, value in values if isinstance(value, Settings)}
+        ).with_settings(*(old.following(rename, network) for old in self.attachments()))
 
 
-class Step(msgspec.Struct, frozen=True):
+class LessonStep(msgspec.Struct, frozen=True):
     """A scene and what to say of it. The texts may hold numbers to compute, in braces."""
 
     scene: Scene
@@ -110,7 +96,7 @@ class Lesson(msgspec.Struct, frozen=True, dict=True):
 
     title: str = ""
     description: str = ""
-    steps: tuple[Step, ...] = ()
+    steps: tuple[LessonStep, ...] = ()
 
 
 def _fits(network: Network, name: str, finding: StoredFinding) -> bool:

@@ -12,20 +12,12 @@ from typing import Literal, get_args
 
 from ..errors import InvalidQuery
 from ..model.network import Network
-from .question import Kind
-from .question import Level
 from .belief import Belief
 from .elimination import NewFactor
 from .equivalence import Equivalence
-from .networks import WHOLE
-from .networks import excerpt
-from .networks import generated_graph
-from .question import LENIENT
-from .question import NoQuestion
-from .question import Question
-from .separation import Blanket
-from .separation import Separation
-from .separation import Separator
+from .networks import WHOLE, excerpt, generated_graph
+from .question import LENIENT, Kind, Level, NoQuestion, Question
+from .separation import Blanket, Separation, Separator
 from .weight import Weight
 
 KINDS: dict[Kind, type[Question]] = {

@@ -8,23 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import ImpossibleEvidence
-from ..model.graph import Graph
-from ..independence import d_separated
-from ..independence import trails
+from ..independence import d_separated, trails
 from ..inference.exact import joint_posterior
-from ..model.network import Network
-from ..model.network import per_network
-from ..model.nodes import Node
-from ..model.nodes import Recipe
-from ..model.nodes import Variable
+from ..model.graph import Graph
+from ..model.network import Network, per_network
+from ..model.nodes import Node, Recipe, Variable
 from ..model.recipes import filled
 from .networks import STATES
-from .question import LENIENT
-from .question import Draft
-from .question import Question
-from .question import in_order
-from .question import observable
-from .question import some
+from .question import LENIENT, Candidate, Question, in_order, observable, some
 
 _KNOWN = {LENIENT: (0, 1, 2), 1: (0, 1), 2: (1,), 3: (2, 3)}
 _MOST_ENTRIES = {LENIENT: 600, 1: 80, 2: 80, 3: 80}
@@ -75,7 +66,7 @@ class Belief(Question):
         return Network(nodes)
 
     @classmethod
-    def draft(cls, net: Network, rng: Random, level: int) -> Draft | None:
+    def draft(cls, net: Network, rng: Random, level: int) -> Candidate | None:
         x = rng.choice(net.graph.nodes)
         if not (others := observable(net, [x])):
             return None
@@ -102,7 +93,7 @@ class Belief(Question):
         if question.causal and not question._follows_from_the_graph():
             return None
         # Past the first level, "like states rise together" must be no help.
-        return Draft(question, question.solution, (len(given), level > 1 and i == j))
+        return Candidate(question, question.solution, (len(given), level > 1 and i == j))
 
     @property
     def gist(self) -> Hashable:

@@ -2,18 +2,12 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from ..caching import cached_property
 from random import Random
 
-from ..inference.elimination import Plan
-from ..inference.elimination import Problem
-from ..inference.elimination import make_plan
+from ..caching import cached_property
+from ..inference.elimination import EliminationPlan, Problem, make_plan
 from ..model.network import Network
-from .question import LENIENT
-from .question import Draft
-from .question import Question
-from .question import observable
-from .question import some
+from .question import LENIENT, Candidate, Question, observable, some
 
 Scope = tuple[str, ...]
 
@@ -34,7 +28,7 @@ class NewFactor(Question):
     observed: tuple[str, ...]
 
     @classmethod
-    def draft(cls, net: Network, rng: Random, level: int) -> Draft | None:
+    def draft(cls, net: Network, rng: Random, level: int) -> Candidate | None:
         observed = some(rng, observable(net), _OBSERVED[level])
         free = [name for name in net if name not in observed]
         rng.shuffle(free)
@@ -46,7 +40,7 @@ class NewFactor(Question):
         if earlier and not question.factors_used:
             return None
         neighbours = {*net.graph.parents_of[variable], *net.graph.children_of[variable]}
-        return Draft(question, "neighbours" if scope <= neighbours else "more")
+        return Candidate(question, "neighbours" if scope <= neighbours else "more")
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -76,7 +70,7 @@ class NewFactor(Question):
         return {step.variable: step.scope for i, step in numbered if i in steps[-1].inputs}
 
     @cached_property
-    def _plan(self) -> Plan:
+    def _plan(self) -> EliminationPlan:
         evidence = {name: self.network[name].states[0] for name in self.observed}
         problem = Problem.of(self.network, self.choices, evidence, prune=())
         return make_plan(problem, (*self.earlier, self.variable), "min-fill")

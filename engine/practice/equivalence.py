@@ -5,14 +5,11 @@ from dataclasses import dataclass
 from random import Random
 
 from ..errors import CycleError
-from ..model.graph import Graph
-from ..independence import equivalent
-from ..independence import reversible_edges
+from ..independence import equivalent, reversible_edges
 from ..independence.equivalence import with_reversed
+from ..model.graph import Graph
 from ..model.network import Network
-from .question import LENIENT
-from .question import Draft
-from .question import Question
+from .question import LENIENT, Candidate, Question
 
 _REVERSED = {LENIENT: (0, 1), 1: (1, 1, 2), 2: (2,), 3: (2, 3, 4)}
 _REWIRED = 0.1
@@ -31,7 +28,7 @@ class Equivalence(Question):
     other: Graph
 
     @classmethod
-    def draft(cls, net: Network, rng: Random, level: int) -> Draft | None:
+    def draft(cls, net: Network, rng: Random, level: int) -> Candidate | None:
         graph, count = net.graph, rng.choice(_REVERSED[level])
         pool = rng.choice([graph.edges, reversible_edges(graph)])
         if len(pool) < max(count, 1):
@@ -46,7 +43,9 @@ class Equivalence(Question):
         if other == graph:
             return None
         changed = len(set(other.edges) - set(graph.edges))
-        return Draft(question, question.solution, (changed, len(other.edges) - len(graph.edges)))
+        return Candidate(
+            question, question.solution, (changed, len(other.edges) - len(graph.edges))
+        )
 
     @property
     def gist(self) -> Hashable:

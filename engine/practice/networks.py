@@ -5,8 +5,7 @@ from random import Random
 
 from ..model.graph import Graph
 from ..model.network import Network
-from ..model.nodes import Node
-from ..model.nodes import Variable
+from ..model.nodes import Node, Variable
 from .question import in_order
 
 WHOLE = 20

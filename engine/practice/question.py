@@ -4,13 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from random import Random
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from ..errors import InvalidQuery
 from ..model.graph import Graph
 from ..model.network import Network
-from .question import Kind
 
+Kind = Literal[
+    "separation", "separator", "blanket", "belief", "elimination", "weight", "equivalence"
+]
+Level = Literal[1, 2, 3]
 Answer = str | tuple[str, ...]
 """A word or a typed number, or a set of nodes."""
 
@@ -22,7 +25,7 @@ class NoQuestion(InvalidQuery):
     """The network allows no fair question of the kind that was asked for."""
 
 
-class Draft(NamedTuple):
+class Candidate(NamedTuple):
     """A question that may be asked."""
 
     question: "Question"
@@ -51,7 +54,7 @@ class Question(ABC):
 
     @classmethod
     @abstractmethod
-    def draft(cls, net: Network, rng: Random, level: int) -> Draft | None:
+    def draft(cls, net: Network, rng: Random, level: int) -> Candidate | None:
         """One random try at a question on a network of at least two variables."""
 
     @property

@@ -2,22 +2,13 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from ..caching import cached_property
 from itertools import islice
 from random import Random
 
-from ..independence import d_separated
-from ..independence import markov_blanket
-from ..independence import minimal_separators
-from ..independence import trails
+from ..caching import cached_property
+from ..independence import d_separated, markov_blanket, minimal_separators, trails
 from ..model.network import Network
-from .question import LENIENT
-from .question import Answer
-from .question import Draft
-from .question import Question
-from .question import in_order
-from .question import observable
-from .question import some
+from .question import LENIENT, Answer, Candidate, Question, in_order, observable, some
 
 NO_SET = "no set"
 """The answer that nothing separates, which is not the same as the empty set."""
@@ -48,7 +39,7 @@ class Separation(Question):
     given: tuple[str, ...]
 
     @classmethod
-    def draft(cls, net: Network, rng: Random, level: int) -> Draft | None:
+    def draft(cls, net: Network, rng: Random, level: int) -> Candidate | None:
         x, y = rng.sample(net.graph.nodes, 2)
         if (distance := _distance(net, x, y, level)) is None:
             return None
@@ -58,7 +49,7 @@ class Separation(Question):
             given = next(minimal_separators(net, x, y), given)
         question = cls(net, x, y, given)
         # Nodes that are far apart, or have much observed between them, are more often separated.
-        return Draft(question, question.solution, (distance, len(given)))
+        return Candidate(question, question.solution, (distance, len(given)))
 
     @property
     def gist(self) -> Hashable:
@@ -82,16 +73,16 @@ class Separator(Question):
     y: str
 
     @classmethod
-    def draft(cls, net: Network, rng: Random, level: int) -> Draft | None:
+    def draft(cls, net: Network, rng: Random, level: int) -> Candidate | None:
         x, y = rng.sample(net.graph.nodes, 2)
         question = cls(net, x, y)
         if question.solution == NO_SET:
-            return Draft(question, NO_SET)
+            return Candidate(question, NO_SET)
         if question.is_right(()):
-            return None if _distance(net, x, y, level) is None else Draft(question, "empty")
+            return None if _distance(net, x, y, level) is None else Candidate(question, "empty")
         if question.is_right(question.choices):
-            return Draft(question, "everything")
-        return Draft(question, "choice") if len(question.solution) >= level - 1 else None
+            return Candidate(question, "everything")
+        return Candidate(question, "choice") if len(question.solution) >= level - 1 else None
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -124,12 +115,12 @@ class Blanket(Question):
     node: str
 
     @classmethod
-    def draft(cls, net: Network, rng: Random, level: int) -> Draft | None:
+    def draft(cls, net: Network, rng: Random, level: int) -> Candidate | None:
         question = cls(net, rng.choice(net.graph.nodes))
         blanket = markov_blanket(net, question.node)
         if not max(level, 1) <= len(blanket.nodes) < len(question.choices):
             return None
-        return Draft(question, "more" if blanket.spouses else "neighbours")
+        return Candidate(question, "more" if blanket.spouses else "neighbours")
 
     @property
     def choices(self) -> tuple[str, ...]:

@@ -9,18 +9,13 @@ from typing import NamedTuple
 
 from ..editing.cells import parse_number
 from ..errors import InvalidQuery
-from ..model.graph import Graph
 from ..inference.sampling import walk
 from ..inference.sampling.events import Drawn
+from ..model.graph import Graph
 from ..model.network import Network
 from ..model.nodes import Variable
 from .networks import STATES
-from .question import LENIENT
-from .question import Answer
-from .question import Draft
-from .question import Question
-from .question import observable
-from .question import some
+from .question import LENIENT, Answer, Candidate, Question, observable, some
 
 SHOWN_FIGURES = 4
 """The significant figures of the table entries that a question shows."""
@@ -65,7 +60,7 @@ class Weight(Question):
         return Network(nodes)
 
     @classmethod
-    def draft(cls, net: Network, rng: Random, level: int) -> Draft | None:
+    def draft(cls, net: Network, rng: Random, level: int) -> Candidate | None:
         observed = some(rng, observable(net), _FINDINGS[level])
         if level > LENIENT and not any(net[name].parents for name in observed):
             return None
@@ -80,7 +75,7 @@ class Weight(Question):
             needed[0] = _complement(net, needed[0])
         entries = needed + _decoys(net, rng, sample, observed)[: _ENTRIES[level] - len(needed)]
         entries.sort(key=lambda entry: (net.graph.nodes.index(entry.variable), entry))
-        return Draft(cls(net, {name: sample[name] for name in net}, observed, tuple(entries)))
+        return Candidate(cls(net, {name: sample[name] for name in net}, observed, tuple(entries)))
 
     @property
     def factors(self) -> tuple[Entry, ...]:

@@ -1,66 +1,56 @@
-"""The Streamlit component that carries data to the modules in web/ and operations back."""
+"""The component that loads web/, and the libraries that draw charts, diagrams and formulas."""
 
 import hashlib
+import json
+import os
+from importlib.util import find_spec
 from pathlib import Path
 
-import msgspec
 import streamlit as st
 from streamlit.components import v1, v2
 from streamlit.components.v2.types import ComponentRenderer
 
-from board.channel.session import Message
-from board.channel.session import current_session
-from board.workspace import Workspace
-from board.view import Drawing
-from board.channel.payload import payload
+from board.view.charts import COLOURS
 
-_WEB = Path(__file__).parent / "web"
-
-
-def draw(workspace: Workspace, *drawings: Drawing, wide: bool = False) -> None:
-    """Show one drawing, or two side by side. `wide` gives the panel half of the window."""
-    session = current_session()
-    session.drawn = True
-    _mount_board(payload(session, workspace, drawings, wide))
-
-
-def await_greeting() -> None:
-    """Ask the tab for its autosave."""
-    _mount_board(msgspec.json.encode({"receipt": current_session().inbox.receipt}))
-
-
-def table_editor(table: object) -> None:
-    """Show the grid of web/table."""
-    data = {"table": table, "acknowledged": current_session().acknowledged}
-    _component()(key="table", data=msgspec.json.encode(data))
-
-
-def _mount_board(data: bytes) -> None:
-    _component()(key="board", data=data, on_message_change=_receive)
-
-
-def _receive() -> None:
-    message = st.session_state.get("board", {}).get("message")
-    if message:
-        current_session().receive(msgspec.convert(message, Message))
-        if st.query_params:
-            st.query_params.clear()
+from .navigation import ROOT
 
 
 @st.cache_resource(show_spinner=False)
-def _component() -> ComponentRenderer:
-    # Inline JavaScript would travel with every rerun and could not import its neighbours, so the
-    # folder is served as a component's assets. The digest in its name defeats stale caches.
-    content = b"".join(path.read_bytes() for path in sorted(_WEB.rglob("*.*")))
-    assets = v1.declare_component(hashlib.sha256(content).hexdigest()[:12], path=_WEB)
+def component() -> ComponentRenderer:
+    (katex,) = (_package("streamlit") / "static/static/js").glob("katex.*.js")
+    settings = {
+        "web": _served(ROOT / "web", "mount.js"),
+        "main": _served(Path(__file__).with_name("web"), "main.js"),
+        "plotly": _served(_package("plotly") / "package_data", "plotly.min.js"),
+        "agraph": _served(_package("streamlit_agraph") / "frontend/build", "index.html"),
+        "katex": f"static/js/{katex.name}",
+        "colours": COLOURS,
+        "sharedHost": os.environ.get("BAYESBOARD_SHARED_HOST"),
+    }
     # Only the browser knows a proxy's prefix: it is where Streamlit's own script came from.
-    loader = f"""const script = document.querySelector('script[src*="static/js/"]').src;
-        const address = new URL("../../component/{assets.name}/main.js", script).href;
-        const main = import(address);
-        export default (component) => main.then(
-            (module) => module.receive(component),
-            () => component.parentElement.replaceChildren(
-                `Bayesboard could not load ${{address}}. Reload, or check your proxy.`
-            ),
+    loader = f"""const settings = {json.dumps(settings)};
+        const base = new URL("../..", document.querySelector('script[src*="static/js/"]').src);
+        const started = import(new URL(settings.main, base)).then((main) => main.start(settings, base));
+        export default (component) => started.then(
+            (receive) => receive(component),
+            () => document.body.replaceChildren(`Bayesboard could not load ${{base}}component/. ` +
+                "Reload, or check that a proxy passes it on."),
         );"""
     return v2.component("bayesboard", js=loader, isolate_styles=False)
+
+
+def _package(name: str) -> Path:
+    """An installed package's folder. Importing it would take a second."""
+    spec = find_spec(name)
+    assert spec and spec.origin, f"{name} is not installed."
+    return Path(spec.origin).parent
+
+
+def _served(folder: Path, file: str) -> str:
+    """The address of a file once its folder is served as a component's assets.
+
+    Inline JavaScript would travel with every rerun. The digest in the name defeats stale caches.
+    """
+    stamps = [(path, path.stat().st_mtime_ns) for path in sorted(folder.rglob("*.*"))]
+    digest = hashlib.sha256(repr(stamps).encode()).hexdigest()[:12]
+    return f"component/{v1.declare_component(digest, path=folder).name}/{file}"

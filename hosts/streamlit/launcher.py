@@ -40,7 +40,7 @@ def main() -> None:
     options = parser.parse_args()
     if options.file and not options.file.is_file():
         parser.error(f"there is no file {options.file}")
-    arguments = ["run", str(Path(__file__).with_name("app.py"))]
+    arguments = ["run", str(Path(__file__).parents[2] / "app.py")]
     port, hosts = options.port, options.host
     # A proxy may put its own name in Host, and then the visitor's is only in Origin.
     arguments += [f"--server.corsAllowedOrigins=http://{host}" for host in hosts]

@@ -2,12 +2,10 @@
 
 import importlib
 import json
-import pkgutil
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -20,23 +18,14 @@ from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 @asynccontextmanager
 async def start(app: object) -> AsyncIterator[None]:
-    import_everything()
+    # Each visitor runs in a thread, and threads that import the same module at once can fail.
+    importlib.import_module(".page", __package__)
     if not st.get_option("server.headless"):
         address = server_util.get_url(
             server_util.get_display_address(st.get_option("server.address"))
         )
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     yield
-
-
-def import_everything() -> None:
-    """Each visitor runs in a thread, and threads that import the same packages at once can fail."""
-    for package in ("engine", "ui"):
-        folder = Path(__file__).parent.parent / package
-        for module in pkgutil.walk_packages([str(folder)], f"{package}."):
-            importlib.import_module(module.name)
-    # Streamlit imports it late, and Plotly would use it half made.
-    importlib.import_module("pandas")
 
 
 class ExplainRefusals:

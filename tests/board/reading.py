@@ -3,9 +3,8 @@
 import html
 import re
 
+from board.workspace import Workspace, apply
 from tests.support import example_scene
-from board.workspace import apply
-from board.workspace import Workspace
 
 
 def after(start, *operations):

@@ -6,12 +6,11 @@ import re
 from board.pages.elimination import question as elimination
 from board.pages.elimination import steps
 from board.pages.elimination.stages import stage_of
-from board.pages.sampling import panel
-from board.pages.sampling import watch
-from board.pages.sampling.question import Question
+from board.pages.sampling import panel, watch
+from board.pages.sampling.question import Estimand
 from board.pages.sampling.runs import current_runs
-from board.workspace import Situation
-from board.workspace import Workspace
+from board.pages.sampling.settings import SamplingSettings
+from board.workspace import Situation, Workspace
 
 
 def plain(markup):
@@ -20,14 +19,14 @@ def plain(markup):
 
 def sampled(scene):
     """The question and the finished runs of the scene's tool."""
-    situation, settings = Situation(scene), scene.sampling
+    situation, settings = Situation(scene), SamplingSettings.of(scene)
     store = current_runs(Workspace(scene), situation)
     methods = panel.TOOLS[settings.tool or "Compare"].methods(settings)
     runs = [store.of(situation, method) for method in methods]
     for run in runs:
         while not run.done:
             run.step()
-    return Question(situation, situation.network[situation.target]), runs
+    return Estimand(situation, situation.network[situation.target]), runs
 
 
 def watched(scene):
@@ -38,7 +37,7 @@ def watched(scene):
 
 
 def posed(scene):
-    return elimination.Question.of(Workspace(scene), Situation(scene))
+    return elimination.Estimand.of(Workspace(scene), Situation(scene))
 
 
 def stage(scene):

@@ -5,16 +5,14 @@ import re
 import numpy as np
 import pytest
 
-from engine import EngineError
-from engine import load
+from board.pages.build.data import matching
+from board.pages.build.data.upload import Data
+from board.view import op
+from board.workspace import Workspace, apply
+from engine import EngineError, load
 from engine.model.scene import Scene
 from tests.engine.learning.test_other_programs import FILES
 from tests.support import example_scene
-from board.pages.build.data import matching
-from board.pages.build.data.upload import Data
-from board.workspace import apply
-from board.view import op
-from board.workspace import Workspace
 
 CODED = b"Burglary,Earthquake,Alarm\n0,0,0\n0,0,0\n0,1,1\n1,0,1\n0,0,0\n"
 

@@ -4,23 +4,15 @@ import numpy as np
 import pytest
 import streamlit as st
 
-from engine import Graph
-from engine import Network
-from engine import Scene
-from engine import posteriors
+from board.pages.elimination import cliques, compare, order, steps
+from board.pages.elimination.controls import query_row
+from board.pages.elimination.question import EliminationQuery
+from board.pages.elimination.settings import EliminationSettings
+from board.view import numerals, op
+from board.workspace import Situation, Workspace, apply
+from engine import Graph, Network, Scene, posteriors
 from engine.inference.elimination import HEURISTICS
 from tests.support import example_scene, random_graph, random_network
-from board.view import text
-from board.pages.elimination import cliques
-from board.pages.elimination import compare
-from board.pages.elimination import order
-from board.pages.elimination import steps
-from board.pages.elimination.controls import query_row
-from board.pages.elimination.question import Question
-from board.workspace import Situation
-from board.workspace import apply
-from board.view import op
-from board.workspace import Workspace
 
 
 @pytest.fixture
@@ -33,9 +25,11 @@ def shown(monkeypatch):
         monkeypatch.setattr(module, "diagram", lambda *arguments, **options: None)
 
     def show(tool, scene, **settings):
-        workspace = Workspace(scene.with_settings(scene.elimination.replace(**settings)))
+        workspace = Workspace(
+            scene.with_settings(EliminationSettings.of(scene).replace(**settings))
+        )
         situation = Situation(workspace.scene)
-        question = Question.of(workspace, situation)
+        question = EliminationQuery.of(workspace, situation)
         written.clear()
         tool.drawing(situation, question)
         tool.panel(workspace, situation, question, query_row(situation, question))
@@ -61,7 +55,7 @@ def test_any_settings_lead_to_the_posterior(shown, seed):
         assert "bb-callout" in shown(tool, scene, also=("V4", "gone"), **stored)
     for step in range(-1, 6):
         assert "bb-callout" in shown(steps, scene, step=step, also=("V4",), **stored)
-    answer = text.percent(posteriors(net, evidence, do)[target]["1"])
+    answer = numerals.percent(posteriors(net, evidence, do)[target]["1"])
     assert f">{answer}</b>." in shown(steps, scene, step=10**9, **stored)
 
 
@@ -81,7 +75,7 @@ def test_an_order_keeps_what_it_names_until_pruning_is_switched_on_again():
     workspace = Workspace(example_scene("extended-student"))
 
     def pruned():
-        return Question.of(workspace, Situation(workspace.scene)).problem.pruned
+        return EliminationQuery.of(workspace, Situation(workspace.scene)).problem.pruned
 
     assert pruned() == {"H": "barren"}
     for name in "HC":
@@ -89,4 +83,4 @@ def test_an_order_keeps_what_it_names_until_pruning_is_switched_on_again():
     assert pruned() == {}
     apply(workspace, op("prune"))
     apply(workspace, op("prune"))
-    assert (pruned(), workspace.scene.elimination.order) == ({"H": "barren"}, ("C",))
+    assert (pruned(), EliminationSettings.of(workspace.scene).order) == ({"H": "barren"}, ("C",))

@@ -3,17 +3,14 @@
 import numpy as np
 import pytest
 
-from engine import Scene
-from engine import most_probable
-from tests.support import example_scene, random_graph, random_network
-from board.pages.elimination import cliques
-from board.pages.elimination import compare
+from board.pages.elimination import cliques, compare
 from board.pages.elimination.controls import query_row
 from board.pages.elimination.formulas import Notation
-from board.workspace import Situation
-from board.workspace import apply
+from board.pages.elimination.settings import EliminationSettings
 from board.view import op
-from board.workspace import Workspace
+from board.workspace import Situation, Workspace, apply
+from engine import Scene, most_probable
+from tests.support import example_scene, random_graph, random_network
 
 from .screens import plain, posed, stage
 
@@ -22,7 +19,7 @@ def sprinkling(target, evidence=None, **settings):
     scene = example_scene("sprinkler").replace(
         target=target, evidence=evidence or {}, interventions={"Sprinkler": "true"}
     )
-    return scene.with_settings(scene.elimination.replace(**settings))
+    return scene.with_settings(EliminationSettings.of(scene).replace(**settings))
 
 
 def factors(scene):

@@ -3,22 +3,15 @@
 from itertools import permutations
 
 import pytest
+from tests.ui.reading import after, plain
 
-from engine import Decision
-from engine import Network
-from engine import Scene
-from engine import Utility
+from board.pages.evidence import doing, findings, follow, joint
+from board.pages.evidence.decisions import ask
+from board.view import numerals, op
+from board.workspace import Situation
+from engine import Decision, Network, Scene, Utility
 from engine.inference.information import mutual_information
 from tests.support import binary, enumerate_posterior, example_scene
-from tests.ui.reading import after, plain
-from board.view import text
-from board.pages.evidence.decisions import ask
-from board.pages.evidence import findings
-from board.pages.evidence import follow
-from board.pages.evidence import joint
-from board.pages.evidence import doing
-from board.workspace import Situation
-from board.view import op
 
 
 def seeing(node, state):
@@ -58,7 +51,7 @@ def test_each_row_of_follow_is_what_the_card_showed(clicks):
     words = said(follow, after("airport", *operations), "Flight")
     for count, (node, state) in enumerate(clicks, 1):
         card = Situation(after("airport", *operations[:count]).scene).posteriors["Flight"]["caught"]
-        assert f"+ {node} = {state} {text.percent(card)}" in words
+        assert f"+ {node} = {state} {numerals.percent(card)}" in words
 
 
 def test_a_finding_that_acts_only_through_the_policy_is_not_called_separated():

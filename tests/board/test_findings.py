@@ -2,10 +2,9 @@
 
 import pytest
 
-from tests.support import example_scene
-from board.workspace import apply
 from board.view import op
-from board.workspace import Workspace
+from board.workspace import Workspace, apply
+from tests.support import example_scene
 
 
 @pytest.fixture

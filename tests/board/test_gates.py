@@ -5,17 +5,15 @@ import random
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import Network
-from engine import Scene
-from engine.model import recipes
+from board.pages.build.settings import BuildSettings
+from board.pages.build.table import off_states
+from board.view import op
+from board.workspace import Workspace, apply
+from engine import Graph, Network, Scene
 from engine.formats import native
+from engine.model import recipes
 from engine.model.nodes import Recipe
 from tests.support import example_scene
-from board.pages.build.table import off_states
-from board.workspace import apply
-from board.view import op
-from board.workspace import Workspace
 
 STRENGTHS = {"Burglary": 0.9, "Earthquake": 0.3}
 AGAIN = op("fill", node="Alarm", recipe={"gate": "noisy-or", "noise": 0.1})
@@ -72,7 +70,10 @@ def test_strengths_and_off_states_follow_every_reordering(seed):
 def test_a_new_parent_has_no_strength_and_the_others_keep_theirs():
     workspace = burglary()
     apply(workspace, op("add_node", at=[0, 0]))
-    apply(workspace, op("add_edge", parent=workspace.scene.build.selected[0], child="Alarm"))
+    apply(
+        workspace,
+        op("add_edge", parent=BuildSettings.of(workspace.scene).selected[0], child="Alarm"),
+    )
     assert workspace.scene.network["Alarm"].recipe.strengths == (0.9, 0.3, 0)
 
 

@@ -3,16 +3,13 @@ import random
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import Network
-from engine import Scene
+from board.pages.build.graph_operations import shown_text
+from board.view import op
+from board.workspace import Workspace, apply
+from engine import Graph, Network, Scene
 from engine.editing import find_renaming
 from engine.model.graph_text import format_graph
 from tests.support import example_scene, random_graph, random_network
-from board.pages.build.graph_operations import shown_text
-from board.workspace import apply
-from board.view import op
-from board.workspace import Workspace
 
 
 def retyped(workspace, names, more=""):

@@ -2,22 +2,18 @@
 
 import numpy as np
 import pytest
-
-from engine import Network
-from engine import Scene
-from engine.causal import Hedge
-from engine.formats import native
-from board.pages.hidden_causes.settings import Pinned
-from tests.support import binary, enumerate_joint, enumerate_posterior, example_scene
 from tests.ui.reading import after, plain
-from board.pages.hidden_causes import constraints
-from board.pages.hidden_causes import effects
-from board.pages.hidden_causes import flatness
-from board.pages.hidden_causes import formulas
+
+from board.pages.hidden_causes import constraints, effects, flatness, formulas
+from board.pages.hidden_causes.settings import HiddenCausesSettings, Pinned
 from board.pages.hidden_causes.shown import shown
 from board.pages.hidden_causes.study import Study
-from board.workspace import Situation
 from board.view import op
+from board.workspace import Situation
+from engine import Network, Scene
+from engine.causal import Hedge
+from engine.formats import native
+from tests.support import binary, enumerate_joint, enumerate_posterior, example_scene
 
 
 def test_a_kept_constraint_follows_a_rename_and_a_save_and_comes_back_on_undo():
@@ -37,7 +33,9 @@ def test_a_kept_constraint_follows_a_rename_and_a_save_and_comes_back_on_undo():
 def test_any_stored_choice_is_safe():
     scene = example_scene("five-chain")
     cycle = Pinned(("A", "B"), (("A", "B"), ("B", "A")), ())
-    settings = scene.hidden_causes.replace(pinned=cycle, constraint=99, values={"V1": "gone"})
+    settings = HiddenCausesSettings.of(scene).replace(
+        pinned=cycle, constraint=99, values={"V1": "gone"}
+    )
     study = Study(scene.with_settings(settings))
     assert (shown(study).position, study.values(["V1"])) == (2, {"V1": "1"})
 
@@ -119,7 +117,7 @@ def test_an_edge_that_breaks_the_constraint_says_how_the_table_changed():
 )
 def test_any_other_edge_leaves_the_distribution_as_it_was(tool, child):
     scene = example_scene("verma")
-    scene = scene.with_settings(scene.hidden_causes.replace(tool=tool))
+    scene = scene.with_settings(HiddenCausesSettings.of(scene).replace(tool=tool))
     edited = after(scene, op("add_effect", parent="A", child=child)).scene.network
     assert edited.graph.has_edge("A", child)
     assert enumerate_joint(edited) == pytest.approx(enumerate_joint(scene.network))

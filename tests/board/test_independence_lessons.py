@@ -2,23 +2,18 @@
 
 import numpy as np
 import pytest
-
-from tests.support import enumerate_posterior
-from tests.ui.test_independence_tools import words
-from board.pages.independence import algebra
-from board.pages.independence import find
-from board.pages.independence import noise
-from board.pages.independence import numbers
-from board.pages.independence import search
-from board.pages.independence import trails
-from board.shared.separation.question import Question
 from board.pages.lessons.numbers import computed
+from tests.ui.test_independence_tools import words
+
+from board.pages.independence import algebra, find, noise, numbers, search, trails
 from board.pages.lessons.shelf import catalogue
 from board.pages.structure import tools
 from board.pages.structure.subject import Subject
-from board.workspace import apply
+from board.shared.separation.question import SeparationQuery
+from board.shared.separation.settings import IndependenceSettings
 from board.view import op
-from board.workspace import Workspace
+from board.workspace import Workspace, apply
+from tests.support import enumerate_posterior
 
 LESSONS = {2: "chain-fork-collider", 3: "no-guarantee", 4: "reading-a-graph", 5: "i-maps"}
 TOOLS = {
@@ -41,7 +36,7 @@ def panel(scene):
     if scene.page == "structure":
         return words(tools.view(scene))
     assert scene.page == "independence"
-    return words(TOOLS[scene.independence.tool].view(Question.of(scene)))
+    return words(TOOLS[IndependenceSettings.of(scene).tool].view(SeparationQuery.of(scene)))
 
 
 @pytest.mark.parametrize(
@@ -113,7 +108,7 @@ def test_the_slider_closes_the_gap_only_at_its_ends():
     closed = []
     for epsilon in np.arange(51) / 100:
         apply(workspace, op("noise", epsilon=float(epsilon)))
-        if numbers.Numbers.of(Question.of(workspace.scene)).check.agrees[1]:
+        if numbers.Numbers.of(SeparationQuery.of(workspace.scene)).check.agrees[1]:
             closed.append(epsilon)
     assert closed == [0, 0.5]
 
@@ -129,4 +124,4 @@ def test_the_order_from_the_calls_links_the_calls_and_the_causes():
 
 def test_the_lessons_ball_starts_again_when_the_question_changes():
     scene = step("4.8")[0]
-    assert "First mark" in panel(scene.with_settings(scene.independence.replace(z=())))
+    assert "First mark" in panel(scene.with_settings(IndependenceSettings.of(scene).replace(z=())))

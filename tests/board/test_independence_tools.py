@@ -6,28 +6,17 @@ import re
 import numpy as np
 import pytest
 
-from engine import Decision
-from engine import Graph
-from engine import Network
-from engine import Scene
-from engine import Utility
+from board.pages.independence import algebra, find, numbers, search, trails
+from board.pages.structure import equivalence, imap, order, perfect
+from board.pages.structure.settings import StructureSettings
+from board.pages.structure.subject import Subject
+from board.shared.separation.question import SeparationQuery
+from board.shared.separation.settings import IndependenceSettings
+from board.view import EdgeMark, op
+from board.workspace import Workspace, apply
+from engine import Decision, Graph, Network, Scene, Utility
 from tests.engine.decisions.diagrams import wildcatter
 from tests.support import binary, example_scene, random_network
-from board.view import EdgeMark
-from board.pages.independence import algebra
-from board.pages.independence import find
-from board.pages.independence import numbers
-from board.pages.independence import search
-from board.pages.independence import trails
-from board.shared.separation.question import Question
-from board.pages.structure import equivalence
-from board.pages.structure import imap
-from board.pages.structure import order
-from board.pages.structure import perfect
-from board.pages.structure.subject import Subject
-from board.workspace import apply
-from board.view import op
-from board.workspace import Workspace
 
 
 def words(view):
@@ -36,21 +25,21 @@ def words(view):
 
 def scene_of(text, **settings):
     scene = Scene(random_network(np.random.default_rng(0), Graph.parse(text), max_states=2))
-    return Workspace(scene.with_settings(scene.independence.replace(**settings))).scene
+    return Workspace(scene.with_settings(IndependenceSettings.of(scene).replace(**settings))).scene
 
 
 def test_soft_findings_and_interventions_change_the_verdict_in_graph_and_numbers():
     scene = example_scene("portfolio").replace(evidence={"D": (0.2, 0.9)})
-    assert "its descendant D has a soft finding" in words(trails.view(Question.of(scene)))
-    assert ": dependent" in words(numbers.view(Question.of(scene)))
-    forced = Question.of(scene.replace(interventions={"C": "1"}))
+    assert "its descendant D has a soft finding" in words(trails.view(SeparationQuery.of(scene)))
+    assert ": dependent" in words(numbers.view(SeparationQuery.of(scene)))
+    forced = SeparationQuery.of(scene.replace(interventions={"C": "1"}))
     assert "No trail joins them" in words(trails.view(forced))
     assert "guaranteed by the graph" in words(numbers.view(forced))
     assert "C = 0: cannot occur" in words(numbers.view(forced))
 
 
 def test_stored_sets_are_made_disjoint_and_observable():
-    question = Question.of(
+    question = SeparationQuery.of(
         scene_of("A <-> B; B -> C", x=("A", "A"), y=("A", "B"), z=("B", "U_A_B", "C"))
     )
     assert (question.x, question.y, question.z) == (("A",), ("B",), ("C",))
@@ -61,28 +50,30 @@ def test_a_hidden_node_is_refused_for_z():
     workspace = Workspace(scene_of("A <-> B", x=("A",), y=("B",)))
     apply(workspace, op("pick", node="U_A_B"))
     assert "is hidden" in workspace.notice.text
-    assert workspace.scene.independence.z is None
+    assert IndependenceSettings.of(workspace.scene).z is None
 
 
 def test_too_many_values_of_z_fall_back_on_the_observed_one():
     signs = [f"S{i}" for i in range(25)]
     scene = scene_of(f"A, B -> {', '.join(signs)}", x=("A",), y=("B",))
-    question = Question.of(scene.replace(evidence=dict.fromkeys(signs, "0")))
+    question = SeparationQuery.of(scene.replace(evidence=dict.fromkeys(signs, "0")))
     assert "The observed value of Z: dependent" in words(numbers.view(question))
     assert "Only the 8 shortest trails" in words(trails.view(question))
 
 
 def test_the_algebra_owns_up_when_another_trail_spoils_it():
     scene = scene_of("B -> M -> A; B -> N -> A", x=("A",), y=("B",), z=("N",))
-    assert re.match("N makes a chain.*another trail", words(algebra.view(Question.of(scene))))
+    assert re.match(
+        "N makes a chain.*another trail", words(algebra.view(SeparationQuery.of(scene)))
+    )
 
 
 @pytest.mark.parametrize("position", [-5, 10**12])
 def test_stored_positions_may_be_out_of_range(position):
     scene = scene_of("A -> B -> C", x=("A",), y=("C",), step=position, pages=position)
-    assert ("d-connected" in words(search.view(Question.of(scene)))) == (position > 0)
-    assert "1 trail" in words(trails.view(Question.of(scene)))
-    stored = scene.structure.replace(
+    assert ("d-connected" in words(search.view(SeparationQuery.of(scene)))) == (position > 0)
+    assert "1 trail" in words(trails.view(SeparationQuery.of(scene)))
+    stored = StructureSettings.of(scene).replace(
         member=position, terms=position, order=("Gone", "C"), candidate=(("A", "B"), ("B", "A"))
     )
     subject = Subject.of(scene.with_settings(stored))
@@ -94,7 +85,9 @@ def test_stored_positions_may_be_out_of_range(position):
 
 def test_the_candidate_and_order_follow_a_rename():
     scene = scene_of("A -> B")
-    scene = scene.with_settings(scene.structure.replace(candidate=(("B", "A"),), order=("B", "A")))
+    scene = scene.with_settings(
+        StructureSettings.of(scene).replace(candidate=(("B", "A"),), order=("B", "A"))
+    )
     renamed = scene.with_network(Network.uniform(Graph.parse("A -> Q")), {"B": "Q"}).structure
     assert (renamed.candidate, renamed.order) == ((("Q", "A"),), ("Q", "A"))
 
@@ -102,7 +95,9 @@ def test_the_candidate_and_order_follow_a_rename():
 def test_a_decision_network_has_trails_but_its_utility_has_no_numbers():
     nodes = [binary("W", 0.3), Decision("D", ["a", "b"]), Utility("U", ["W", "D"], np.eye(2))]
     scene = Scene(Network(nodes))
-    question = Question.of(scene.with_settings(scene.independence.replace(x=("W",), y=("U",))))
+    question = SeparationQuery.of(
+        scene.with_settings(IndependenceSettings.of(scene).replace(x=("W",), y=("U",)))
+    )
     assert "Nothing can block the edge W → U" in words(trails.view(question))
     assert "U is a utility" in words(numbers.view(question))
 
@@ -118,21 +113,21 @@ def test_structure_honours_an_intervention_and_never_adopts_its_result():
 
 def test_a_blanket_says_when_it_cannot_be_observed():
     scene = scene_of("A <-> B", find="blanket").replace(target="A")
-    assert "But U_A_B cannot be observed" in words(find.view(Question.of(scene)))
+    assert "But U_A_B cannot be observed" in words(find.view(SeparationQuery.of(scene)))
 
 
 def test_a_trail_may_run_along_what_a_decision_remembers_until_the_action_is_taken():
     scene = Scene(wildcatter())
-    asked = scene.independence.replace(x=("Test",), y=("Drill",), z=("Result",))
+    asked = IndependenceSettings.of(scene).replace(x=("Test",), y=("Drill",), z=("Result",))
     scene = scene.with_settings(asked)
     assert ("Test", "Drill") not in scene.network.graph.edges
-    view = trails.view(Question.of(scene))
+    view = trails.view(SeparationQuery.of(scene))
     assert "Nothing can block the edge Test → Drill" in words(view)
     assert view.drawing.edges["Test", "Drill"] == EdgeMark("active", dashed=True)
-    assert find.view(Question.of(scene)).drawing.edges["Test", "Drill"].dashed
+    assert find.view(SeparationQuery.of(scene)).drawing.edges["Test", "Drill"].dashed
 
     taken = scene.replace(interventions={"Drill": scene.network["Drill"].states[0]})
-    view = trails.view(Question.of(taken))
+    view = trails.view(SeparationQuery.of(taken))
     assert "are d-separated" in words(view)
     assert view.drawing.edges["Result", "Drill"].cut
     assert ("Test", "Drill") not in view.drawing.edges
@@ -140,5 +135,5 @@ def test_a_trail_may_run_along_what_a_decision_remembers_until_the_action_is_tak
 
 def test_the_way_down_from_an_open_collider_stays_lit_where_another_trail_stops():
     scene = scene_of("A -> C; B -> C; C -> D; D -> E; B -> E", x=("A",), y=("B",), z=("D",))
-    edges = trails.view(Question.of(scene)).drawing.edges
+    edges = trails.view(SeparationQuery.of(scene)).drawing.edges
     assert edges["C", "D"] == EdgeMark("observed", dashed=True, stop="D")

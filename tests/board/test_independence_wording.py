@@ -2,31 +2,28 @@
 
 import numpy as np
 import pytest
+from tests.ui.test_independence_tools import scene_of, words
 
+from board.pages.independence import algebra, find, noise, numbers, search, trails
+from board.pages.structure import tools
+from board.pages.structure.settings import StructureSettings
+from board.pages.structure.subject import Subject
+from board.shared.separation.question import SeparationQuery
+from board.shared.separation.settings import IndependenceSettings
+from board.view import op
+from board.workspace import Workspace, apply, set_op
 from engine import Scene
-from engine.model import recipes
 from engine.formats import native
+from engine.model import recipes
 from engine.model.nodes import Recipe
 from tests.engine.independence.test_precision import chain, typed
 from tests.support import example_scene, random_graph, random_network
-from tests.ui.test_independence_tools import scene_of, words
-from board.pages.independence import algebra
-from board.pages.independence import find
-from board.pages.independence import noise
-from board.pages.independence import numbers
-from board.pages.independence import search
-from board.pages.independence import trails
-from board.shared.separation.question import Question
-from board.pages.structure import tools
-from board.pages.structure.subject import Subject
-from board.workspace import apply
-from board.view import op
-from board.workspace import set_op
-from board.workspace import Workspace
 
 
 def asking(scene, **settings):
-    return Question.of(scene.with_settings(scene.independence.replace(**settings)))
+    return SeparationQuery.of(
+        scene.with_settings(IndependenceSettings.of(scene).replace(**settings))
+    )
 
 
 def after(workspace, *operations):
@@ -43,12 +40,12 @@ def test_noise_varies_one_gate_when_they_differ():
     scene = example_scene("portfolio")
     network = scene.network.replace(recipes.filled(scene.network, "D", Recipe("and", 0.3)))
     workspace = Workspace(scene.replace(network=network))
-    panel = words(noise.view(Question.of(workspace.scene)))
+    panel = words(noise.view(SeparationQuery.of(workspace.scene)))
     assert "C: ε = 0.1" in panel and "D: ε = 0.3" in panel
     assert noise.slider_label(workspace.scene) == "ε, the chance that C errs"
     passing = after(workspace, op("noise", epsilon=0.3), op("noise", epsilon=0.4))
     assert noises(passing) == {"C": 0.4, "D": 0.3}
-    chosen = after(workspace, set_op(scene.independence, gate="D"))
+    chosen = after(workspace, set_op(IndependenceSettings.of(scene), gate="D"))
     assert noise.epsilon_of(chosen) == 0.3
     assert noises(after(workspace, op("noise", epsilon=0.05))) == {"C": 0.4, "D": 0.05}
 
@@ -85,7 +82,7 @@ def test_every_tool_names_an_intervention_and_none_calls_it_given(tool, settings
 
 def test_a_node_that_is_set_is_not_shown_as_observed():
     scene = scene_of("A <- M -> B", x=("A",), y=("B",)).replace(interventions={"M": "1"})
-    view = trails.view(Question.of(scene))
+    view = trails.view(SeparationQuery.of(scene))
     assert "M is a fork and is set by do()" in words(view)
     assert "observed" not in words(view)
     assert (view.drawing.nodes["M"].tone, view.drawing.nodes["M"].badge) == ("intervened", "do")
@@ -95,7 +92,7 @@ def test_a_node_that_is_set_is_not_shown_as_observed():
 
 def test_separators_name_the_soft_finding_that_opens_the_collider():
     scene = example_scene("portfolio").replace(evidence={"D": (0.2, 0.9)})
-    said = words(find.view(Question.of(scene)))
+    said = words(find.view(SeparationQuery.of(scene)))
     assert "Nothing separates A and B given the soft finding on D" in said
 
 
@@ -132,7 +129,7 @@ def rolled():
 
 
 def place(scene):
-    return search.view(Question.of(scene)).controls.split("Step ")[1].split(" ")[0]
+    return search.view(SeparationQuery.of(scene)).controls.split("Step ")[1].split(" ")[0]
 
 
 @pytest.mark.parametrize(
@@ -183,7 +180,9 @@ def test_structure_says_when_it_is_about_a_typed_table(tool):
     scene = example_scene("burglary")
 
     def shown(**settings):
-        return tools.view(scene.with_settings(scene.structure.replace(tool=tool, **settings)))
+        return tools.view(
+            scene.with_settings(StructureSettings.of(scene).replace(tool=tool, **settings))
+        )
 
     book = shown(source="table", table=typed([".111", ".222", ".222", ".444"]))
     assert "typed table" in book.controls and "use_network" in book.controls

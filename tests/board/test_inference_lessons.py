@@ -3,20 +3,15 @@
 from itertools import combinations
 
 import pytest
-
-from engine.inference.sampling import events as ev
-from board.pages.elimination import compare as orders
 from board.pages.lessons.numbers import computed
+
+from board.pages.elimination import compare as orders
 from board.pages.lessons.shelf import catalogue
-from board.pages.sampling import chains
-from board.pages.sampling import compare
-from board.pages.sampling import cost
-from board.pages.sampling import narration
-from board.pages.sampling import verdict
-from board.pages.sampling import watch
-from board.pages.sampling import weights
+from board.pages.sampling import chains, compare, cost, narration, verdict, watch, weights
 from board.pages.sampling.controls import LOOKS
+from board.pages.sampling.settings import SamplingSettings
 from board.workspace import Situation
+from engine.inference.sampling import events as ev
 
 from .screens import plain, posed, sampled, stage, watched
 
@@ -29,7 +24,9 @@ def step(lesson, number, claim):
 
 
 def narrated(scene):
-    return plain(narration.sentence(Situation(scene), watched(scene)[1], scene.sampling.method))
+    return plain(
+        narration.sentence(Situation(scene), watched(scene)[1], SamplingSettings.of(scene).method)
+    )
 
 
 def test_the_joint_is_summed_and_the_sums_move_inward():
@@ -104,7 +101,7 @@ def test_the_share_kept_is_on_screen():
     scene = step("samplers", 3, "About 0.2%, the chance of the evidence")
     question, runs = sampled(scene)
     (bar,) = cost.bars(runs)
-    assert (scene.sampling.tool, bar.label) == ("Cost", "Rejection")
+    assert (SamplingSettings.of(scene).tool, bar.label) == ("Cost", "Rejection")
     assert bar.words.startswith("0.2")
     assert cost.share_kept(question).endswith("P(e) = 0.002084.")
 

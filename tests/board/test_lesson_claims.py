@@ -1,24 +1,21 @@
 """Lessons 1, 8 and 9: each step's words, against enumeration and against what is on screen."""
 
 import pytest
-
-from engine import d_separated
-from engine.inference.information import value_of_information
-from engine.inference.sensitivity import Sweep
-from engine.inference.sensitivity import utility_slopes
-from tests.support import enumerate_posterior
 from tests.ui.reading import plain
-from board.shared.beliefs import belief_drawing
-from board.pages.evidence import follow
-from board.pages.hidden_causes import constraints
-from board.pages.hidden_causes import districts
-from board.pages.evidence import doing
-from board.pages.hidden_causes import effects
+
+from board.pages.evidence import doing, follow
+from board.pages.hidden_causes import constraints, districts, effects
 from board.pages.hidden_causes.shown import shown
 from board.pages.hidden_causes.study import Study
 from board.pages.lessons.captions import worded
 from board.pages.lessons.shelf import catalogue
+from board.shared.beliefs import belief_drawing
+from board.shared.separation.settings import IndependenceSettings
 from board.workspace import Situation
+from engine import d_separated
+from engine.inference.information import value_of_information
+from engine.inference.sensitivity import Sweep, utility_slopes
+from tests.support import enumerate_posterior
 
 BURGLARY, AIRPORT, VERMA = "explaining-away", "airport", "verma"
 
@@ -65,7 +62,7 @@ def test_the_panel_speaks_of_explaining_away_where_the_lesson_does():
 )
 def test_the_collider_blocks_until_john_calls(number, given, separated):
     scene, _ = step(BURGLARY, number)
-    sets = scene.independence
+    sets = IndependenceSettings.of(scene)
     assert (sets.x, sets.y, sets.z) == (("Burglary",), ("Earthquake",), given)
     assert d_separated(scene.network, sets.x, sets.y, given) == separated
 

@@ -1,12 +1,12 @@
 """Arranging a lesson, sharing it, and what stays with the visitor meanwhile."""
 
 import pytest
-
 from tests.ui.reading import after
+
 from board.pages.lessons.captions import caption
-from board.workspace import links
-from board.workspace import apply
+from board.pages.lessons.practice.settings import PracticeSettings
 from board.view import op
+from board.workspace import LessonSettings, apply, links
 
 OPEN = op("lesson", name="explaining-away")
 
@@ -53,7 +53,7 @@ def test_the_screen_stays_with_its_step_while_others_are_arranged(change):
     workspace = on_the_lessons_page(2)
     step = workspace.scene.lesson.steps[2]
     apply(workspace, change)
-    assert workspace.scene.lesson.steps[workspace.scene.teaching.step] == step
+    assert workspace.scene.lesson.steps[LessonSettings.of(workspace.scene).step] == step
 
 
 @pytest.mark.parametrize(
@@ -81,12 +81,14 @@ def test_a_link_to_a_statement_hides_nothing():
 
 def test_the_practice_score_outlasts_a_lesson_and_is_no_part_of_it():
     workspace = after("chain", op("practice_answer", answer="yes"))
-    practice = workspace.scene.practice
+    practice = PracticeSettings.of(workspace.scene)
     assert practice.answered == 1
     for operation in OPEN, op("advance", forward=True), op("add_step", caption="", answer=""):
         apply(workspace, operation)
-        assert workspace.scene.practice == practice
+        assert PracticeSettings.of(workspace.scene) == practice
         assert not caption(workspace.scene)["lesson"]["strayed"]
-    assert not any(step.scene.practice.answered for step in workspace.scene.lesson.steps)
+    assert not any(
+        PracticeSettings.of(step.scene).answered for step in workspace.scene.lesson.steps
+    )
     apply(workspace, op("close_lesson"))
-    assert workspace.scene.practice == practice
+    assert PracticeSettings.of(workspace.scene) == practice

@@ -1,14 +1,13 @@
 import re
 
 import pytest
-
-from tests.support import example_scene
-from board.pages.lessons.captions import worded
 from board.pages.lessons.numbers import computed
+
+from board.pages.lessons.captions import worded
 from board.pages.lessons.shelf import catalogue
-from board.workspace import apply
 from board.view import op
-from board.workspace import Workspace
+from board.workspace import Workspace, apply
+from tests.support import example_scene
 
 
 @pytest.mark.parametrize(

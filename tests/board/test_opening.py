@@ -1,12 +1,9 @@
+from board.menus.opening import doubtful, open_upload, order_choice
+from board.view import op
+from board.workspace import Workspace, apply
 from engine import Scene
 from tests.engine.formats import samples
 from tests.engine.formats.support import GARDEN, changed
-from board.menus.opening import doubtful
-from board.menus.opening import open_upload
-from board.menus.opening import order_choice
-from board.workspace import apply
-from board.view import op
-from board.workspace import Workspace
 
 MARKED = changed(samples.XDSL, 'name="Garden"', 'app="aGrUM 3.4.0"').encode()
 

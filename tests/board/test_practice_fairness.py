@@ -3,21 +3,21 @@
 import re
 
 import pytest
+from tests.ui.reading import after, plain
 
+from board.pages.lessons.practice import worksheet
+from board.pages.lessons.practice.exercise import Exercise, current
+from board.pages.lessons.practice.settings import PracticeSettings
+from board.view import op
+from board.workspace import apply
 from engine.formats import native
 from engine.practice import KINDS
 from tests.support import enumerate_posterior, example_scene
-from tests.ui.reading import after, plain
-from board.pages.lessons.practice import worksheet
-from board.pages.lessons.practice.exercise import Exercise
-from board.pages.lessons.practice.exercise import current
-from board.workspace import apply
-from board.view import op
 
 
 def practising(name="asia", **settings):
     scene = example_scene(name)
-    return scene.with_settings(scene.practice.replace(**settings))
+    return scene.with_settings(PracticeSettings.of(scene).replace(**settings))
 
 
 def test_a_cause_that_became_likelier_is_not_explained_away():

@@ -2,19 +2,14 @@
 
 import pytest
 
-from engine import Network
-from engine import Scene
-from engine.inference.sampling import METHODS
+from board.pages.sampling import narration, panel, watch
+from board.pages.sampling.question import Estimand
 from board.pages.sampling.settings import SamplingSettings
-from tests.support import binary, example
-from board.pages.sampling import narration
-from board.pages.sampling import panel
-from board.pages.sampling import watch
-from board.pages.sampling.question import Question
-from board.workspace import Situation
-from board.workspace import apply
 from board.view import op
-from board.workspace import Workspace
+from board.workspace import Situation, Workspace, apply
+from engine import Network, Scene
+from engine.inference.sampling import METHODS
+from tests.support import binary, example
 
 RARE = Network([binary("A", 0.5), binary("B", [1e-9, 2e-9], "A")])
 
@@ -35,7 +30,7 @@ def opened(net, evidence, **settings):
 def test_every_tool_ends_with_its_caption(tool, evidence, settings):
     workspace = opened(RARE, evidence, **settings)
     situation = Situation(workspace.scene)
-    caption = tool.show(Question(situation, RARE["A"]), panel.started(workspace, situation, tool))
+    caption = tool.show(Estimand(situation, RARE["A"]), panel.started(workspace, situation, tool))
     assert "bb-text" in caption
 
 
@@ -52,5 +47,5 @@ def test_stepping_forward_and_back_shows_the_same_events(method):
         return words, watch.drawing(situation, reel).nodes
 
     forward = [step(1) for _ in range(25)]
-    assert workspace.scene.sampling.sample > 0
+    assert SamplingSettings.of(workspace.scene).sample > 0
     assert [step(-1) for _ in range(24)] == forward[-2::-1]

@@ -6,26 +6,16 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from engine import Network
-from engine import Scene
-from engine import estimate
-from engine.formats import native
-from engine.inference.sampling import METHODS
-from engine.inference.sampling import walk
-from engine.inference.sampling import events as ev
-from board.pages.sampling.settings import SamplingSettings
-from tests.support import binary, enumerate_posterior, example, random_graph, random_network
-from board.view import text
-from board.pages.sampling import chains
-from board.pages.sampling import compare
-from board.pages.sampling import cost
-from board.pages.sampling import figures
-from board.pages.sampling import narration
-from board.pages.sampling import verdict
-from board.pages.sampling import watch
-from board.pages.sampling import weights
+from board.pages.sampling import chains, compare, cost, narration, verdict, watch, weights
 from board.pages.sampling.controls import LOOKS
+from board.pages.sampling.settings import SamplingSettings
+from board.view import numerals
 from board.workspace import Situation
+from engine import Network, Scene, estimate
+from engine.formats import native
+from engine.inference.sampling import METHODS, walk
+from engine.inference.sampling import events as ev
+from tests.support import binary, enumerate_posterior, example, random_graph, random_network
 
 from .screens import plain, sampled, watched
 
@@ -95,7 +85,9 @@ def test_a_redrawn_state_has_the_chance_that_the_stated_condition_gives(method, 
                 stated = dict(re.findall(r"(?<!do\()(V\d) = (\d)", words))
                 stated |= soft if f"soft evidence on {second}" in words else {}
                 truth = enumerate_posterior(net, [event.variable], stated, do)
-                assert words.endswith(f"a chance of {text.percents(truth.tolist())[event.state]}.")
+                assert words.endswith(
+                    f"a chance of {numerals.percents(truth.tolist())[event.state]}."
+                )
                 checked += 1
     assert checked
 
@@ -119,7 +111,7 @@ def test_a_variable_that_is_set_is_never_drawn(method):
     for step, event in enumerate(events):
         assert getattr(event, "variable", "") != "Sprinkler"
         assert "Sprinkler" not in getattr(event, "changes", ())
-        at = Situation(scene.with_settings(scene.sampling.replace(step=step)))
+        at = Situation(scene.with_settings(SamplingSettings.of(scene).replace(step=step)))
         assert watch.drawing(at, watched(scene)[0]).nodes["Sprinkler"].badge == "do"
         words = plain(narration.sentence(at, events[: step + 1], method))
         assert words.count("Sprinkler") == words.count("do(Sprinkler = true)")
@@ -161,7 +153,7 @@ def test_many_weights_are_binned_between_the_least_and_the_greatest():
     )
     bars = weights.histogram(found)
     assert bars.binned
-    ends = [text.from_log(end(found.log_weights)) for end in (min, max)]
+    ends = [numerals.from_log(end(found.log_weights)) for end in (min, max)]
     assert list(bars.labels.values()) == [*ends, "0"]
     assert bars.samples[min(bars.samples)] == pytest.approx(0.25, abs=0.03)  # No lung and no tub.
     assert (sum(bars.samples.values()), sum(bars.weight.values())) == pytest.approx((1, 1))
@@ -188,7 +180,7 @@ def test_rare_states_keep_their_digits_in_compare():
     ],
 )
 def test_figures(p, fine, rough):
-    assert (figures.chance(p), figures.rough(p)) == (fine, rough)
+    assert (numerals.chance(p), numerals.rough(p)) == (fine, rough)
 
 
 def test_scouts_are_labelled():

@@ -6,21 +6,13 @@ import msgspec
 import numpy as np
 import pytest
 
+from board.channel import payload, session
+from board.channel.parcels import MAX_PARTS, Part
+from board.channel.session import Greeting, Message, Saved, Session
+from board.view import Drawing, op
+from board.workspace import LessonSettings, Workspace, apply, links
 from engine.formats import native
 from tests.support import example_scene
-from board.view import Drawing
-from board.channel import payload
-from board.workspace import links
-from board.channel import session
-from board.workspace import apply
-from board.view import op
-from board.channel.parcels import MAX_PARTS
-from board.channel.parcels import Part
-from board.channel.session import Greeting
-from board.channel.session import Message
-from board.channel.session import Saved
-from board.channel.session import Session
-from board.workspace import Workspace
 
 CLICK = op("observe", node="Alarm", state="true")
 
@@ -93,7 +85,11 @@ def test_an_address_leaves_an_earlier_hidden_question_behind(own, key):
     earlier, asia = Workspace(example_scene("burglary")), example_scene("asia")
     apply(earlier, op("add_step", caption="Which?", answer="This."))
     apply(earlier, op("step", to=0))
-    assert earlier.scene.teaching.concealed
+    assert LessonSettings.of(earlier.scene).concealed
     address = {key: "asia" if key == "example" else links.encode(asia)}
     scene = greeted(native.dumps(earlier.scene), own=own, **address).workspace.scene
-    assert (scene.network, scene.lesson, scene.teaching.concealed) == (asia.network, None, False)
+    assert (scene.network, scene.lesson, LessonSettings.of(scene).concealed) == (
+        asia.network,
+        None,
+        False,
+    )

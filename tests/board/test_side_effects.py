@@ -8,18 +8,14 @@ from itertools import product
 import msgspec.inspect as types
 import pytest
 
-from engine import Network
-from engine import editing
-from engine.formats import native
-from engine.model.scene import Lesson
-from engine.model.scene import Step
-from tests.support import example_scene
 from board.pages.build.data.upload import Data
-from board.workspace import links
-from board.workspace import operations
-from board.workspace import apply
 from board.view import op
-from board.workspace import Workspace
+from board.workspace import Workspace, apply, links, operations
+from board.workspace.typed_rows import TypedRows
+from engine import Network, editing
+from engine.formats import native
+from engine.model.scene import Lesson, LessonStep
+from tests.support import example_scene
 
 operations._import_handlers()
 KINDS = sorted(operations._handlers)
@@ -39,7 +35,9 @@ def busy(name):
     return scene.replace(
         evidence={seen[0].name: weights, seen[-1].name: seen[-1].states[0]},
         interventions={seen[1].name: seen[1].states[1]} if name == "student" else {},
-        lesson=Lesson("Lesson", steps=(Step(scene, "One"), Step(scene, "Two", "Answer"))),
+        lesson=Lesson(
+            "Lesson", steps=(LessonStep(scene, "One"), LessonStep(scene, "Two", "Answer"))
+        ),
     )
 
 
@@ -191,8 +189,12 @@ def changed(old, new):
         for name, found in before.items():
             if name not in now or not same_finding(name, found, after.get(now[name].name)):
                 yield "finding", name
-    for draft in old.build.drafts:
-        rows = [d for d in new.build.drafts if d.node == getattr(now.get(draft.node), "name", None)]
+    for draft in TypedRows.of(old).rows:
+        rows = [
+            d
+            for d in TypedRows.of(new).rows
+            if d.node == getattr(now.get(draft.node), "name", None)
+        ]
         typed = set(draft.cells.values())
         if not any(
             agree(draft.given, row.given)
@@ -300,7 +302,7 @@ def test_a_half_typed_row_outlasts_edits_and_only_losses_are_told(operation, sai
     workspace = Workspace(scene.replace(evidence={"Grade": "g2"}))
     apply(workspace, operation)
     assert (workspace.notice.text if workspace.notice else "") == said
-    (draft,) = workspace.scene.build.drafts
+    (draft,) = TypedRows.of(workspace.scene).rows
     assert (draft.cells["g1"], draft.given["Intelligence"]) == ("0.15", "i0")
     assert draft.fits(workspace.scene.network)
 
@@ -309,5 +311,5 @@ def test_half_typed_rows_that_merge_are_told():
     scene = editing.Sheet(example_scene("student"), "Grade").typed(0, 0, [["0.9"], ["0.8"]])
     workspace = Workspace(scene)
     apply(workspace, op("remove", nodes=[], edges=[["Difficulty", "Grade"]]))
-    assert [draft.cells["g1"] for draft in workspace.scene.build.drafts] == ["0.9"]
+    assert [draft.cells["g1"] for draft in TypedRows.of(workspace.scene).rows] == ["0.9"]
     assert workspace.notice.text == "A half-typed row of Grade was dropped."

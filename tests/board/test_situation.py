@@ -1,18 +1,13 @@
 import pytest
 from pytest import approx
 
-from engine import Decision
-from engine import Network
-from engine import Scene
-from engine import Utility
+from board.shared.beliefs import belief_drawing
+from board.view import op
+from board.view.numerals import amount
+from board.workspace import Situation, Workspace, apply
+from engine import Decision, Network, Scene, Utility
 from tests.engine.decisions.diagrams import wildcatter
 from tests.support import binary, example_scene
-from board.shared.beliefs import belief_drawing
-from board.shared.decisions.wording import amount
-from board.workspace import Situation
-from board.workspace import apply
-from board.view import op
-from board.workspace import Workspace
 
 
 def test_decisions_are_fixed_at_the_action_taken_or_else_at_the_best():

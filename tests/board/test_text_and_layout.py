@@ -6,15 +6,12 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import Network
-from engine import Scene
-from tests.support import example_scene, random_graph
-from board.shared import examples
 from board import layout
-from board.view import markup
-from board.view import text
 from board.layout.sizes import card_size
+from board.shared import examples
+from board.view import markup, numerals, text
+from engine import Graph, Network, Scene
+from tests.support import example_scene, random_graph
 
 
 @pytest.mark.parametrize(
@@ -30,16 +27,16 @@ from board.layout.sizes import card_size
     ],
 )
 def test_percent(p, shown):
-    assert text.percent(p) == shown
+    assert numerals.percent(p) == shown
 
 
 def test_a_rounded_one_is_not_certainty():
-    assert text.percents([1.0, 1e-20]) == [">99.99%", "<0.01%"]
+    assert numerals.percents([1.0, 1e-20]) == [">99.99%", "<0.01%"]
 
 
 def test_numbers_too_small_for_a_float():
-    assert text.from_log(math.log(2) - 740 * math.log(10)) == "2.00 × 10⁻⁷⁴⁰"
-    assert text.from_log(math.log(0.0020841)) == "0.002084"
+    assert numerals.from_log(math.log(2) - 740 * math.log(10)) == "2.00 × 10⁻⁷⁴⁰"
+    assert numerals.from_log(math.log(0.0020841)) == "0.002084"
 
 
 def overlapping(scene):

@@ -10,24 +10,19 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import Network
-from engine import Scene
-from engine import Variable
+from board.pages.lessons.practice import figure, worksheet
+from board.pages.lessons.practice.exercise import current
+from board.pages.lessons.practice.settings import PracticeSettings
+from board.view import Drawing, op
+from board.workspace import Workspace, apply
+from engine import Graph, Network, Scene, Variable
 from engine.practice import KINDS
 from tests.support import AWKWARD_NAMES, ROOT, example_scene, random_network
-from board.view import Drawing
-from board.pages.lessons.practice import figure
-from board.pages.lessons.practice import worksheet
-from board.pages.lessons.practice.exercise import current
-from board.workspace import apply
-from board.view import op
-from board.workspace import Workspace
 
 
 def practising(scene=None, **settings):
     scene = scene or example_scene("asia")
-    return scene.with_settings(scene.practice.replace(**settings))
+    return scene.with_settings(PracticeSettings.of(scene).replace(**settings))
 
 
 def printed(scene, key=False):
@@ -94,9 +89,9 @@ def test_each_question_counts_once_and_nothing_else_changes():
         apply(workspace, op("practice", values={"number": number}))
         for _ in range(2):
             answer(workspace, current(workspace)[0].question.solution)
-    settings = workspace.scene.practice
+    settings = PracticeSettings.of(workspace.scene)
     assert (settings.right, settings.answered, workspace.notice) == (7, 7, None)
-    assert workspace.scene.with_settings(scene.practice) == scene
+    assert workspace.scene.with_settings(PracticeSettings.of(scene)) == scene
     assert not workspace.history.past
 
 
@@ -118,7 +113,7 @@ def test_an_answer_is_void_once_the_network_gives_another_question():
     workspace = Workspace(practising(kind="blanket", source="network"))
     answer(workspace, ())
     assert current(workspace)[1].answer == ()
-    workspace.commit(example_scene("student").with_settings(workspace.scene.practice))
+    workspace.commit(example_scene("student").with_settings(PracticeSettings.of(workspace.scene)))
     assert current(workspace)[1].answer is None
 
 

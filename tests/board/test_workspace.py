@@ -4,20 +4,12 @@ import zlib
 import numpy as np
 import pytest
 
-from engine import Scene
-from engine import TooLarge
-from engine import UnreadableFile
+from board.channel.session import Greeting, Message, Session
+from board.view import op
+from board.workspace import Situation, Workspace, apply, history, links
+from engine import Scene, TooLarge, UnreadableFile
 from engine.formats import native
 from tests.support import AWKWARD_NAMES, example_scene, random_graph, random_network
-from board.workspace import Situation
-from board.workspace import history
-from board.workspace import links
-from board.workspace import apply
-from board.view import op
-from board.channel.session import Greeting
-from board.channel.session import Message
-from board.channel.session import Session
-from board.workspace import Workspace
 
 
 def random_operation(rng, scene):

@@ -73,7 +73,8 @@ class Tab:
         self.page.set_default_timeout(PATIENCE_MS)
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(error))
-        self.panel = self.page.get_by_test_id("stMain")
+        self.panel = self.page.locator(".bb-panel")
+        self.popover = self.page.locator(".bb-popover")
         self.notice = self.page.locator(".bb-notice:visible")
 
     def open(self, path="/"):
@@ -85,10 +86,13 @@ class Tab:
         return self.settle()
 
     def settle(self):
-        """Wait until every operation is answered and the script has finished."""
-        self.page.wait_for_selector(
-            "[data-bb-settled=true] [data-test-script-state=notRunning] .bb-board"
-        )
+        """Wait until every operation is answered and drawn. Long work may still be going on."""
+        self.page.wait_for_selector("[data-bb-settled=true]:not([data-bb-drawing]) .bb-board")
+        return self
+
+    def finish(self):
+        """Wait for the end of any long work."""
+        self.settle().page.wait_for_selector(".bb-app:not([data-bb-working], [data-bb-drawing])")
         return self
 
     def go(self, title):
@@ -153,6 +157,16 @@ class Tab:
         assert not self.errors
         if not self.page.is_closed():
             assert self.page.get_by_test_id("stException").all_inner_texts() == []
+            assert self.page.get_by_text("met an unexpected").all_inner_texts() == []
+
+    def field(self, key):
+        return self.page.locator(f"[data-field={_quoted(key)}]")
+
+    def upload(self, path):
+        """Choose a file in the Open menu if that is open, else in the panel."""
+        place = self.popover if self.popover.is_visible() else self.panel
+        place.locator("input[type=file]").set_input_files(path)
+        return self.settle()
 
     def overlaps(self):
         return self.page.evaluate(_OVERLAPS)
@@ -173,7 +187,7 @@ class Tab:
         self.press("Save")
         with self.page.expect_download() as download:
             self.press(label)
-        self.page.get_by_test_id("stPopoverBody").wait_for(state="detached")
+        self.popover.wait_for(state="hidden")
         return download.value.path()
 
     def link(self):

@@ -1,9 +1,7 @@
 from playwright.sync_api import expect
 
-from engine import Graph
-from engine import Network
-from engine import Scene
 from board.workspace import links
+from engine import Graph, Network, Scene
 
 from .driver import Tab
 

@@ -6,13 +6,10 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from engine import Graph
-from engine import Network
-from engine import Scene
-from engine import Variable
-from tests.support import AWKWARD_NAMES, compiles, random_network
 from board.view import text
 from board.workspace import links
+from engine import Graph, Network, Scene, Variable
+from tests.support import AWKWARD_NAMES, compiles, random_network
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 from playwright.sync_api import expect
 
-from engine.formats import read_bytes
-from engine.formats import write_text
+from engine.formats import read_bytes, write_text
 from tests.engine.formats.support import GARDEN, assert_same_model
 from tests.support import example
 

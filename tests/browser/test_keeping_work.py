@@ -5,9 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from engine import Network
-from engine import Scene
-from engine import Variable
+from engine import Network, Scene, Variable
 from engine.formats import native
 
 from .driver import Server, Tab

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
+from board.workspace import links
 from engine.practice import ask
 from tests.support import example_scene
-from board.workspace import links
 
 
 def verdict(tab):

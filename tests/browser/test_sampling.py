@@ -5,11 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from engine import Network
-from engine import Scene
 from board.pages.sampling.settings import SamplingSettings
-from tests.support import binary, example_scene
 from board.workspace import links
+from engine import Network, Scene
+from tests.support import binary, example_scene
 
 
 def figures(tab, key="estimates"):

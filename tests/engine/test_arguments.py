@@ -7,26 +7,28 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import InvalidNetwork
-from engine import InvalidQuery
-from engine import Network
-from engine import UnreadableFile
-from engine import UnwritableFile
-from engine import Variable
-from engine import best_policy
-from engine import d_separated
-from engine import eliminate
-from engine import estimate
-from engine import identify
-from engine import independent
-from engine import load
-from engine import minimal_imap
-from engine import most_probable
-from engine import posteriors
-from engine import save
-from engine import trails
-from engine import verma_constraints
+from engine import (
+    Graph,
+    InvalidNetwork,
+    InvalidQuery,
+    Network,
+    UnreadableFile,
+    UnwritableFile,
+    Variable,
+    best_policy,
+    d_separated,
+    eliminate,
+    estimate,
+    identify,
+    independent,
+    load,
+    minimal_imap,
+    most_probable,
+    posteriors,
+    save,
+    trails,
+    verma_constraints,
+)
 from tests.support import binary, example
 
 NET = Network([binary("A", 0.3), binary("B", 0.6), binary("C", [0.1, 0.2, 0.7, 0.9], "AB")])

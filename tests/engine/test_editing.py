@@ -3,14 +3,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import InvalidNetwork
-from engine import Network
-from engine import TooLarge
-from engine import editing
-from engine.model import recipes
 from board.pages.build.sheet import Sheet
+from engine import Graph, InvalidNetwork, Network, TooLarge, editing
 from engine.editing.cells import parse_number
+from engine.model import recipes
 from engine.model.nodes import Recipe
 from tests.support import (
     enumerate_joint,

@@ -9,17 +9,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import Decision
-from engine import Factor
-from engine import Graph
-from engine import InvalidNetwork
-from engine import InvalidQuery
-from engine import Network
-from engine import TooLarge
-from engine import Utility
-from engine import Variable
-from engine.model.evidence import Findings
-from engine.model.evidence import describe
+from engine import (
+    Decision,
+    Factor,
+    Graph,
+    InvalidNetwork,
+    InvalidQuery,
+    Network,
+    TooLarge,
+    Utility,
+    Variable,
+)
+from engine.model.evidence import Findings, describe
 from tests.support import AWKWARD_NAMES, ROOT, binary, example
 
 

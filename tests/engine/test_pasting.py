@@ -4,13 +4,8 @@ import random
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import InvalidNetwork
-from engine import Network
-from engine import Scene
-from engine import Utility
-from engine import Variable
 from board.pages.build.sheet import Sheet
+from engine import Graph, InvalidNetwork, Network, Scene, Utility, Variable
 
 TRUTH = ("false", "true")
 BLANK = Network.uniform(

@@ -4,11 +4,8 @@ from threading import Barrier
 
 import pytest
 
-from engine.caching import Recent
-from engine.caching import cached_property
-from engine.work import Progress
-from engine.work import finish
-from engine.work import part
+from engine.caching import Recent, cached_property
+from engine.work import Progress, finish, part
 
 
 def job(log):

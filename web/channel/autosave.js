@@ -1,122 +1,118 @@
 // Autosave. Each tab writes its own document. Operations wait in a journal until a save holds
 // their result, so that even those the server never saw are replayed at the next start.
 
-/** @import {Op, Save} from "../types.js" */
-/** @typedef {[number, Op]} Numbered */
-import { addressToOpen } from "./address.js";
-import { beginOpening } from "./opening.js";
+/** @import {Numbered, Op, Payload, Save} from "../types.js" */
+/** @import {Channel} from "./channel.js" */
+/** @import {Tab} from "./tab.js" */
 import * as storage from "./storage.js";
-import { guarded, tab } from "./tab.js";
-import * as texts from "./texts.js";
+import { guarded, randomId } from "./tab.js";
 
 const UNEDITED_KEPT = 30;
 const JOURNAL = "bayesboard.journal.";
 
-/** @type {{entry: storage.Entry, parts: Record<string, string>} | null} */
-let latest = null;
-/** @type {Numbered[]} */
-let unsaved = [];
-let stored = "";
-let journalKey = "";
-let writing = Promise.resolve();
-/** @type {(failed: boolean) => void} */
-let report = () => {};
-let failed = false;
+export class Autosave {
+  /** @type {{entry: storage.Entry, parts: Record<string, string>} | null} */
+  #latest = null;
+  /** @type {Numbered[]} */
+  #unsaved = [];
+  #stored = "";
+  #journalKey = "";
+  #writing = Promise.resolve();
+  /** The last change to this tab's work. A reload, a copy or a look at another page is none. */
+  #change = { document: "", count: 0, at: 0 };
 
-/** The last change to this tab's work. A reload, a copy or a look at another page is none. */
-let change = { document: "", count: 0, at: 0 };
-
-// A duplicated tab inherits sessionStorage. It knows itself by a flag that no unload has cleared.
-const duplicated = tab("live") === "yes";
-tab("live", "yes");
-addEventListener("pageshow", () => tab("live", "yes"));
-addEventListener("pagehide", () => tab("live", "no"));
-addEventListener(
-  "beforeunload",
-  (event) => failed && latest?.entry.edited && event.preventDefault(),
-);
-
-export function randomId() {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
-}
-
-/** @param {(failed: boolean) => void} listener */
-export function onResult(listener) {
-  report = listener;
-}
-
-/** The open scene as a native file. */
-export function currentFile() {
-  return latest ? storage.joined(latest.parts) : "";
-}
-
-export function currentDocument() {
-  return latest?.entry.document;
-}
-
-/** @param {number} number @param {Op} op */
-export function journal(number, op) {
-  unsaved.push([number, op]);
-  writeJournal();
-}
-
-function writeJournal() {
-  if (unsaved.length) guarded(() => localStorage.setItem(journalKey, JSON.stringify(unsaved)));
-  else guarded(() => localStorage.removeItem(journalKey));
-}
-
-/** @param {Save} save @param {{acknowledged: number, changes: number}} session */
-export function save(save, { acknowledged, changes }) {
-  if (save.document !== change.document || changes !== change.count) {
-    change = { document: save.document, count: changes, at: Math.max(Date.now(), change.at + 1) };
+  /** @param {Channel} channel @param {Tab} tab */
+  constructor(channel, tab) {
+    this.channel = channel;
+    this.tab = tab;
+    this.warning = channel.board.notices.unsaved;
+    addEventListener("beforeunload", (event) => {
+      if (!this.warning.hidden && this.#latest?.entry.edited) event.preventDefault();
+    });
   }
-  const parts = Object.entries(save.parts).map(([name, digest]) => [name, texts.text(digest)]);
-  const mine = {
-    entry: { ...save, acknowledged, savedAt: Date.now(), changedAt: change.at },
-    parts: Object.fromEntries(parts),
-  };
-  latest = mine;
-  writing = writing.then(async () => {
-    // A later save of the same document makes this one needless.
-    if (latest !== mine && currentDocument() === save.document) return;
-    const content = JSON.stringify([save, mine.entry.changedAt]);
-    try {
-      if (content !== stored) await storage.write(mine.entry, mine.parts);
-    } catch {
-      return report((failed = true));
+
+  /** The open scene as a native file. */
+  currentFile() {
+    return this.#latest ? storage.joined(this.#latest.parts) : "";
+  }
+
+  get document() {
+    return this.#latest?.entry.document;
+  }
+
+  /** @param {number} number @param {Op} op */
+  journal(number, op) {
+    this.#unsaved.push([number, op]);
+    this.#writeJournal();
+  }
+
+  #writeJournal() {
+    const [key, unsaved] = [this.#journalKey, this.#unsaved];
+    if (unsaved.length) guarded(() => localStorage.setItem(key, JSON.stringify(unsaved)));
+    else guarded(() => localStorage.removeItem(key));
+  }
+
+  /** @param {Save} save @param {Payload} payload */
+  save(save, { acknowledged, changes, stopped }) {
+    if (save.document !== this.#change.document || changes !== this.#change.count) {
+      const at = Math.max(Date.now(), this.#change.at + 1);
+      this.#change = { document: save.document, count: changes, at };
     }
-    stored = content;
-    tab("document", save.document);
-    guarded(() => localStorage.removeItem(journalKey));
-    journalKey = JOURNAL + save.document;
-    unsaved = unsaved.filter(([number]) => number > acknowledged);
-    writeJournal();
-    report((failed = false));
-  });
-}
-
-/** What to greet a new session with, and the operations to replay after it. */
-export async function restore() {
-  if (latest) {
-    change.count = 0;
-    const saved = { ...latest.entry, text: currentFile() };
-    return { greeting: { saved, own: true }, operations: [] };
+    const { texts, drafts } = this.channel;
+    const parts = Object.entries(save.parts).map(([name, digest]) => [name, texts.text(digest)]);
+    const mine = {
+      entry: { ...save, acknowledged, stopped, savedAt: Date.now(), changedAt: this.#change.at },
+      parts: Object.fromEntries(parts),
+    };
+    this.#latest = mine;
+    this.#writing = this.#writing.then(async () => {
+      // A later save of the same document makes this one needless.
+      if (this.#latest !== mine && this.document === save.document) return;
+      const content = JSON.stringify([save, stopped, mine.entry.changedAt]);
+      try {
+        if (content !== this.#stored) await storage.write(mine.entry, mine.parts);
+      } catch {
+        this.warning.hidden = false;
+        return;
+      }
+      this.#stored = content;
+      this.tab.set("document", save.document);
+      drafts.belongTo(save.document);
+      guarded(() => localStorage.removeItem(this.#journalKey));
+      this.#journalKey = JOURNAL + save.document;
+      this.#unsaved = this.#unsaved.filter(([number]) => number > acknowledged);
+      this.#writeJournal();
+      this.warning.hidden = true;
+    });
   }
-  const address = addressToOpen();
-  if (beginOpening()) return { greeting: { own: true }, operations: [] };
-  const entries = await storage.list().catch(() => []);
-  const own = entries.find((entry) => entry.document === tab("document"));
-  const entry = own ?? byLastChange(entries)[0];
-  if (!entry) return { greeting: { address }, operations: [] };
-  const text = await storage.read(entry.document).catch(() => "");
-  const continues = Boolean(own) && !duplicated;
-  const document = continues ? entry.document : randomId();
-  const saved = { document, edited: continues && Boolean(entry.edited), text };
-  change = { document, count: 0, at: entry.changedAt };
-  journalKey = JOURNAL + document;
-  unsaved = journalOf(entry);
-  forgetUnedited(entries.filter((other) => other.document !== entry.document));
-  return { greeting: { saved, own: Boolean(own), address }, operations: [...unsaved] };
+
+  /** What to greet a new session with, and the operations to replay after it. */
+  async restore() {
+    if (this.#latest) {
+      this.#change.count = 0;
+      const saved = { ...this.#latest.entry, text: this.currentFile() };
+      return { greeting: { saved, own: true }, operations: [] };
+    }
+    const { opening, drafts } = this.channel;
+    const address = opening.address();
+    if (opening.afresh) return { greeting: { own: true, address }, operations: [] };
+    const entries = await storage.list().catch(() => []);
+    const own = entries.find((entry) => entry.document === this.tab.get("document"));
+    const entry = own ?? byLastChange(entries)[0];
+    if (!entry) return { greeting: { address }, operations: [] };
+    opening.wait();
+    const text = await storage.read(entry.document).catch(() => "");
+    const continues = Boolean(own) && !this.tab.duplicated;
+    const document = continues ? entry.document : randomId();
+    const edited = continues && Boolean(entry.edited);
+    const saved = { document, edited, text, stopped: Boolean(entry.stopped) };
+    this.#change = { document, count: 0, at: entry.changedAt };
+    this.#journalKey = JOURNAL + document;
+    this.#unsaved = journalOf(entry);
+    if (!Object.keys(address).length) drafts.load(entry.document);
+    forgetUnedited(entries.filter((other) => other.document !== entry.document));
+    return { greeting: { saved, own: Boolean(own), address }, operations: [...this.#unsaved] };
+  }
 }
 
 /** The documents, the last one changed first. @param {storage.Entry[]} entries */

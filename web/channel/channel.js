@@ -1,173 +1,167 @@
-// The browser's end of the channel; ui/workspace/session.py is the other. Operations are
-// numbered and sent again until they are acknowledged. A large message travels as a parcel.
+// The browser's end of the channel; board/channel/session.py is the other. Operations are numbered
+// and sent again until they are acknowledged. One message travels at a time, and a large one
+// travels as a parcel. While the board has long work in hand, each answer is met with a message,
+// so the work goes on only as long as somebody is looking.
 
-/** @import {Op, Payload} from "../types.js" */
-import { closest } from "../dom.js";
-import { addressOpened } from "./address.js";
-import * as autosave from "./autosave.js";
-import { endOpening } from "./opening.js";
+/** @import {Board} from "../board.js" */
+/** @import {Numbered, Op, Payload, Transport} from "../types.js" */
+import { set } from "../dom.js";
+import { Autosave } from "./autosave.js";
+import { Drafts } from "./drafts.js";
+import { Opening } from "./opening.js";
 import { MAX_PART, Parcel } from "./parcel.js";
-import { listenForPreviews } from "./shortcuts.js";
-import * as texts from "./texts.js";
+import { randomId, Tab } from "./tab.js";
+import { Texts } from "./texts.js";
 
 const RESEND_MS = 1500;
+/** The pause in long work, in which the page paints and a click gets its turn. */
+const WORKING_MS = 30;
 const LARGE = 50_000;
 /** A slow connection, which a message is given time to cross before it is sent again. */
 const CHARACTERS_A_MS = 200;
 
-const client = autosave.randomId();
-/** @type {autosave.Numbered[]} */
-let pending = [];
-let lastNumber = 0;
-let acknowledged = 0;
-let attempt = 0;
-/** @type {Parcel | null} */
-let parcel = null;
-/** Streamlit repeats the last message with every rerun, so a small one must follow a large one. */
-let sentLength = 0;
-/** The length of the texts received since the server last heard what is held here. */
-let unreported = 0;
-let timer = 0;
-/** @type {((message: object) => void) | null} */
-let transmit = null;
-/** @type {object | null} */
-let greeting = null;
-let greeted = false;
-let preparing = false;
-let opened = false;
-// A message names the page that it was sent from, and one that lands during a page switch breaks
-// Streamlit's element tree. So only one travels at a time, and none while the user is navigating.
-let awaited = 0;
-let page = "";
-let leaving = false;
+export class Channel {
+  texts = new Texts();
+  drafts = new Drafts();
+  #client = randomId();
+  /** @type {Numbered[]} */
+  #pending = [];
+  #filesBeingRead = 0;
+  #lastNumber = 0;
+  #acknowledged = 0;
+  /** The number of the last message, which its answer repeats. */
+  #attempt = 0;
+  #travelling = false;
+  /** @type {Parcel | null} */
+  #parcel = null;
+  #sentLength = 0;
+  /** The length of the texts received since the board last heard what is held here. */
+  #unreported = 0;
+  #timer = 0;
+  /** @type {object | "preparing" | null} */
+  #greeting = null;
 
-addEventListener("popstate", holdDuringSwitch, { capture: true });
-addEventListener(
-  "click",
-  (event) => {
-    const link = closest(event, "a[data-testid=stTopNavLink], a[data-testid=stTopNavDropdownLink]");
-    if (link && !link.ariaCurrent) holdDuringSwitch();
-  },
-  { capture: true },
-);
-
-// Back or Forward while an answer is arriving can still empty the page. The autosave has the work.
-addEventListener("error", (event) => event.message.includes("Bad delta path") && location.reload());
-
-function holdDuringSwitch() {
-  leaving = true;
-  clearTimeout(timer);
-  timer = setTimeout(flush, RESEND_MS);
-}
-
-/** Queue an operation, and return its number. @param {Op} op */
-export function send(op) {
-  // The clock keeps numbers rising across reloads.
-  lastNumber = Math.max(lastNumber + 1, Date.now());
-  pending.push([lastNumber, op]);
-  showState();
-  if (!awaited && !leaving) flush();
-  autosave.journal(lastNumber, op);
-  return lastNumber;
-}
-
-/** Whether the server has answered every operation. */
-export function settled() {
-  return pending.length === 0;
-}
-
-/**
- * Take in a payload, and say whether it can be drawn.
- * @param {Payload} payload
- * @param {(message: object) => void} transmitter
- */
-export function accept(payload, transmitter) {
-  transmit = transmitter;
-  if (parcel?.confirm(payload.receipt)) {
-    if (parcel.delivered) parcel = null;
-    else if (!leaving) flush();
+  /** @param {Board} board @param {Transport} transport */
+  constructor(board, transport) {
+    this.board = board;
+    this.transport = transport;
+    const tab = new Tab(board.element.id);
+    this.opening = new Opening(board, tab);
+    this.autosave = new Autosave(this, tab);
+    transport.listen((payload, early) => (early ? this.#preview(payload) : this.#accept(payload)));
+    this.#greet();
   }
-  if (payload.client !== client) {
-    greet();
-    return false;
+
+  /** Queue an operation, and return its number. @param {Op} op */
+  send(op, journaled = true) {
+    // The clock keeps numbers rising across reloads.
+    const number = (this.#lastNumber = Math.max(this.#lastNumber + 1, Date.now()));
+    this.#pending.push([number, op]);
+    this.#showState();
+    if (!this.#travelling) this.#flush();
+    if (journaled) this.autosave.journal(number, op);
+    return number;
   }
-  unreported += texts.add(payload.texts);
-  const complete = holdsTextsOf(payload);
-  const large = unreported > LARGE || sentLength > LARGE;
-  [greeted, greeting, acknowledged] = [true, null, payload.acknowledged];
-  if (complete) {
-    pending = pending.filter(([number]) => number > acknowledged);
-    for (const save of payload.saves) autosave.save(save, payload);
-    if (!opened) {
-      opened = true;
-      addressOpened();
-      endOpening();
+
+  /** Send an operation with a file's name and content. @param {Op} op @param {File} file */
+  sendFile(op, file) {
+    const reader = new FileReader();
+    reader.onloadend = () => {
+      this.#filesBeingRead--;
+      const content = String(reader.result).replace(/^data:([^,]*,)?/, "");
+      // The file is still on the disk, and would not fit in the journal.
+      if (!reader.error) this.send({ ...op, name: file.name, content }, false);
+      else this.board.notices.refuse(`${file.name} could not be read. ${reader.error.message}`);
+      this.#showState();
+    };
+    this.#filesBeingRead++;
+    this.#showState();
+    reader.readAsDataURL(file);
+  }
+
+  /** Whether the board has answered every operation. */
+  get settled() {
+    return this.#pending.length === 0;
+  }
+
+  /** @param {Payload} payload */
+  #accept(payload) {
+    this.#travelling = payload.attempt !== this.#attempt;
+    this.#parcel?.confirm(payload.receipt);
+    if (this.#parcel?.delivered) this.#parcel = null;
+    if (payload.client !== this.#client) {
+      if (!this.#greeting) this.#greet();
+      else if (!this.#travelling) this.#flush();
+      return;
     }
+    const complete = this.#take(payload);
+    [this.#greeting, this.#acknowledged] = [null, payload.acknowledged];
+    if (complete) {
+      this.#pending = this.#pending.filter(([number]) => number > payload.acknowledged);
+      for (const save of payload.saves) this.autosave.save(save, payload);
+      this.opening.end();
+    }
+    if (!this.#travelling) {
+      clearTimeout(this.#timer);
+      // A host may repeat the last message and the last answer, so small ones follow large ones.
+      const large = Math.max(this.#unreported, this.#sentLength) > LARGE;
+      if (!this.settled || !complete || large) this.#flush();
+      else if (payload.working) this.#timer = setTimeout(() => this.#flush(), WORKING_MS);
+    }
+    if (complete) this.board.show(payload);
+    set(this.board.element, { "data-bb-working": payload.working });
+    this.#showState();
   }
-  if (payload.acknowledged >= awaited || !complete) awaited = 0;
-  if (payload.page !== page) [page, leaving] = [payload.page, false];
-  if (!awaited && !leaving) {
-    clearTimeout(timer);
-    // With no operation to send, a message still says what is held here, so that large texts
-    // stop travelling with each rerun.
-    if (!settled() || !complete || large) flush();
+
+  /** Draw an answer that will come again. @param {Payload} payload */
+  #preview(payload) {
+    if (payload.client === this.#client && this.#take(payload)) this.board.show(payload);
   }
-  showState();
-  return complete;
-}
 
-/** Draw answers for this page ahead of Streamlit. @param {(payload: Payload) => void} draw */
-export function onPreview(draw) {
-  listenForPreviews(client, (payload) => {
-    if (payload.page !== page) return;
-    unreported += texts.add(payload.texts);
-    if (holdsTextsOf(payload)) draw(payload);
-  });
-}
-
-/** @param {Payload} payload */
-function holdsTextsOf(payload) {
-  const drawn = payload.panes.flatMap((pane) => [pane.graph, pane.positions]);
-  const saved = payload.saves.flatMap((save) => Object.values(save.parts));
-  return texts.keep([...drawn, ...saved, ...(payload.download ? [payload.download[2]] : [])]);
-}
-
-/** A session that does not know this tab is new: the tab has just loaded, or the server has. */
-async function greet() {
-  if (preparing || greeting) return;
-  [greeted, preparing, acknowledged, parcel] = [false, true, 0, null];
-  const restored = await autosave.restore();
-  pending = [...restored.operations, ...pending];
-  lastNumber = Math.max(lastNumber, ...pending.map(([number]) => number));
-  [greeting, preparing] = [restored.greeting, false];
-  flush();
-}
-
-function flush() {
-  clearTimeout(timer);
-  leaving = false;
-  showState();
-  if (!transmit || !(greeted || greeting)) return;
-  const message = nextMessage();
-  unreported = 0;
-  transmit({ ...message, has: texts.digests(), attempt: ++attempt });
-  if (greeting || !settled()) timer = setTimeout(flush, RESEND_MS + sentLength / CHARACTERS_A_MS);
-}
-
-/** All that the server has yet to hear, or the next part of it. */
-function nextMessage() {
-  if (!parcel) {
-    const operations = pending.filter(([number]) => number > acknowledged);
-    const message = { client, greeting, operations };
-    const text = JSON.stringify(message);
-    awaited = operations.at(-1)?.[0] ?? 0;
-    sentLength = Math.min(text.length, MAX_PART);
-    if (text.length <= MAX_PART) return message;
-    parcel = new Parcel(text);
+  /** Hold a payload's texts, and say whether all that it names are here. @param {Payload} payload */
+  #take({ texts, panes, saves, download }) {
+    this.#unreported += this.texts.add(texts);
+    return this.texts.keep([
+      ...panes.flatMap((pane) => [pane.graph, pane.positions]),
+      ...saves.flatMap((save) => Object.values(save.parts)),
+      ...(download ? [download[2]] : []),
+    ]);
   }
-  return { client, part: parcel.part };
-}
 
-function showState() {
-  document.documentElement.dataset.bbSettled = String(settled());
+  /** A session that does not know this tab is new: the tab has just loaded, or the server has. */
+  async #greet() {
+    [this.#greeting, this.#acknowledged, this.#parcel] = ["preparing", 0, null];
+    const { greeting, operations } = await this.autosave.restore();
+    this.#pending = [...operations, ...this.#pending];
+    this.#lastNumber = Math.max(this.#lastNumber, ...this.#pending.map(([number]) => number));
+    this.#greeting = greeting;
+    this.#flush();
+  }
+
+  #flush() {
+    clearTimeout(this.#timer);
+    if (this.#greeting === "preparing") return;
+    const message = { ...this.#nextMessage(), has: this.texts.digests(), attempt: ++this.#attempt };
+    [this.#travelling, this.#unreported] = [true, 0];
+    this.#timer = setTimeout(() => this.#flush(), RESEND_MS + this.#sentLength / CHARACTERS_A_MS);
+    this.transport.send(message);
+  }
+
+  /** All that the board has yet to hear, or the next part of it. */
+  #nextMessage() {
+    if (!this.#parcel) {
+      const operations = this.#pending.filter(([number]) => number > this.#acknowledged);
+      const message = { client: this.#client, greeting: this.#greeting, operations };
+      const text = JSON.stringify(message);
+      this.#sentLength = Math.min(text.length, MAX_PART);
+      if (text.length <= MAX_PART) return message;
+      this.#parcel = new Parcel(text);
+    }
+    return { client: this.#client, part: this.#parcel.part };
+  }
+
+  #showState() {
+    const settled = this.settled && !this.#greeting && !this.#filesBeingRead;
+    set(this.board.element, { "data-bb-settled": String(settled) });
+  }
 }

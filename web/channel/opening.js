@@ -1,36 +1,83 @@
-// While stored work is slow to open, the page says so and offers a way past it. So no document,
-// whatever it does to the server, can keep a browser out of the app.
+// What a board opens with. Entering an address opens the link, lesson or example that it names every
+// time; a reload, Back or Forward keeps the work. While stored work is slow to open, the page offers
+// a way past it, so that no document can keep a browser out of the app.
 
-import { appRoot, button, html } from "../dom.js";
-import { tab } from "./tab.js";
+/** @import {Board} from "../board.js" */
+/** @import {Tab} from "./tab.js" */
+import { button, html } from "../dom.js";
 
+const KEYS = ["scene", "lesson", "example"];
 const PATIENCE_MS = 2000;
 
-let timer = 0;
-const notice = html(
-  "div",
-  { class: "bb-notice bb-opening", role: "status" },
-  html(
-    "span",
-    {},
-    "Opening your work… If you start without it, it stays under Open → Recent work.",
-  ),
-  button("Start without it", () => {
-    tab("afresh", "yes");
-    location.reload();
-  }),
-);
+export class Opening {
+  #timer = 0;
+  #ended = false;
+  #notice = html(
+    "div",
+    { class: "bb-notice bb-opening", role: "status" },
+    html(
+      "span",
+      {},
+      "Opening your work… If you start without it, it stays under Open → Recent work.",
+    ),
+    button("Start without it", () => {
+      this.tab.set("afresh", "yes");
+      location.reload();
+    }),
+  );
 
-/** Begin the wait, and say whether the user has asked to start without the stored work. */
-export function beginOpening() {
-  clearTimeout(timer);
-  const afresh = tab("afresh") === "yes";
-  if (!afresh) timer = setTimeout(() => appRoot().append(notice), PATIENCE_MS);
-  return afresh;
+  /** @param {Board} board @param {Tab} tab */
+  constructor(board, tab) {
+    this.board = board;
+    this.tab = tab;
+    /** Whether the user has asked to start without the stored work. */
+    this.afresh = tab.get("afresh") === "yes";
+    if (!board.host.wholePage) return;
+    // A link pasted into a tab that is already open changes only the hash.
+    addEventListener("hashchange", () => {
+      const named = takeAddress();
+      if (Object.keys(named).length) board.channel.send({ op: "address", ...named });
+    });
+  }
+
+  /** What this load of the page is to open. It is remembered until it has been. */
+  address() {
+    if (!this.board.host.wholePage) return {};
+    const named = new URLSearchParams(takeAddress()).toString();
+    const [load] = performance.getEntriesByType("navigation");
+    const entered = load instanceof PerformanceNavigationTiming && load.type === "navigate";
+    const isNew = entered || (named && named !== this.tab.get("address"));
+    const unopened = isNew ? named : (this.tab.get("unopened") ?? "");
+    this.tab.set("unopened", unopened);
+    return Object.fromEntries(new URLSearchParams(unopened));
+  }
+
+  /** Stored work is on its way. */
+  wait() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.board.element.append(this.#notice), PATIENCE_MS);
+  }
+
+  end() {
+    if (this.#ended) return;
+    this.#ended = true;
+    clearTimeout(this.#timer);
+    this.#notice.remove();
+    const opened = this.tab.get("unopened");
+    if (opened) this.tab.set("address", opened);
+    this.tab.set("unopened", "");
+    this.tab.set("afresh", "no");
+  }
 }
 
-export function endOpening() {
-  clearTimeout(timer);
-  notice.remove();
-  tab("afresh", "no");
+/** Take what the address names out of it. */
+function takeAddress() {
+  const given = new URLSearchParams(`${location.search}&${location.hash.slice(1)}`);
+  const named = [...given].filter(([key]) => KEYS.includes(key));
+  if (named.length) {
+    const rest = new URL(location.pathname + location.search, location.href);
+    for (const key of KEYS) rest.searchParams.delete(key);
+    history.replaceState(history.state, "", rest);
+  }
+  return Object.fromEntries(named);
 }

@@ -1,7 +1,7 @@
-// A message that is too large for Streamlit, which closes the socket past 25 MB. It travels in
-// parts, each after the receipt for the one before; ui/workspace/parcels.py joins them.
+// A message that is too large for a host (Streamlit closes the socket past 25 MB). It travels in
+// parts, each after the receipt for the one before; board/channel/parcels.py joins them.
 
-import { randomId } from "./autosave.js";
+import { randomId } from "./tab.js";
 
 export const MAX_PART = 4_000_000;
 
@@ -32,12 +32,10 @@ export class Parcel {
   }
 
   /**
-   * Note what the server holds, which is nothing if it has restarted. Says whether that is news.
+   * Note what the server holds, which is nothing if it has restarted.
    * @param {[parcel: string, held: number]} receipt
    */
   confirm([parcel, held]) {
-    const before = this.#held;
     this.#held = parcel === this.#id ? held : 0;
-    return this.#held !== before;
   }
 }

@@ -1,7 +1,7 @@
 // The browser's store of documents, in IndexedDB. docs/native-file.md describes the records.
 
 /** @import {Save} from "../types.js" */
-/** @typedef {Save & {savedAt: number, changedAt: number, acknowledged: number}} Entry */
+/** @typedef {Save & {savedAt: number, changedAt: number, acknowledged: number, stopped?: boolean}} Entry */
 
 /** @type {Promise<IDBDatabase> | null} */
 let opened = null;

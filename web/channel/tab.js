@@ -1,4 +1,4 @@
-// What a tab remembers across reloads.
+// What a board remembers in its browser tab across reloads.
 
 /** Web storage throws when it is full or switched off. @template T @param {() => T} use */
 export function guarded(use) {
@@ -9,9 +9,30 @@ export function guarded(use) {
   }
 }
 
-/** Read a value, after writing it if one is given. @param {string} key @param {string} [value] */
-export function tab(key, value) {
-  const name = `bayesboard.${key}`;
-  if (value !== undefined) guarded(() => sessionStorage.setItem(name, value));
-  return guarded(() => sessionStorage.getItem(name));
+export function randomId() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+export class Tab {
+  #prefix;
+
+  /** @param {string} board The id of its element, if it has one. */
+  constructor(board) {
+    this.#prefix = board ? `bayesboard.${board}.` : "bayesboard.";
+    // A duplicated tab inherits sessionStorage. It knows itself by a flag that no unload has cleared.
+    this.duplicated = this.get("live") === "yes";
+    this.set("live", "yes");
+    addEventListener("pageshow", () => this.set("live", "yes"));
+    addEventListener("pagehide", () => this.set("live", "no"));
+  }
+
+  /** @param {string} key */
+  get(key) {
+    return guarded(() => sessionStorage.getItem(this.#prefix + key));
+  }
+
+  /** @param {string} key @param {string} value */
+  set(key, value) {
+    guarded(() => sessionStorage.setItem(this.#prefix + key, value));
+  }
 }

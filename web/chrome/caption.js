@@ -1,8 +1,8 @@
 // The bar under the canvas while a lesson is open or presenter mode is on.
 
-import { send } from "./channel/channel.js";
-import { button, closest, html, set, setText } from "./dom.js";
-import { fitPanel } from "./presenter.js";
+/** @import {Board} from "../board.js" */
+/** @import {Op} from "../types.js" */
+import { button, closest, html, set, setText } from "../dom.js";
 
 /**
  * @typedef {[text: string, bold: boolean][]} Words
@@ -25,19 +25,21 @@ export class CaptionBar {
   #caption = { presenting: false, concealed: false };
   #words = html("div", { class: "bb-words", "aria-live": "polite" });
   #place = html("span", { class: "bb-place" });
-  #back = button("‹ Back", () => send({ op: "advance", forward: false }));
-  #next = button("Next ›", () => send({ op: "advance", forward: true }), { "data-tone": "target" });
+  #back = button("‹ Back", () => this.#send({ op: "advance", forward: false }));
+  #next = button("Next ›", () => this.#send({ op: "advance", forward: true }), {
+    "data-tone": "target",
+  });
   #return = button("Return to the step", () => {
-    send({ op: "step", to: this.#caption.lesson?.step, asking: false });
+    this.#send({ op: "step", to: this.#caption.lesson?.step, asking: false });
   });
   #retake = button(
     "Update it",
-    () => send({ op: "retake_step", step: this.#caption.lesson?.step }),
+    () => this.#send({ op: "retake_step", step: this.#caption.lesson?.step }),
     { title: "Make the step show what is on screen now" },
   );
-  #conceal = button("", () => send({ op: "conceal" }));
-  #leave = button("Leave presenter mode", () => send({ op: "present" }));
-  #close = button("Close", () => send({ op: "close_lesson" }), { title: "Close the lesson" });
+  #conceal = button("", () => this.#send({ op: "conceal" }));
+  #leave = button("Leave presenter mode", () => this.#send({ op: "present" }));
+  #close = button("Close", () => this.#send({ op: "close_lesson" }), { title: "Close the lesson" });
   element = html(
     "section",
     { class: "bb-caption", "aria-label": "Lesson" },
@@ -56,16 +58,26 @@ export class CaptionBar {
     ),
   );
 
+  /** @param {Board} board */
+  constructor(board) {
+    this.board = board;
+    for (const stepper of [this.#back, this.#next]) set(stepper, { "data-repeats": true });
+  }
+
+  /** @param {Op} op */
+  #send(op) {
+    this.board.channel.send(op);
+  }
+
   /** @param {Caption} caption */
   show(caption) {
     if (JSON.stringify(caption) === JSON.stringify(this.#caption)) return;
     const { presenting, concealed, lesson } = (this.#caption = caption);
-    set(document.documentElement, {
+    set(this.board.element, {
       "data-bb-caption": lesson ? "lesson" : (presenting || concealed) && "controls",
       "data-bb-presenting": presenting,
       "data-bb-concealed": concealed,
     });
-    fitPanel(presenting);
     const words = lesson?.words ?? [];
     this.#words.replaceChildren(
       ...words.map(([text, bold]) => (bold ? html("b", {}, text) : text)),
@@ -86,11 +98,14 @@ export class CaptionBar {
     const { lesson, presenting } = this.#caption;
     const modified = event.shiftKey || event.ctrlKey || event.metaKey || event.altKey;
     if (modified || closest(event, "dialog, .bb-float")) return;
-    const typing = closest(event, "textarea, input:not([type=range]), [role=listbox], [role=menu]");
-    if (presenting && event.key === "Escape") send({ op: "present" });
+    const typing = closest(
+      event,
+      "textarea, select, input:not([type=range]), [role=listbox], [role=menu]",
+    );
+    if (presenting && event.key === "Escape") this.#send({ op: "present" });
     else if (lesson && event.key in STEERING && (event.key.startsWith("Page") || !typing)) {
       if (typing) typing.blur();
-      send({ op: "advance", forward: STEERING[event.key] });
+      this.#send({ op: "advance", forward: STEERING[event.key] });
     } else return;
     event.preventDefault();
     event.stopPropagation();

@@ -1,25 +1,27 @@
 // The Recent list: every document that this browser holds.
 
-import { byLastChange, currentDocument, journalOf } from "./channel/autosave.js";
-import { send } from "./channel/channel.js";
-import * as storage from "./channel/storage.js";
-import { button, dialog, download, html } from "./dom.js";
+/** @import {Board} from "../board.js" */
+/** @import {Channel} from "../channel/channel.js" */
+import { byLastChange, journalOf } from "../channel/autosave.js";
+import * as storage from "../channel/storage.js";
+import { button, dialog, download, html } from "../dom.js";
 
-export async function showRecent() {
+/** @param {Board} board */
+export async function showRecent({ element, channel }) {
   const list = html("ul", { class: "bb-recent" });
-  const box = dialog("Recent work", list);
+  const box = dialog(element, "Recent work", list);
   const entries = byLastChange(await storage.list().catch(() => []));
   // New tabs start from copies, so the same content can be stored several times.
   const versions = Map.groupBy(entries, (entry) => JSON.stringify([entry.parts, journalOf(entry)]));
-  for (const copies of versions.values()) list.append(item(copies, () => box.close()));
+  for (const copies of versions.values()) list.append(item(channel, copies, () => box.close()));
   if (!entries.length) list.append(html("li", {}, "This browser holds no work."));
 }
 
-/** @param {storage.Entry[]} copies @param {() => void} close */
-function item(copies, close) {
+/** @param {Channel} channel @param {storage.Entry[]} copies @param {() => void} close */
+function item(channel, copies, close) {
   const [entry] = copies;
   const title = entry.title || "Untitled";
-  const current = copies.some((copy) => copy.document === currentDocument());
+  const current = copies.some((copy) => copy.document === channel.autosave.document);
   const when = new Date(entry.changedAt).toLocaleString([], {
     dateStyle: "medium",
     timeStyle: "short",
@@ -29,7 +31,7 @@ function item(copies, close) {
   if (copies.some((copy) => copy.edited)) facts.push("edited");
   const open = button(title, async () => {
     const text = await storage.read(entry.document).catch(() => "");
-    send({ op: "restore", text, journal: journalOf(entry).map(([, op]) => op) });
+    channel.send({ op: "restore", text, journal: journalOf(entry).map(([, op]) => op) });
     close();
   });
   const file = button("Download", async () => {

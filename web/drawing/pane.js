@@ -2,8 +2,6 @@
 
 /** @import {Board} from "../board.js" */
 /** @import {Drawing, Edge, EdgeMark, GraphShape, Point, Spot} from "../types.js" */
-import { send, settled } from "../channel/channel.js";
-import * as texts from "../channel/texts.js";
 import { html, set, setText, svg } from "../dom.js";
 import { Editor } from "../input/editor.js";
 import { listenToPointer } from "../input/pointer.js";
@@ -60,6 +58,8 @@ export class Pane {
 
   /** @param {Board} board */
   constructor(board) {
+    this.board = board;
+    this.channel = board.channel;
     listenToPointer(this);
     for (const type of ["pointerdown", "focusin"]) {
       this.element.addEventListener(type, () => (board.active = this));
@@ -71,7 +71,7 @@ export class Pane {
   /** Report a gesture if the page wants it. @param {string} gesture @param {object} details */
   report(gesture, details) {
     const op = this.drawing?.gestures[gesture];
-    if (op) send({ ...op, ...details });
+    if (op) this.channel.send({ ...op, ...details });
     return Boolean(op);
   }
 
@@ -85,7 +85,7 @@ export class Pane {
     const old = this.drawing;
     this.drawing = drawing;
     const byHand = this.editor.displaced;
-    const graph = texts.parsed(drawing.graph);
+    const graph = this.channel.texts.parsed(drawing.graph);
     const reshaped = graph !== this.#graph;
     const before = reshaped ? [...this.nodes].map(([name, { box }]) => ({ name, ...box })) : [];
     if (reshaped) this.#setNodes(graph);
@@ -170,10 +170,10 @@ export class Pane {
   /** @param {string} digest @param {boolean} reshaped */
   #place(digest, reshaped) {
     // A node that the user has just moved stays there until the server has heard of it.
-    const trusted = settled() && !this.editor.dragging;
+    const trusted = this.channel.settled && !this.editor.dragging;
     if (digest === this.#placed && !reshaped && !this.editor.displaced) return false;
     /** @type {Map<string, Point>} */
-    const positions = new Map(Object.entries(texts.parsed(digest)));
+    const positions = new Map(Object.entries(this.channel.texts.parsed(digest)));
     for (const [name, node] of this.nodes) {
       if (trusted || !this.editor.displaced || Number.isNaN(node.box.x)) {
         node.moveTo(...(positions.get(name) ?? [0, 0]));

@@ -1,21 +1,20 @@
 // Figures of the canvas as SVG and PNG. TikZ is written by the server, which knows LaTeX.
 
-/** @import {Pane} from "../drawing/pane.js" */
+/** @import {Board} from "../board.js" */
 /** @import {Figure, Shape} from "./shapes.js" */
-import { send } from "../channel/channel.js";
 import { download, html, svg } from "../dom.js";
 import { figureOf } from "./shapes.js";
 
 const [PNG_SCALE, PNG_PIXELS, PNG_SIDE] = [3, 40e6, 16_000];
 
-/** @param {Pane[]} panes @param {string} format */
-export async function exportFigure(panes, format) {
+/** @param {Board} board @param {string} format */
+export async function exportFigure({ panes, channel }, format) {
   // Figures end up on paper, so they take the light theme's colours.
   for (const pane of panes) pane.element.style.colorScheme = "light";
   const figure = figureOf(panes);
   for (const pane of panes) pane.element.style.colorScheme = "";
   const name = `${panes[0].drawing?.title || "network"}.${format}`;
-  if (format === "tikz") send({ op: "tikz", figure });
+  if (format === "tikz") channel.send({ op: "tikz", figure });
   else download(name, format === "svg" ? await asSvg(figure) : await asPng(figure));
 }
 

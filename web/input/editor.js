@@ -5,7 +5,6 @@
 /** @import {EdgeView} from "../drawing/edge.js" */
 /** @import {NodeView} from "../drawing/node.js" */
 /** @import {Pane} from "../drawing/pane.js" */
-import { settled } from "../channel/channel.js";
 import { set, svg } from "../dom.js";
 import { boundary, head, rounded } from "../drawing/edge.js";
 import { renameInPlace } from "./prompts.js";
@@ -40,7 +39,7 @@ export class Editor {
     }
     this.#editable = editable;
     if (!editable || !this.selectedEdge?.element.isConnected) this.#markEdge(null);
-    if (!settled() || this.dragging) return;
+    if (!this.pane.channel.settled || this.dragging) return;
     this.#markNodes(drawing.selected);
     const [node] = this.nodes();
     if (node && this.#naming?.value === "" && this.#naming === document.activeElement) {

@@ -3,7 +3,6 @@
 /** @import {Board} from "../board.js" */
 /** @import {Pane} from "../drawing/pane.js" */
 /** @typedef {ReturnType<typeof targetOf> & {pane: Pane, event: KeyboardEvent}} Context */
-import { send } from "../channel/channel.js";
 import { closest, dialog, html } from "../dom.js";
 import { showMenu } from "./menu.js";
 import { targetOf } from "./pointer.js";
@@ -11,6 +10,9 @@ import { findNode, renameInPlace } from "./prompts.js";
 
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** @param {string} op @returns {(context: Context) => unknown} */
+const sending = (op) => (context) => context.pane.channel.send({ op });
 
 /** The node that has the keyboard, else the selected one. @param {Context} context */
 const subject = ({ node, pane }) => node ?? pane.editor.nodes()[0];
@@ -24,8 +26,8 @@ function selection({ node, edge, pane: { editor } }) {
 
 /** @type {[keys: string[], shown: string, meaning: string, run: (context: Context) => unknown][]} */
 const SHORTCUTS = [
-  [["Ctrl+z"], "Ctrl+Z", "Undo", () => send({ op: "undo" })],
-  [["Ctrl+y", "Ctrl+Shift+z"], "Ctrl+Y", "Redo", () => send({ op: "redo" })],
+  [["Ctrl+z"], "Ctrl+Z", "Undo", sending("undo")],
+  [["Ctrl+y", "Ctrl+Shift+z"], "Ctrl+Y", "Redo", sending("redo")],
   [["Enter", " "], "Tab, Enter", "Go to a node, state or edge, and click it", activate],
   [["m"], "M", "Open its menu", menu],
   [Object.keys(ARROWS), "Arrows", "Move it, or pan", move],
@@ -59,11 +61,11 @@ const SHORTCUTS = [
     ({ pane, event }) => pane.viewport.zoomBy(event.key === "-" ? 0.8 : 1.25),
   ],
   [["f", "0"], "F", "Fit the network", ({ pane }) => pane.fit()],
-  [["t"], "T", "Tidy the layout", () => send({ op: "tidy" })],
+  [["t"], "T", "Tidy the layout", sending("tidy")],
   [["/"], "/", "Find a node", ({ pane }) => findNode(pane)],
-  [["p"], "P", "Enter or leave presenter mode", () => send({ op: "present" })],
-  [["h"], "H", "Hide or reveal the answers", () => send({ op: "conceal" })],
-  [["?"], "?", "Show this help", showHelp],
+  [["p"], "P", "Enter or leave presenter mode", sending("present")],
+  [["h"], "H", "Hide or reveal the answers", sending("conceal")],
+  [["?"], "?", "Show this help", ({ pane }) => showHelp(pane.board)],
 ];
 
 const GESTURES = [
@@ -96,12 +98,13 @@ function move(context) {
   else pane.viewport.panBy(-4 * dx, -4 * dy);
 }
 
-export function showHelp() {
+/** @param {Board} board */
+export function showHelp(board) {
   const rows = [...GESTURES, ...SHORTCUTS.map(([, shown, meaning]) => [shown, meaning])];
   const items = rows.map(([keys, meaning]) =>
     html("div", {}, html("dt", {}, keys), html("dd", {}, meaning)),
   );
-  dialog("Mouse, touch and keys", html("dl", { class: "bb-help" }, ...items));
+  dialog(board.element, "Mouse, touch and keys", html("dl", { class: "bb-help" }, ...items));
 }
 
 /** @param {KeyboardEvent} event */
@@ -113,21 +116,25 @@ function nameOf({ key, ctrlKey, metaKey, shiftKey }) {
 /** Whether the key belongs to a control, and not to the canvas. @param {KeyboardEvent} event @param {string} name */
 function taken(event, name) {
   const history = /^Ctrl\+(Shift\+)?[zy]$/.test(name);
-  const field = closest(event, "input, textarea");
+  const field = closest(event, "input, textarea, select");
   if (field instanceof HTMLInputElement && field.matches(".bb-field")) {
     return !history || field.value !== field.defaultValue;
   }
   if (field?.matches("textarea, [type=text], [type=number]") || closest(event, "dialog"))
     return true;
-  const ours = event.target === document.body || closest(event, ".bb-surface");
+  const ours =
+    (event.target instanceof Element && event.target.matches("body, .bb-app")) ||
+    closest(event, ".bb-surface");
   const letter = name.length === 1 && name !== " " && !field && !closest(event, "[role=menu]");
   return !history && !ours && !letter;
 }
 
 /** @param {Board} board */
 export function listenForKeys(board) {
-  addEventListener("keydown", (event) => board.caption.steer(event), { capture: true });
-  addEventListener("keydown", (event) => {
+  board.keyboard.addEventListener("keydown", (event) => board.caption.steer(event), {
+    capture: true,
+  });
+  board.keyboard.addEventListener("keydown", (event) => {
     const name = nameOf(event);
     const shortcut = SHORTCUTS.find(([keys]) => keys.includes(name));
     if (!shortcut || event.altKey || event.defaultPrevented || taken(event, name)) return;

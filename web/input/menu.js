@@ -3,7 +3,6 @@
 /** @import {MenuItem, Point} from "../types.js" */
 /** @import {NodeView} from "../drawing/node.js" */
 /** @import {Pane} from "../drawing/pane.js" */
-import { send } from "../channel/channel.js";
 import { button, html } from "../dom.js";
 import { targetOf } from "./pointer.js";
 import { float, renameInPlace } from "./prompts.js";
@@ -65,9 +64,9 @@ function pageItems(pane, { shape }) {
     .filter((item) => !item.only || item.only.includes(shape.name))
     .filter((item) => !item.per_state || shape.states.length)
     .map(({ label, op, per_state }) => {
-      if (!per_state) return entry(label, () => send({ ...op, node: shape.name }));
+      if (!per_state) return entry(label, () => pane.channel.send({ ...op, node: shape.name }));
       const states = shape.states.map((state) =>
-        entry(state, () => send({ ...op, node: shape.name, state })),
+        entry(state, () => pane.channel.send({ ...op, node: shape.name, state })),
       );
       return html(
         "div",

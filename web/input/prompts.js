@@ -2,17 +2,14 @@
 
 /** @import {Box, NodeShape, Point} from "../types.js" */
 /** @import {Pane} from "../drawing/pane.js" */
-import { send } from "../channel/channel.js";
 import { button, html } from "../dom.js";
-
-let closeCurrent = () => {};
 
 /**
  * Float an element inside a pane until Escape or a press elsewhere. Returns the closing function.
  * @param {Pane} pane @param {HTMLElement} element @param {Point} corner
  */
 export function float(pane, element, [x, y], onClose = () => {}) {
-  closeCurrent();
+  pane.board.closeFloat();
   const previous = document.activeElement;
   const listening = new AbortController();
   const close = () => {
@@ -31,7 +28,7 @@ export function float(pane, element, [x, y], onClose = () => {}) {
   const outside = (/** @type {Event} */ event) => event.composedPath().includes(element) || close();
   addEventListener("pointerdown", outside, { capture: true, signal: listening.signal });
   element.addEventListener("keydown", (event) => event.key === "Escape" && close());
-  return (closeCurrent = close);
+  return (pane.board.closeFloat = close);
 }
 
 /** @param {Pane} pane @param {{shape: {name: string, title: string}, box: Box}} node */
@@ -72,7 +69,7 @@ export function findNode(pane) {
     close();
     pane.editor.select([name]);
     const node = pane.nodes.get(name);
-    if (focus || !node) return send({ op: "focus", node: name });
+    if (focus || !node) return pane.channel.send({ op: "focus", node: name });
     pane.approach(node);
     node.element.focus({ preventScroll: true });
   };

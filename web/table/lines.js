@@ -1,7 +1,7 @@
 // The lines of the table editor. Each is built once and relabelled in place, so that an answer from
 // the server never takes a control from under the pointer or the cursor.
 
-/** @import {Row, Table} from "./grid.js" */
+/** @import {Row, Table} from "./editor.js" */
 /** @typedef {(op: string, details: object) => number} Send */
 import { button, html, set, setText } from "../dom.js";
 import { Field } from "./field.js";

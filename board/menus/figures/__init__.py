@@ -1,1 +1,28 @@
-"""Figures and tables for LaTeX. The browser makes SVG and PNG, in ui/canvas/web/export."""
+"""Figures. The browser writes SVG and PNG by itself; LaTeX is written here."""
+
+from board.pages.build.settings import BuildSettings
+from board.view import markup, op, text
+from board.workspace import Workspace, operation
+
+from .tables import latex_tables
+from .tikz import Figure, tikz
+
+BUTTONS = markup.row(
+    markup.command("SVG", "svg"),
+    markup.command("PNG", "png"),
+    markup.command("TikZ", "tikz"),
+    markup.button("Tables as LaTeX", op("latex_tables")),
+)
+
+
+@operation("tikz")
+def download_tikz(workspace: Workspace, figure: Figure) -> None:
+    workspace.offer(text.file_name(workspace.scene.title, ".tex"), tikz(figure))
+
+
+@operation("latex_tables")
+def download_tables(workspace: Workspace) -> None:
+    scene = workspace.scene
+    chosen = BuildSettings.of(scene).selected if scene.page == "build" else ()
+    document = latex_tables(scene.network, chosen or list(scene.network))
+    workspace.offer(text.file_name(f"{scene.title} tables", ".tex"), document)

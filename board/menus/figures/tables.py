@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from itertools import product
 
-from engine import Network
-from engine import TooLarge
-
 from board.view.text import latex
+from engine import Network, TooLarge
+
 from .document import document
 
 MAX_ENTRIES = 200_000
@@ -23,7 +22,7 @@ def latex_tables(network: Network, names: Sequence[str]) -> str:
     tables = [
         _table(network, name, slice(first, first + _STATES_A_TABLE))
         for name in names
-        if network[name].kind != "decision"
+        if network[name].tabular
         for first in range(0, len(network[name].states) or 1, _STATES_A_TABLE)
     ]
     return document(r"\usepackage{booktabs,longtable}", "\n\n".join(tables) or "No tables.")

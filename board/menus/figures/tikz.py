@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from board.view import text
+
 from .document import document
 
 Paint = tuple[Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{6}$")], float]

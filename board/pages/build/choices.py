@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from board.view import markup
-from board.view import Op
+from board.view import Op, markup
 
 _MOST_BUTTONS = 6
 

@@ -1,13 +1,12 @@
 """The canvas of the Build page."""
 
+from board.shared.beliefs import belief_drawing
+from board.view import Drawing, MenuItem, NodeMark, op
+from board.workspace import Situation
+from board.workspace.typed_rows import TypedRows
 from engine import Scene
 
-from board.shared.beliefs import belief_drawing
-from board.view import Drawing
-from board.view import MenuItem
-from board.view import NodeMark
-from board.workspace import Situation
-from board.view import op
+from .settings import BuildSettings
 
 _MAX_CARDS = 40
 """A larger network is edited as ovals, so that no edit waits for inference."""
@@ -21,9 +20,10 @@ _GESTURES = ("select", "add_node", "add_edge", "reverse", "remove", "rename", "d
 def drawing(scene: Scene) -> Drawing:
     fields = {
         "gestures": {gesture: op(gesture) for gesture in _GESTURES},
-        "selected": scene.build.selected,
+        "selected": BuildSettings.of(scene).selected,
         "nodes": {
-            draft.node: NodeMark("error", note="a row is not valid") for draft in scene.build.drafts
+            draft.node: NodeMark("error", note="a row is not valid")
+            for draft in TypedRows.of(scene).rows
         },
         "menu": _menu(scene),
         "hint": _HINT,
@@ -35,7 +35,7 @@ def drawing(scene: Scene) -> Drawing:
 
 def _menu(scene: Scene) -> list[MenuItem]:
     network = scene.network
-    seen = [name for name in network.graph.observed if network[name].kind == "chance"]
+    seen = [name for name in network.graph.observed if network[name].random]
     kinds = {"chance": "a chance variable", "decision": "a decision", "utility": "a utility"}
     return [
         MenuItem("Mark as hidden", op("hide", hidden=True), only=seen),

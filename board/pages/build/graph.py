@@ -2,15 +2,11 @@
 
 import streamlit as st
 
+from board.view import markup, numerals, op, text
+from board.workspace import Workspace, apply, widgets
 from engine import Network
 
-from board.view import markup
-from board.view import text
-from board.workspace import widgets
 from .graph_operations import shown_text
-from board.workspace import apply
-from board.view import op
-from board.workspace import Workspace
 
 _MAX_FACTORS = 24
 
@@ -37,7 +33,7 @@ def show(workspace: Workspace) -> None:
 
 def factorisation(network: Network) -> str:
     """The joint as a product, in Markdown, a formula a factor so that lines can break."""
-    chance = [n for n in network.graph.topological_order if network[n].kind == "chance"]
+    chance = [n for n in network.graph.topological_order if network[n].random]
 
     def names(members: list[str] | tuple[str, ...]) -> str:
         return ", ".join(text.math_name(network[name].title) for name in members)
@@ -56,5 +52,5 @@ def parameters(network: Network) -> str:
     """How many numbers the network needs, against the full joint."""
     return markup.aside(
         f"<b>{text.plural(network.parameter_count, 'parameter')}</b>, "
-        f"against {text.count(network.joint_parameter_count)} for the full joint."
+        f"against {numerals.count(network.joint_parameter_count)} for the full joint."
     )

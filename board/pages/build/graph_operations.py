@@ -2,16 +2,12 @@
 
 from collections.abc import Iterator
 
-from engine import Graph
-from engine import Network
-from engine import editing
+from board import layout
+from board.workspace import Workspace, operation
+from engine import Graph, Network, editing
 from engine.editing.renaming import Renaming
 from engine.model.graph_text import format_graph
 from engine.names import listing
-
-from board import layout
-from board.workspace import operation
-from board.workspace import Workspace
 
 
 @operation("retitle")

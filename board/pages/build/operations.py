@@ -4,26 +4,23 @@ import secrets
 from collections.abc import Callable
 from typing import Literal
 
-from engine import InvalidNetwork
-from engine import Network
-from engine import Scene
-from engine import editing
+from board import layout
+from board.workspace import Workspace, operation
+from board.workspace.typed_rows import TypedRows
+from engine import InvalidNetwork, Network, Scene, editing
 from engine.model import recipes
 from engine.model.graph import Edge
-from engine.names import fresh_name
-from engine.model.nodes import Kind
-from engine.model.nodes import Recipe
+from engine.model.nodes import Kind, Recipe
 from engine.model.scene import Point
+from engine.names import fresh_name
 
-from board import layout
-from board.workspace import operation
-from board.workspace import Workspace
+from .settings import BuildSettings
 
 _COPY_GAP = 190
 
 
 def _selecting(scene: Scene, names: tuple[str, ...]) -> Scene:
-    return scene.replace(build=scene.build.replace(selected=names))
+    return scene.with_settings(BuildSettings.of(scene).replace(selected=names))
 
 
 def _commit(workspace: Workspace, network: Network) -> None:
@@ -88,7 +85,7 @@ def convert(workspace: Workspace, node: str, kind: Kind) -> None:
 @operation("hide")
 def hide(workspace: Workspace, node: str, hidden: bool) -> None:
     network = workspace.scene.network
-    if network.node(node).kind != "chance":
+    if not network.node(node).random:
         raise InvalidNetwork(f"{node} is a {network[node].kind}; only a variable can be hidden.")
     _commit(workspace, network.replace(network[node].replace(hidden=hidden)))
 
@@ -170,8 +167,10 @@ def mend(
 def fill(workspace: Workspace, node: str, recipe: Recipe) -> None:
     scene = workspace.scene
     network = scene.network.replace(recipes.filled(scene.network, node, recipe))
-    drafts = tuple(draft for draft in scene.build.drafts if draft.node != node)
-    workspace.commit(scene.replace(network=network, build=scene.build.replace(drafts=drafts)))
+    drafts = tuple(draft for draft in TypedRows.of(scene).rows if draft.node != node)
+    workspace.commit(
+        scene.replace(network=network, build=BuildSettings.of(scene).replace(drafts=drafts))
+    )
 
 
 @operation("choose_off")

@@ -1,22 +1,18 @@
-"""Editing a table row by row. A row takes effect when it is valid; until then it is a Draft."""
+"""Editing a table row by row. A row takes effect when it is valid; until then it is a TypedRow."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 
 import numpy as np
 
-from engine.errors import InvalidNetwork
-from engine.model.nodes import ROW_TOLERANCE
-from engine.model.nodes import Array
-from engine.model.scene import Scene
-from board.workspace.typed_rows import Draft
-from engine.editing.cells import format_number
-from engine.editing.cells import is_number
-from engine.editing.cells import parse_number
+from board.workspace.typed_rows import TypedRow, TypedRows
+from engine.editing.cells import format_number, is_number, parse_number
 from engine.editing.edges import with_table
-from engine.editing.pasting import Row
-from engine.editing.pasting import matched
+from engine.editing.pasting import Row, matched
+from engine.errors import InvalidNetwork
+from engine.model.nodes import ROW_TOLERANCE, Array
+from engine.model.recipes import random_rows
+from engine.model.scene import Scene
 
 
 class Sheet:
@@ -24,13 +20,13 @@ class Sheet:
 
     def __init__(self, scene: Scene, name: str) -> None:
         self.scene, self.node = scene, scene.network.node(name)
-        if self.node.kind == "decision":
+        if self.node.chosen:
             raise InvalidNetwork(f"{name} is a decision, so it has no table.")
         self.columns = self.node.states or ("",)
         self.values = self.node.table.reshape(-1, len(self.columns))
         self.drafts = {
             self._row_of(draft.given): [draft.cells[column] for column in self.columns]
-            for draft in scene.build.drafts
+            for draft in TypedRows.of(scene).rows
             if draft.node == name
         }
 
@@ -39,7 +35,7 @@ class Sheet:
 
     def numbers(self, texts: Row) -> list[float]:
         """The row that `texts` spell, or InvalidNetwork with what is wrong."""
-        chance = self.node.kind == "chance"
+        chance = self.node.random
         numbers = [parse_number(text, chance) for text in texts]
         if chance and abs(float(sum(numbers)) - 1) > ROW_TOLERANCE:
             raise InvalidNetwork(f"The row sums to {float(sum(numbers)):.7g}, not 1.")
@@ -96,7 +92,7 @@ class Sheet:
         return self._with_rows({row: None})
 
     def can_normalise(self, row: int) -> bool:
-        return self.node.kind == "chance" and _normalised(self.texts(row)) is not None
+        return self.node.random and _normalised(self.texts(row)) is not None
 
     def uniform(self) -> Scene:
         return self.replaced(np.full(self.values.shape, 1 / len(self.columns)))
@@ -128,28 +124,20 @@ class Sheet:
 
     def _scene(self, values: Array, drafts: Mapping[int, Row]) -> Scene:
         scene, node = self.scene, self.node
-        kept = [draft for draft in scene.build.drafts if draft.node != node.name]
+        kept = [draft for draft in TypedRows.of(scene).rows if draft.node != node.name]
         for row, texts in sorted(drafts.items()):
             given = dict(zip(node.parents, scene.network.row_states(node.name, row), strict=True))
-            kept.append(Draft(node.name, given, dict(zip(self.columns, texts, strict=True))))
+            kept.append(TypedRow(node.name, given, dict(zip(self.columns, texts, strict=True))))
         if not np.array_equal(values, self.values):
             edited = with_table(node, values.reshape(node.table.shape))
             scene = scene.replace(network=scene.network.replace(edited))
-        return scene.replace(build=scene.build.replace(drafts=tuple(kept)))
+        return scene.with_settings(TypedRows(rows=tuple(kept)))
 
     def _row_of(self, given: Mapping[str, str]) -> int:
         row = 0
         for parent in map(self.scene.network.node, self.node.parents):
             row = row * len(parent.states) + parent.index(given[parent.name])
         return row
-
-
-def random_rows(rng: np.random.Generator, count: int, size: int) -> Array:
-    """Rows drawn from all distributions alike, in whole thousandths where they fit."""
-    shares = rng.dirichlet(np.ones(size), count)
-    parts = max(1000, 10 ** math.ceil(math.log10(size) + 1))
-    rows: Array = (1 + rng.multinomial(parts - size, shares)) / parts
-    return rows
 
 
 def _normalised(texts: Row) -> Row | None:

@@ -7,20 +7,17 @@ import numpy as np
 import streamlit as st
 from msgspec.structs import replace
 
-from engine import InvalidNetwork
-from engine import Network
+from board.view import markup, op, text
+from board.workspace import Workspace, clamped, widgets
+from engine import InvalidNetwork, Network
 from engine.model import recipes
-from .sheet import Sheet
 from engine.model.nodes import Node
-
-from board.view import markup
-from board.view import text
-from board.workspace import widgets
 from hosts.streamlit.component import table_editor
+
 from .choices import choice
-from board.view import op
-from board.workspace import Workspace
 from .operations import fill
+from .settings import BuildSettings
+from .sheet import Sheet
 
 _CELLS_A_PAGE = 400
 _WIDEST_CELL = 12
@@ -35,15 +32,15 @@ _GATES = {
 
 def show(workspace: Workspace) -> None:
     scene = workspace.scene
-    selected = scene.build.selected
+    selected = BuildSettings.of(scene).selected
     if len(selected) != 1:
         st.html(markup.paragraph(_guidance(scene.network, selected)))
         return
     node = scene.network[selected[0]]
     table_editor(_grid(workspace, node))
-    if node.kind == "chance" and node.parents and len(node.states) > 1:
+    if node.random and node.parents and len(node.states) > 1:
         _show_recipe(workspace, node)
-    if node.kind == "decision":
+    if node.chosen:
         st.html(markup.aside("An edge into a decision means that it is known when deciding."))
     if node.description:
         st.html(markup.aside(markup.escape(node.description)))
@@ -68,7 +65,7 @@ def _grid(workspace: Workspace, node: Node) -> dict[str, Any]:
         "states": node.states,
         "parents": [network[parent].title for parent in node.parents],
     }
-    if node.kind == "decision":
+    if node.chosen:
         return grid | {"parents": [], "rows": [], "first": 0, "total": 0, "page": 1, "drafts": []}
     sheet = Sheet(workspace.scene, node.name)
     total, page = len(sheet.values), max(4, min(100, _CELLS_A_PAGE // len(sheet.columns)))

@@ -5,34 +5,27 @@ import textwrap
 
 import streamlit as st
 
-from engine.inference.elimination import Plan
+from board.shared.beliefs import notices_height
+from board.view import Drawing, markup, text
+from board.view.diagrams import MAX_NODES, Link, Vertex, diagram
+from board.workspace import Situation, Workspace
+from engine.inference.elimination import EliminationPlan
 from engine.inference.elimination.orders import is_polytree
 
-from board.view import markup
-from board.view import text
-from board.shared.beliefs import notices_height
-from board.view import Drawing
-from board.view.diagrams import MAX_NODES
-from board.view.diagrams import Link
-from board.view.diagrams import Vertex
-from board.view.diagrams import diagram
-from board.workspace import Situation
-from board.workspace import Workspace
-from .drawing import numbered
-from .drawing import query_drawing
+from .drawing import numbered, query_drawing
 from .formulas import Notation
 from .placing import levels
-from .question import Question
+from .question import EliminationQuery
 
 _LINE = 18
 
 
-def drawing(situation: Situation, question: Question) -> Drawing:
+def drawing(situation: Situation, question: EliminationQuery) -> Drawing:
     plan = question.order.plan
     return query_drawing(situation, question, numbered(plan.order if plan else ()))
 
 
-def panel(workspace: Workspace, situation: Situation, question: Question, top: str) -> None:
+def panel(workspace: Workspace, situation: Situation, question: EliminationQuery, top: str) -> None:
     plan = question.order.plan
     if plan is None:
         st.html(top + markup.callout(markup.escape(str(question.order.outcome)), "error"))
@@ -52,7 +45,7 @@ def panel(workspace: Workspace, situation: Situation, question: Question, top: s
     )
 
 
-def shape(situation: Situation, question: Question) -> str:
+def shape(situation: Situation, question: EliminationQuery) -> str:
     cut = any(situation.scene.network[name].parents for name in situation.scene.interventions)
     network = "Without the edges that do() cuts, the network" if cut else "The network"
     if is_polytree(situation.network.graph.edges):
@@ -62,7 +55,7 @@ def shape(situation: Situation, question: Question) -> str:
     return f"{network} has a loop, so it is not a polytree."
 
 
-def _tree(question: Question, plan: Plan, height: int) -> None:
+def _tree(question: EliminationQuery, plan: EliminationPlan, height: int) -> None:
     tree, write = plan.clique_tree, Notation(question)
     root, rank = tree.home(plan.scope), {name: i for i, name in enumerate(plan.problem.sizes)}
 

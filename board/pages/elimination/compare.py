@@ -2,35 +2,28 @@
 
 import streamlit as st
 
-from engine.inference.elimination import Cost
-from engine.inference.elimination import Plan
-from engine.inference.elimination import flat_enumeration
-from engine.inference.elimination import nested_enumeration
-
-from board.view import markup
-from board.view import text
-from board.view import Drawing
+from board.view import Drawing, markup, numerals, text
 from board.view.markup import escape
-from board.workspace import Situation
-from board.workspace import set_op
-from board.workspace import Workspace
+from board.workspace import Situation, Workspace, set_op
+from engine.inference.elimination import Cost, EliminationPlan, flat_enumeration, nested_enumeration
+
 from .controls import heuristic_row
-from .drawing import numbered
-from .drawing import query_drawing
+from .drawing import numbered, query_drawing
 from .formulas import Notation
-from .question import Question
+from .question import EliminationQuery
+from .settings import EliminationSettings
 
 _MOST_STEPS = 40
 
 
-def drawing(situation: Situation, question: Question) -> Drawing:
+def drawing(situation: Situation, question: EliminationQuery) -> Drawing:
     rival = question.rival
     order = rival.plan.order if rival.plan else rival.picked
     return query_drawing(situation, question, numbered(order, len(rival.picked)), "rival")
 
 
-def panel(workspace: Workspace, situation: Situation, question: Question, top: str) -> None:
-    a, b, settings = question.order, question.rival, situation.scene.elimination
+def panel(workspace: Workspace, situation: Situation, question: EliminationQuery, top: str) -> None:
+    a, b, settings = question.order, question.rival, EliminationSettings.of(situation.scene)
     swap = set_op(
         settings, order=b.picked, heuristic=b.heuristic, rival=a.picked, rival_heuristic=a.heuristic
     )
@@ -60,12 +53,12 @@ def _costs(costs: dict[str, Cost | None]) -> str:
     def figures(cost: Cost | None) -> list[str]:
         if cost is None:
             return ["too large", ""]
-        return [text.count(n) for n in (*(cost if short else cost[:1]), cost.operations)]
+        return [numerals.count(n) for n in (*(cost if short else cost[:1]), cost.operations)]
 
     return markup.table(header, ([escape(label), *figures(cost)] for label, cost in costs.items()))
 
 
-def verdict(question: Question) -> str:
+def verdict(question: EliminationQuery) -> str:
     """The largest factors, and any variable that only one order sums out."""
     a, b = question.order, question.rival
     words = _largest(a.plan, b.plan)
@@ -76,11 +69,11 @@ def verdict(question: Question) -> str:
     return words
 
 
-def _largest(a: Plan | None, b: Plan | None) -> str:
+def _largest(a: EliminationPlan | None, b: EliminationPlan | None) -> str:
     if a is None or b is None:
         which = "Both orders make" if a is b else f"Order {'A' if a is None else 'B'} makes"
         return f"{which} a factor too large even to count."
-    largest = [markup.name(text.count(plan.cost.largest)) for plan in (a, b)]
+    largest = [markup.name(numerals.count(plan.cost.largest)) for plan in (a, b)]
     if a.cost.largest != b.cost.largest:
         return (
             f"The largest factor has {largest[0]} entries in order A and {largest[1]} in order B."
@@ -90,10 +83,10 @@ def _largest(a: Plan | None, b: Plan | None) -> str:
     return f"The largest factor has {largest[0]} entries in both orders."
 
 
-def _steps(question: Question, a: Plan, b: Plan) -> str:
+def _steps(question: EliminationQuery, a: EliminationPlan, b: EliminationPlan) -> str:
     write = Notation(question)
 
-    def cells(plan: Plan, index: int) -> list[str]:
+    def cells(plan: EliminationPlan, index: int) -> list[str]:
         if index >= len(plan.steps):
             return [""]
         step = plan.steps[index]
@@ -114,4 +107,4 @@ def _steps(question: Question, a: Plan, b: Plan) -> str:
 
 
 def _size(entries: int, worst: bool) -> str:
-    return markup.name(text.count(entries), "target") if worst else text.count(entries)
+    return markup.name(numerals.count(entries), "target") if worst else numerals.count(entries)

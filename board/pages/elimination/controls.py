@@ -2,18 +2,14 @@
 
 from itertools import accumulate
 
-from engine.inference.elimination import HEURISTICS
-from engine.inference.elimination import Heuristic
+from board.shared import conditions
+from board.view import markup, op, text
+from board.workspace import Situation, set_op
+from engine.inference.elimination import HEURISTICS, Heuristic
 from engine.inference.elimination.orders import MOST_FOR_OPTIMAL
 
-from board.shared import conditions
-from board.view import markup
-from board.view import text
-from board.workspace import Situation
-from board.view import op
-from board.workspace import set_op
-from .question import Question
-from .question import Side
+from .question import EliminationQuery, Side
+from .settings import EliminationSettings
 
 _TIPS: dict[Heuristic, str] = {
     "min-fill": "Next, the variable that adds the fewest edges",
@@ -26,27 +22,27 @@ _TIPS: dict[Heuristic, str] = {
 _MOST_LETTERS = 60
 
 
-def query_row(situation: Situation, question: Question) -> str:
+def query_row(situation: Situation, question: EliminationQuery) -> str:
     asked = text.listing(map(question.title, question.problem.query), 3)
     words = markup.name(asked, "target") + markup.escape(conditions.in_full(situation))
     pruning = markup.button(
         "Prune",
         op("prune"),
-        pressed=situation.scene.elimination.prune,
+        pressed=EliminationSettings.of(situation.scene).prune,
         tip="Leave out the variables that cannot change the answer",
     )
     return f'<div class="bb-query">{markup.paragraph(f"P({words})")}{markup.row(pruning)}</div>'
 
 
 def heuristic_row(
-    situation: Situation, question: Question, side: Side, *more: str, label: str = ""
+    situation: Situation, question: EliminationQuery, side: Side, *more: str, label: str = ""
 ) -> str:
     """A heuristic's button orders everything afresh."""
     ordering, field = question.side(side), "heuristic" if side == "order" else "rival_heuristic"
     buttons = (
         markup.button(
             heuristic,
-            set_op(situation.scene.elimination, **{side: (), field: heuristic})
+            set_op(EliminationSettings.of(situation.scene), **{side: (), field: heuristic})
             if heuristic in ordering.heuristics
             else None,
             pressed=heuristic == ordering.heuristic and not ordering.picked,
@@ -58,7 +54,7 @@ def heuristic_row(
     return markup.row(markup.aside(label) if label else "", *buttons, *more)
 
 
-def order_words(question: Question, order: tuple[str, ...]) -> str:
+def order_words(question: EliminationQuery, order: tuple[str, ...]) -> str:
     """An order as HTML, cut to about two lines."""
     symbols = [question.symbol(name) for name in order[:_MOST_LETTERS]]
     ends = accumulate(len(symbol) + 2 for symbol in symbols)

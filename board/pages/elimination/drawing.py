@@ -3,22 +3,17 @@
 from collections.abc import Mapping, Sequence
 
 from board.shared.beliefs import belief_drawing
-from board.view import Drawing
-from board.view import EdgeMark
-from board.view import MenuItem
-from board.view import NodeMark
-from board.view import Tone
+from board.view import Drawing, EdgeMark, MenuItem, NodeMark, Tone, op
 from board.workspace import Situation
-from board.view import op
-from .question import Question
-from .question import Side
+
+from .question import EliminationQuery, Side
 
 _BADGES = {"barren": "barren", "separated": "d-sep."}
 
 
 def query_drawing(
     situation: Situation,
-    question: Question,
+    question: EliminationQuery,
     marks: Mapping[str, NodeMark],
     picks: Side | None = None,
     legend: Sequence[tuple[Tone, str]] = (),
@@ -36,7 +31,7 @@ def query_drawing(
         for edge in network.graph.edges
         if edge[0] in pruned or edge[1] in pruned
     }
-    others = [name for name in network if name not in query and network[name].kind == "chance"]
+    others = [name for name in network if name not in query and network[name].random]
     menu = [
         MenuItem("Ask about this alone", op("query"), only=[*others, *query * (len(query) > 1)]),
         MenuItem("Add to the query", op("query", also=True), only=others),

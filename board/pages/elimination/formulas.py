@@ -3,12 +3,11 @@
 from collections.abc import Callable, Sequence
 from itertools import chain
 
-from engine.inference.elimination import Plan
-from engine.inference.elimination import Source
-
 from board.view import text
 from board.view.charts import COLOURS
-from .question import Question
+from engine.inference.elimination import EliminationPlan, Source
+
+from .question import EliminationQuery
 
 _MOST_TERMS = 26
 """A formula with more factors and sums than this is not read by anyone."""
@@ -24,7 +23,7 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 class Notation:
     """Writes factors as plain text or, if `latex`, for a formula."""
 
-    def __init__(self, question: Question, latex: bool = False) -> None:
+    def __init__(self, question: EliminationQuery, latex: bool = False) -> None:
         self.question, self.problem, self.latex = question, question.problem, latex
         self._word: Callable[[str], str] = text.math_name if latex else str
 
@@ -58,7 +57,7 @@ class Notation:
         bar = r" \mid\nobreak " if self.latex else " | "
         return f"P({own}{bar + self.names(parents) if parents else ''})"
 
-    def factor(self, plan: Plan, number: int) -> str:
+    def factor(self, plan: EliminationPlan, number: int) -> str:
         sources = self.problem.sources
         if number < len(sources):
             return self.source(sources[number])
@@ -77,7 +76,7 @@ class Notation:
         return f"P({self.names(self.problem.query)}{bar * bool(given)}{', '.join(given)})"
 
 
-def flat_sum(question: Question) -> str | None:
+def flat_sum(question: EliminationQuery) -> str | None:
     problem, write = question.problem, Notation(question, latex=True)
     if len(problem.sources) + len(problem.summed) > _MOST_TERMS:
         return None
@@ -85,7 +84,9 @@ def flat_sum(question: Question) -> str | None:
     return _equation(write, sums + [write.source(source) for source in problem.sources])
 
 
-def nested_sum(question: Question, plan: Plan, done: int, lit: bool = False) -> str | None:
+def nested_sum(
+    question: EliminationQuery, plan: EliminationPlan, done: int, lit: bool = False
+) -> str | None:
     """What is left to do after `done` steps, with the next step in colour if `lit`."""
     write, first = Notation(question, latex=True), len(question.problem.sources)
     rest = plan.steps[done:]
@@ -112,7 +113,7 @@ def nested_sum(question: Question, plan: Plan, done: int, lit: bool = False) -> 
     return _equation(write, product(plan.left))
 
 
-def one_step(question: Question, plan: Plan, index: int) -> str:
+def one_step(question: EliminationQuery, plan: EliminationPlan, index: int) -> str:
     write, step = Notation(question, latex=True), plan.steps[index]
     inputs = [write.factor(plan, number) for number in step.inputs[:_MOST_NAMES]]
     inputs += [r"\cdots"] * (len(step.inputs) > _MOST_NAMES)

@@ -1,19 +1,13 @@
 """Choosing the query and the order, and stepping."""
 
+from board.view import text
+from board.workspace import Situation, Workspace, clamped, operation
 from engine import InvalidQuery
 from engine.inference.elimination import Problem
 
-from board.view import text
-from board.workspace import Situation
-from board.workspace import clamped
-from board.workspace import operation
-from board.workspace import Workspace
-from .question import Question
-from .question import Side
-from .question import query_of
-from .question import summable
-from .stages import last_stage
-from .stages import stage_of
+from .question import EliminationQuery, Side, query_of, summable
+from .settings import EliminationSettings
+from .stages import last_stage, stage_of
 
 
 @operation("query")
@@ -26,9 +20,11 @@ def ask(workspace: Workspace, node: str, also: bool = False) -> None:
     if also:
         new = [name for name in old if name != node] + [node] * (node not in old)
     if new and tuple(new) != old:
-        settings = scene.elimination.replace(also=tuple(new[1:]), order=(), rival=(), step=0)
+        settings = EliminationSettings.of(scene).replace(
+            also=tuple(new[1:]), order=(), rival=(), step=0
+        )
         workspace.commit(scene.replace(target=new[0]).with_settings(settings))
-        if scene.elimination.order or scene.elimination.rival:
+        if EliminationSettings.of(scene).order or EliminationSettings.of(scene).rival:
             workspace.tell("The picked orders were for the old query, so they are cleared.")
 
 
@@ -40,16 +36,16 @@ def eliminate_next(workspace: Workspace, node: str, side: Side = "order") -> Non
     if node not in summable(situation):
         why = "is in the query" if node in query_of(situation) else "has no states to sum over"
         raise InvalidQuery(f"{title} {why}, so it is not eliminated.")
-    old = Question.of(workspace, situation).side(side).picked
+    old = EliminationQuery.of(workspace, situation).side(side).picked
     new = tuple(name for name in old if name != node) + (node,) * (node not in old)
-    workspace.commit(scene.with_settings(scene.elimination.replace(**{side: new})))
+    workspace.commit(scene.with_settings(EliminationSettings.of(scene).replace(**{side: new})))
 
 
 @operation("prune")
 def switch_pruning(workspace: Workspace) -> None:
     """Whatever an order names is kept, so switching on takes the irrelevant out of the orders."""
     scene, situation = workspace.scene, Situation(workspace.scene)
-    settings = scene.elimination.replace(prune=not scene.elimination.prune)
+    settings = EliminationSettings.of(scene).replace(prune=not EliminationSettings.of(scene).prune)
     dropped = []
     if settings.prune:
         given = query_of(situation), situation.evidence, scene.interventions
@@ -69,6 +65,6 @@ def switch_pruning(workspace: Workspace) -> None:
 def step(workspace: Workspace, by: int) -> None:
     """Steps are relative, so that quick clicks on one button all count."""
     scene = workspace.scene
-    question = Question.of(workspace, Situation(scene))
+    question = EliminationQuery.of(workspace, Situation(scene))
     stage = clamped(stage_of(scene, question) + by, last_stage(question))
-    workspace.amend(scene.with_settings(scene.elimination.replace(step=stage)))
+    workspace.amend(scene.with_settings(EliminationSettings.of(scene).replace(step=stage)))

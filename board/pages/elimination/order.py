@@ -4,37 +4,27 @@ from itertools import combinations
 
 import streamlit as st
 
-from engine.inference.elimination import Plan
-
-from board.view import markup
-from board.view import text
 from board.shared.beliefs import notices_height
-from board.view import Drawing
-from board.view.diagrams import MAX_NODES
-from board.view.diagrams import Link
-from board.view.diagrams import Vertex
-from board.view.diagrams import diagram
-from board.workspace import Situation
-from board.workspace import apply
-from board.view import op
-from board.workspace import Workspace
-from .controls import heuristic_row
-from .controls import order_words
-from .drawing import numbered
-from .drawing import query_drawing
+from board.view import Drawing, markup, numerals, op, text
+from board.view.diagrams import MAX_NODES, Link, Vertex, diagram
+from board.workspace import Situation, Workspace, apply
+from engine.inference.elimination import EliminationPlan
+
+from .controls import heuristic_row, order_words
+from .drawing import numbered, query_drawing
 from .placing import ring
-from .question import Question
+from .question import EliminationQuery
 
 _MOST_LINKS = 1000
 
 
-def drawing(situation: Situation, question: Question) -> Drawing:
+def drawing(situation: Situation, question: EliminationQuery) -> Drawing:
     ordering = question.order
     order = ordering.plan.order if ordering.plan else ordering.picked
     return query_drawing(situation, question, numbered(order, len(ordering.picked)), "order")
 
 
-def panel(workspace: Workspace, situation: Situation, question: Question, top: str) -> None:
+def panel(workspace: Workspace, situation: Situation, question: EliminationQuery, top: str) -> None:
     top += heuristic_row(situation, question, "order")
     plan = question.order.plan
     if plan is None:
@@ -54,7 +44,9 @@ def panel(workspace: Workspace, situation: Situation, question: Question, top: s
     st.html(markup.callout(_verdict(question, plan, drawable)) + markup.aside(help_))
 
 
-def _induced_graph(situation: Situation, question: Question, plan: Plan) -> str | None:
+def _induced_graph(
+    situation: Situation, question: EliminationQuery, plan: EliminationPlan
+) -> str | None:
     picked = set(question.order.picked)
     vertices = {name: Vertex(question.symbol(name), "target") for name in plan.scope}
     for place, name in enumerate(plan.order, 1):
@@ -69,7 +61,7 @@ def _induced_graph(situation: Situation, question: Question, plan: Plan) -> str 
     return diagram(vertices, links, places, height=320 - notices_height(situation))
 
 
-def _verdict(question: Question, plan: Plan, with_fill: bool) -> str:
+def _verdict(question: EliminationQuery, plan: EliminationPlan, with_fill: bool) -> str:
     if not plan.steps:
         return "No variable is left to sum out."
     words = f"{order_words(question, plan.order)} ({question.order.origin})"
@@ -78,5 +70,5 @@ def _verdict(question: Question, plan: Plan, with_fill: bool) -> str:
         words += f" adds {text.plural(fill, 'fill edge')} and"
     return (
         f"{words} has width {plan.width}. Its largest factor has "
-        f"{markup.name(text.count(plan.cost.largest))} entries."
+        f"{markup.name(numerals.count(plan.cost.largest))} entries."
     )

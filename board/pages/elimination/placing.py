@@ -3,10 +3,9 @@
 import math
 from collections.abc import Mapping
 
+from board.view.diagrams import as_on_canvas
 from engine.inference.exact.clique_tree import CliqueTree
 from engine.model.scene import Point
-
-from board.view.diagrams import as_on_canvas
 
 _MOST_IN_RING = 12
 _LETTER = 12

@@ -1,23 +1,23 @@
 """The query that the page works on, and the plans that its settings ask for."""
 
 from dataclasses import dataclass
-from engine.caching import cached_property
 from typing import Literal, Self
 
-from engine import Network
-from engine import TooLarge
-from engine.inference.elimination import Heuristic
-from engine.inference.elimination import Plan
-from engine.inference.elimination import Problem
-from engine.inference.elimination import Run
-from engine.inference.elimination import applicable
-from engine.inference.elimination import carry_out
-from engine.inference.elimination import make_plan
+from board.workspace import Situation, Workspace
+from engine import Network, TooLarge
+from engine.caching import cached_property
+from engine.inference.elimination import (
+    EliminationPlan,
+    Heuristic,
+    Problem,
+    Run,
+    applicable,
+    carry_out,
+    make_plan,
+)
 from engine.inference.elimination.problem import REASONS
-from .settings import EliminationSettings
 
-from board.workspace import Situation
-from board.workspace import Workspace
+from .settings import EliminationSettings
 
 Side = Literal["order", "rival"]
 
@@ -46,16 +46,16 @@ class Ordering:
         return self.wanted if self.wanted in self.heuristics else self.heuristics[0]
 
     @cached_property
-    def outcome(self) -> Plan | TooLarge:
+    def outcome(self) -> EliminationPlan | TooLarge:
         try:
             return make_plan(self.problem, self.picked, self.heuristic)
         except TooLarge as error:
             return error
 
     @property
-    def plan(self) -> Plan | None:
+    def plan(self) -> EliminationPlan | None:
         """None if the order is too wide even to count."""
-        return self.outcome if isinstance(self.outcome, Plan) else None
+        return self.outcome if isinstance(self.outcome, EliminationPlan) else None
 
     @cached_property
     def run(self) -> Run | None:
@@ -72,14 +72,17 @@ class Ordering:
 
 
 @dataclass(frozen=True)
-class Question:
+class EliminationQuery:
     order: Ordering
     rival: Ordering
 
     @classmethod
     def of(cls, workspace: Workspace, situation: Situation) -> Self:
         """Only the latest is kept, since it may hold large tables."""
-        scene, settings = situation.scene, situation.scene.elimination.replace(step=0, tool="")
+        scene, settings = (
+            situation.scene,
+            EliminationSettings.of(situation.scene).replace(step=0, tool=""),
+        )
         key = settings, situation.target, situation.evidence, scene.interventions, situation.network
         kept: tuple[object, Self] | None = workspace.scratch.get("elimination")
         if kept is None or kept[0] != key:
@@ -127,7 +130,7 @@ class Question:
 
 
 def query_of(situation: Situation) -> tuple[str, ...]:
-    names = dict.fromkeys([situation.target, *situation.scene.elimination.also])
+    names = dict.fromkeys([situation.target, *EliminationSettings.of(situation.scene).also])
     return tuple(name for name in names if name and name in situation.network)
 
 

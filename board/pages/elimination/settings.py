@@ -1,10 +1,11 @@
 """Settings of the Elimination page."""
 
-from engine.inference.elimination import Heuristic
 from board.workspace import Settings
+from engine.inference.elimination import Heuristic
 
 
 class EliminationSettings(Settings, frozen=True):
+    KEY = "elimination"
     NODE_FIELDS = ("also", "order", "rival")
 
     also: tuple[str, ...] = ()

@@ -5,32 +5,20 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from board.shared import conditions
+from board.view import Drawing, NodeMark, Tone, markup, numerals, op, text
+from board.view.markup import escape
+from board.workspace import Situation, Workspace
 from engine import EngineError
-from engine.inference.elimination import LogFactor
-from engine.inference.elimination import Plan
-from engine.inference.elimination import flat_enumeration
+from engine.inference.elimination import EliminationPlan, LogFactor, flat_enumeration
 from engine.inference.elimination.problem import Reason
 
-from board.shared import conditions
-from board.view import markup
-from board.view import text
-from board.view import Drawing
-from board.view import NodeMark
-from board.view import Tone
-from board.view.markup import escape
-from board.workspace import Situation
-from board.view import op
-from board.workspace import Workspace
-from . import formulas
-from . import tables
+from . import formulas, tables
 from .controls import order_words
-from .drawing import numbered
-from .drawing import query_drawing
+from .drawing import numbered, query_drawing
 from .formulas import Notation
-from .question import Question
-from .stages import FIRST_STEP
-from .stages import last_stage
-from .stages import stage_of
+from .question import EliminationQuery
+from .stages import FIRST_STEP, last_stage, stage_of
 
 _WHY: dict[Reason, tuple[str, str]] = {
     "barren": (
@@ -56,7 +44,7 @@ class Stage:
     details: str
 
 
-def drawing(situation: Situation, question: Question) -> Drawing:
+def drawing(situation: Situation, question: EliminationQuery) -> Drawing:
     plan, index = question.order.plan, stage_of(situation.scene, question) - FIRST_STEP
     marks = numbered(plan.order, index) if plan and index >= -1 else {}
     if not plan or not 0 <= index < len(plan.steps):
@@ -68,7 +56,7 @@ def drawing(situation: Situation, question: Question) -> Drawing:
     return query_drawing(situation, question, marks, legend=_LEGEND)
 
 
-def panel(workspace: Workspace, situation: Situation, question: Question, top: str) -> None:
+def panel(workspace: Workspace, situation: Situation, question: EliminationQuery, top: str) -> None:
     stage, last = stage_of(situation.scene, question), last_stage(question)
     try:
         shown = described(situation, question, stage)
@@ -83,7 +71,7 @@ def panel(workspace: Workspace, situation: Situation, question: Question, top: s
         st.html(shown.details)
 
 
-def described(situation: Situation, question: Question, stage: int) -> Stage:
+def described(situation: Situation, question: EliminationQuery, stage: int) -> Stage:
     plan = question.order.plan
     if stage == 0:
         return _the_sum(question)
@@ -101,11 +89,11 @@ def _stepper(stage: int, last: int) -> str:
     return markup.stepper(op("elimination_step"), stage, last, place)
 
 
-def _names(question: Question, names: Sequence[str]) -> str:
+def _names(question: EliminationQuery, names: Sequence[str]) -> str:
     return text.listing((markup.name(question.title(name)) for name in names), 5)
 
 
-def _the_sum(question: Question) -> Stage:
+def _the_sum(question: EliminationQuery) -> Stage:
     problem = question.problem
     sentence = (
         "Fill in the evidence, multiply" if problem.evidence and problem.known else "Multiply"
@@ -114,7 +102,7 @@ def _the_sum(question: Question) -> Stage:
         f" {text.plural(len(problem.sources), 'factor')}" if problem.summed else " the factors"
     )
     if problem.summed:
-        terms = text.count(flat_enumeration(problem).largest)
+        terms = numerals.count(flat_enumeration(problem).largest)
         sentence += f" and sum out {_names(question, problem.summed)}. That is {terms} products."
     else:
         sentence += ". No variable is left to sum out."
@@ -128,7 +116,7 @@ def _the_sum(question: Question) -> Stage:
     return Stage(sentence, formulas.flat_sum(question), "".join(details))
 
 
-def _interventions(question: Question) -> Iterator[str]:
+def _interventions(question: EliminationQuery) -> Iterator[str]:
     problem = question.problem
     if gone := [name for name in problem.do or () if name in problem.known]:
         verb, own = (
@@ -142,7 +130,7 @@ def _interventions(question: Question) -> Iterator[str]:
         yield f"do() replaces the table of {names} by 1[…], which is 0 in every other state."
 
 
-def _moved_inward(question: Question, plan: Plan) -> Stage:
+def _moved_inward(question: EliminationQuery, plan: EliminationPlan) -> Stage:
     sentence = "There is no sum to move."
     if plan.steps:
         sentence = (
@@ -152,12 +140,12 @@ def _moved_inward(question: Question, plan: Plan) -> Stage:
     details = markup.paragraph(
         f"This order ({question.order.origin}) takes "
         f"{text.plural(plan.cost.operations, 'operation')}; the plain sum takes "
-        f"{text.count(flat_enumeration(question.problem).operations)}."
+        f"{numerals.count(flat_enumeration(question.problem).operations)}."
     )
     return Stage(sentence, formulas.nested_sum(question, plan, 0), details)
 
 
-def _step(question: Question, plan: Plan, index: int) -> Stage:
+def _step(question: EliminationQuery, plan: EliminationPlan, index: int) -> Stage:
     step, run = plan.steps[index], question.order.run
     made = Notation(question).factor(plan, len(question.problem.sources) + index)
     variable = markup.name(question.title(step.variable), "active")
@@ -172,16 +160,16 @@ def _step(question: Question, plan: Plan, index: int) -> Stage:
         details = _inputs(question, plan, step.inputs, done.inputs, step.variable)
         details += tables.side_by_side([tables.step_table(question, done, made.partition("(")[0])])
     else:
-        details = markup.paragraph(f"The product has {text.count(step.entries)} entries.")
+        details = markup.paragraph(f"The product has {numerals.count(step.entries)} entries.")
         details += _not_run(plan)
     return Stage(sentence, formula or formulas.one_step(question, plan, index), details)
 
 
-def _normalising(situation: Situation, question: Question, plan: Plan) -> Stage:
+def _normalising(situation: Situation, question: EliminationQuery, plan: EliminationPlan) -> Stage:
     run, formula = question.order.run, formulas.nested_sum(question, plan, len(plan.steps))
     if run is None:
         return Stage("Multiply what is left, and normalise.", formula, _not_run(plan))
-    problem, total = question.problem, text.from_log(run.product.log_total)
+    problem, total = question.problem, numerals.from_log(run.product.log_total)
     hard = all(isinstance(finding, str) for finding in problem.evidence.values())
     whole = problem.evidence and hard and not problem.constants
     meaning = f"{escape(conditions.of_the_evidence(situation))} = " if whole else ""
@@ -189,7 +177,7 @@ def _normalising(situation: Situation, question: Question, plan: Plan) -> Stage:
     if len(problem.query) == 1:
         node = question.net[problem.query[0]]
         state = text.usual_state(node.states)
-        share = text.percents(run.vector(node.name).tolist())[node.index(state)]
+        share = numerals.percents(run.vector(node.name).tolist())[node.index(state)]
         answer = markup.name(f"{node.title} = {state}", "target")
         sentence += f" {answer} has probability {markup.name(share)}."
     details = _inputs(question, plan, plan.left, run.left, None) if len(run.left) > 1 else ""
@@ -199,8 +187,8 @@ def _normalising(situation: Situation, question: Question, plan: Plan) -> Stage:
 
 
 def _inputs(
-    question: Question,
-    plan: Plan,
+    question: EliminationQuery,
+    plan: EliminationPlan,
     numbers: Sequence[int],
     factors: Sequence[LogFactor],
     across: str | None,
@@ -215,7 +203,7 @@ def _inputs(
     return tables.side_by_side(shown)
 
 
-def _not_run(plan: Plan) -> str:
+def _not_run(plan: EliminationPlan) -> str:
     return markup.paragraph(
         f"This order takes {text.plural(plan.cost.operations, 'operation')}, "
         "so it is shown without being run."

@@ -5,21 +5,21 @@ from itertools import islice, product
 
 import numpy as np
 
-from engine.inference.elimination import LogFactor
-from engine.inference.elimination import Run
-from engine.inference.elimination import Step
+from board.view import numerals, text
+from board.view.markup import escape
+from engine.inference.elimination import EliminationStep, LogFactor, Run
 from engine.model.nodes import Array
 
-from board.view import text
-from board.view.markup import escape
-from .question import Question
+from .question import EliminationQuery
 
 _MOST_ROWS = 16
 _MOST_COLUMNS = 6
 MOST_TABLES = 6
 
 
-def factor_table(question: Question, caption: str, factor: LogFactor, across: str | None) -> str:
+def factor_table(
+    question: EliminationQuery, caption: str, factor: LogFactor, across: str | None
+) -> str:
     """With no variable to run `across`, the last one does."""
     if across is None and factor.scope:
         across = factor.scope[-1]
@@ -30,7 +30,7 @@ def factor_table(question: Question, caption: str, factor: LogFactor, across: st
     return _table(question, caption, down, _states(question, across), _cells(logs, logs.shape[-1]))
 
 
-def step_table(question: Question, step: Step, made: str) -> str:
+def step_table(question: EliminationQuery, step: EliminationStep, made: str) -> str:
     """The product, with the new factor as its last column."""
     logs, sums = step.product.logs.values, _cells(step.result.logs.values, 1)
     rows = [[*row, *total] for row, total in zip(_cells(logs, logs.shape[-1]), sums, strict=True)]
@@ -40,8 +40,8 @@ def step_table(question: Question, step: Step, made: str) -> str:
     return _table(question, caption, step.scope, header, rows, result=True)
 
 
-def answer_table(question: Question, run: Run) -> str:
-    shares = text.percents(run.posterior.values.ravel()[:_MOST_ROWS].tolist())
+def answer_table(question: EliminationQuery, run: Run) -> str:
+    shares = numerals.percents(run.posterior.values.ravel()[:_MOST_ROWS].tolist())
     products = _cells(run.product.logs.values, 1)
     rows = [[*row, share] for row, share in zip(products, shares, strict=True)]
     header = ["product", "normalised"]
@@ -52,7 +52,7 @@ def side_by_side(tables: Iterable[str]) -> str:
     return f'<div class="bb-factors">{"".join(tables)}</div>'
 
 
-def _states(question: Question, name: str) -> list[str]:
+def _states(question: EliminationQuery, name: str) -> list[str]:
     states = question.net[name].states
     return [*states[:_MOST_COLUMNS], *["…"] * (len(states) > _MOST_COLUMNS)]
 
@@ -60,11 +60,11 @@ def _states(question: Question, name: str) -> list[str]:
 def _cells(logs: Array, columns: int) -> list[list[str]]:
     first = np.reshape(logs.flat[: _MOST_ROWS * columns], (-1, columns))[:, :_MOST_COLUMNS]
     more = ["…"] * (columns > _MOST_COLUMNS)
-    return [[*map(text.from_log, row), *more] for row in first.tolist()]
+    return [[*map(numerals.from_log, row), *more] for row in first.tolist()]
 
 
 def _table(
-    question: Question,
+    question: EliminationQuery,
     caption: str,
     down: Sequence[str],
     header: Sequence[str],

@@ -5,22 +5,16 @@ from typing import Any
 import msgspec
 import streamlit as st
 
-from engine import EngineError
-from engine import most_probable
+from board.shared.beliefs import belief_drawing
+from board.view import NodeMark, markup, numerals, op, text
+from board.view.markup import escape
+from board.workspace import Situation, Workspace, set_op
+from engine import EngineError, most_probable
 from engine.inference.elimination import Explanation
 
-from board.view import markup
-from board.view import text
-from board.shared.beliefs import belief_drawing
-from board.view import NodeMark
-from board.view.markup import escape
-from board.workspace import Situation
-from board.view import op
-from board.workspace import set_op
-from board.workspace import Workspace
 from . import premises
-from .chosen import chips
-from .chosen import chosen
+from .chosen import chips, chosen
+from .settings import EvidenceSettings
 
 _MOST_ROWS = 200
 _BADGE_LETTERS = 10
@@ -59,7 +53,9 @@ def show(workspace: Workspace, situation: Situation) -> None:
     names, best = chosen(situation, "explained"), _explanation(situation)
     html = markup.row(markup.heading("Most probable explanation"))
     if names:
-        everything = markup.button("Explain all", set_op(situation.scene.observing, explained=()))
+        everything = markup.button(
+            "Explain all", set_op(EvidenceSettings.of(situation.scene), explained=())
+        )
         html = markup.row(
             markup.heading("MAP of"), *chips(situation, "explained", names), everything
         )
@@ -75,9 +71,9 @@ def show(workspace: Workspace, situation: Situation) -> None:
 
 def _result(situation: Situation, best: Explanation, summed: bool) -> str:
     network, posteriors = situation.network, situation.posteriors
-    chance = text.percent(best.probability)
+    chance = numerals.percent(best.probability)
     if best.probability < 0.0001:
-        chance = text.from_log(best.log_probability)
+        chance = numerals.from_log(best.log_probability)
     states = (f"{network[name].title} = {state}" for name, state in best.assignment.items())
     listed = text.listing((markup.name(each, "active") for each in states), 4)
     words = f"{listed}, with probability {markup.name(chance)}."
@@ -86,7 +82,7 @@ def _result(situation: Situation, best: Explanation, summed: bool) -> str:
         node, own = network[name], ""
         if posteriors is not None:
             vector, i = posteriors.vector(name), node.index(state)
-            own = text.percents(vector.tolist())[i]
+            own = numerals.percents(vector.tolist())[i]
             if vector[i] < vector.max() - 1e-9:
                 outvoted.append(markup.name(f"{node.title} = {state}", "active"))
         rows.append([escape(node.title), markup.name(state, "active"), escape(own)])

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from board.view import markup
+from board.view import markup, op
 from board.workspace import Situation
-from board.view import op
+
+from .settings import EvidenceSettings
 
 Field = Literal["joint", "explained"]
 
@@ -13,7 +14,7 @@ _MOST_CHIPS = 8
 
 
 def chosen(situation: Situation, field: Field) -> tuple[str, ...]:
-    names: Iterable[str] | None = getattr(situation.scene.observing, field)
+    names: Iterable[str] | None = getattr(EvidenceSettings.of(situation.scene), field)
     if names is None:
         names = _usual_pair(situation)
     return tuple(name for name in dict.fromkeys(names) if name in situation.network)

@@ -2,20 +2,14 @@
 
 import streamlit as st
 
-from engine import Scene
-from engine.model.evidence import describe
-from engine.inference.exact import Posteriors
-
-from board.view import markup
-from board.view import text
-from board.view import MenuItem
-from board.view import Tone
-from . import follow
-from . import premises
+from board.view import MenuItem, Tone, markup, numerals, op, text
 from board.view.markup import escape
-from board.workspace import Situation
-from board.view import op
-from board.workspace import Workspace
+from board.workspace import Situation, Workspace
+from engine import Scene
+from engine.inference.exact import Posteriors
+from engine.model.evidence import describe
+
+from . import follow, premises
 
 _MAX_ROWS = 7
 _SAME = 1e-12
@@ -26,7 +20,7 @@ def offered(situation: Situation) -> bool:
 
 
 def menu_item(scene: Scene) -> MenuItem:
-    chance = [n for n, node in scene.network.items() if node.kind == "chance" and not node.hidden]
+    chance = [n for n, node in scene.network.items() if node.random and not node.hidden]
     only = None if len(chance) == len(scene.network) else chance
     return MenuItem("Intervene", op("intervene"), per_state=True, only=only)
 
@@ -76,7 +70,7 @@ def _percent(beliefs: Posteriors | None, name: str, state: str) -> str:
     if beliefs is None:
         return "undefined"
     distribution = beliefs[name]
-    return escape(text.percents(list(distribution.values()))[list(distribution).index(state)])
+    return escape(numerals.percents(list(distribution.values()))[list(distribution).index(state)])
 
 
 def _bar(label: str, beliefs: Posteriors | None, name: str, state: str, tone: Tone) -> str:

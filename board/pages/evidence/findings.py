@@ -2,24 +2,18 @@
 
 import streamlit as st
 
+from board.view import markup, numerals, op
+from board.view.markup import escape
+from board.workspace import Situation, Workspace
+from board.workspace.situation import Findings
 from engine import joint_posterior
+from engine.inference.impact import Impact, cannot_matter, impact
 from engine.model.evidence import describe
-from engine.inference.impact import Impact
-from engine.inference.impact import cannot_matter
-from engine.inference.impact import impact
 from engine.model.nodes import Array
 
-from board.view import markup
-from board.view import text
-from board.view.markup import escape
-from board.workspace.situation import Findings
-from board.workspace import Situation
-from board.view import op
-from board.workspace import Workspace
-from . import premises
-from . import soft
-from .follow import followed_state
-from .follow import state_row
+from . import premises, soft
+from .follow import followed_state, state_row
+from .settings import EvidenceSettings
 
 _MOST_FINDINGS = 20
 _MOST_VISITS = 20_000
@@ -28,7 +22,7 @@ _ROUNDING = 1e-13
 
 
 def show(workspace: Workspace, situation: Situation) -> None:
-    target, weighing = situation.target, situation.scene.observing.weighing
+    target, weighing = situation.target, EvidenceSettings.of(situation.scene).weighing
     if weighing in soft.observable(situation):
         soft.show(workspace, situation, weighing)
     elif target is not None and situation.posteriors is not None:
@@ -80,7 +74,7 @@ def _impacts(situation: Situation, target: str) -> str:
         for name in ranked
     ]
     start, end, without = (
-        markup.name(text.percents(vector.tolist())[i])
+        markup.name(numerals.percents(vector.tolist())[i])
         for vector in (prior, now, impacts[ranked[0]].without)
     )
     event = markup.name(describe(network[target], state), "target")

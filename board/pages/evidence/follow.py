@@ -2,19 +2,15 @@
 
 import streamlit as st
 
-from engine.model.evidence import describe
-from engine.inference.explaining_away import ExplainingAway
-from engine.inference.explaining_away import explaining_away
-
-from board.view import markup
-from board.view import text
-from board.workspace import widgets
+from board.view import markup, numerals, op, text
 from board.view.markup import escape
-from board.workspace import Situation
+from board.workspace import Situation, Workspace, choices
 from board.workspace.situation import beliefs
-from board.view import op
-from board.workspace import Workspace
+from engine.inference.explaining_away import ExplainingAway, explaining_away
+from engine.model.evidence import describe
+
 from . import premises
+from .settings import EvidenceSettings
 
 _MAX_STEPS = 6
 _MAX_STATES = 12
@@ -44,17 +40,19 @@ def _weight(situation: Situation) -> str:
         return ""
     soft = any(not isinstance(finding, str) for finding in situation.evidence.values())
     measure = "Weight of the evidence:" if soft else "P(evidence) ="
-    return markup.aside(f"{measure} {text.from_log(situation.posteriors.log_evidence)}")
+    return markup.aside(f"{measure} {numerals.from_log(situation.posteriors.log_evidence)}")
 
 
 def followed_state(situation: Situation, target: str) -> str:
-    return text.usual_state(situation.network[target].states, situation.scene.observing.state)
+    return text.usual_state(
+        situation.network[target].states, EvidenceSettings.of(situation.scene).state
+    )
 
 
 def state_row(situation: Situation, target: str, *more: str) -> str:
     node, state = situation.network[target], followed_state(situation, target)
     labels = {other: other for other in node.states[:_MAX_STATES]}
-    choices = choices(situation.scene.observing, "state", labels, state)
+    choices = choices(EvidenceSettings.of(situation.scene), "state", labels, state)
     return markup.row(markup.heading(f"Belief in {node.title} ="), *choices, *more)
 
 
@@ -71,7 +69,7 @@ def _chart(situation: Situation, target: str, state: str) -> str:
         known = dict(findings[:count])
         values = beliefs(situation.network_for(target, known), known).vector(target).tolist()
         i = network[target].index(state)
-        shown = escape(text.percents(values)[i])
+        shown = escape(numerals.percents(values)[i])
         rows.append(f"<span>{escape(label)}</span><b>{shown}</b>{markup.bar(values[i])}")
     return f'<div class="bb-steps">{"".join(rows)}</div>'
 
@@ -84,7 +82,7 @@ def _sentence(case: ExplainingAway, situation: Situation) -> str:
 
     cause = markup.name(describe(network[case.cause], case.state), "target")
     prior, raised, lowered = (
-        escape(text.percent(p)) for p in (case.prior, case.raised, case.lowered)
+        escape(numerals.percent(p)) for p in (case.prior, case.raised, case.lowered)
     )
     return (
         f"{finding(case.rival)} explains away {cause}. "

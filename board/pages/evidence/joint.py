@@ -6,18 +6,13 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from board.view import NodeMark, markup, numerals, op, text
+from board.view.markup import escape
+from board.workspace import Situation, Workspace
 from engine import joint_posterior
 
-from board.view import markup
-from board.view import text
-from board.view import NodeMark
-from board.view.markup import escape
-from board.workspace import Situation
-from board.view import op
-from board.workspace import Workspace
 from . import premises
-from .chosen import chips
-from .chosen import chosen
+from .chosen import chips, chosen
 
 _MOST_ROWS = 12
 _MOST_ENTRIES = 2**20
@@ -58,12 +53,16 @@ def table(situation: Situation, names: tuple[str, ...]) -> str:
     best, all_shown = int(flat.argmax()), flat.size <= _MOST_ROWS
     shown = range(flat.size) if all_shown else np.argsort(-flat, kind="stable")[:_MOST_ROWS]
     rows = [
-        [*map(escape, states(entry)), escape(text.percent(flat[entry])), markup.bar(flat[entry])]
+        [
+            *map(escape, states(entry)),
+            escape(numerals.percent(flat[entry])),
+            markup.bar(flat[entry]),
+        ]
         for entry in shown
     ]
     winner = (f"{node.title} = {state}" for node, state in zip(nodes, states(best), strict=True))
     words = f"Most probable: {text.listing(markup.name(each, 'target') for each in winner)}"
-    words += f", with {markup.name(text.percent(flat[best]))}."
+    words += f", with {markup.name(numerals.percent(flat[best]))}."
     if ties := int(np.isclose(flat, flat[best], rtol=_TIE, atol=0).sum()) - 1:
         words += f" It ties with {text.plural(ties, 'other')}."
     html = markup.callout(words)

@@ -1,49 +1,16 @@
-"""Making and retracting findings."""
+"""Soft evidence, and choosing the variables of a tool."""
 
 import re
 
-from engine import ImpossibleEvidence
+from board.shared.findings import commit_if_possible, without
+from board.view import text
+from board.workspace import Situation, Workspace, operation
 from engine import InvalidQuery
-from engine import Scene
 from engine.editing.cells import parse_number
 from engine.model.evidence import Findings
-from engine.inference.decisions import UnusableEvidence
 
-from board.view import text
-from board.workspace import Situation
-from board.workspace import operation
-from board.workspace import Workspace
-from .chosen import Field
-from .chosen import chosen
-
-
-@operation("observe")
-def observe(workspace: Workspace, node: str, state: str) -> None:
-    """Observe a state, or retract it if it is the one pressed."""
-    scene = workspace.scene
-    pressed = scene.evidence.get(node, scene.interventions.get(node)) == state
-    scene = without(scene, node)
-    if pressed:
-        workspace.commit(scene)
-    elif scene.network.node(node).kind == "decision":
-        scene.network[node].index(state)
-        commit_if_possible(
-            workspace, scene.replace(interventions={**scene.interventions, node: state})
-        )
-    else:
-        Findings.of(scene.network, {node: state})
-        commit_if_possible(workspace, scene.replace(evidence={**scene.evidence, node: state}))
-
-
-@operation("retract")
-def retract(workspace: Workspace, node: str | None = None) -> None:
-    """Forget what is known about one node, or about all."""
-    scene = workspace.scene
-    if node is not None:
-        workspace.commit(without(scene, node))
-        return
-    with workspace.editing([*scene.evidence, *scene.interventions]):
-        workspace.commit(scene.replace(evidence={}, interventions={}))
+from .chosen import Field, chosen
+from .settings import EvidenceSettings
 
 
 @operation("rule_out")
@@ -65,7 +32,9 @@ def rule_out(workspace: Workspace, node: str, state: str) -> None:
 def weigh(workspace: Workspace, node: str) -> None:
     """Open the editor of a node's soft evidence."""
     scene = workspace.scene
-    workspace.amend(scene.with_settings(scene.observing.replace(tool="Findings", weighing=node)))
+    workspace.amend(
+        scene.with_settings(EvidenceSettings.of(scene).replace(tool="findings", weighing=node))
+    )
 
 
 @operation("likelihoods")
@@ -91,7 +60,7 @@ def include(workspace: Workspace, node: str, field: Field) -> None:
         raise InvalidQuery(f"{scene.network.node(node).title} is a utility, so it has no states.")
     old = chosen(situation, field)
     new = tuple(name for name in old if name != node) + (node,) * (node not in old)
-    workspace.commit(scene.with_settings(scene.observing.replace(**{field: new})))
+    workspace.commit(scene.with_settings(EvidenceSettings.of(scene).replace(**{field: new})))
 
 
 def set_likelihood(workspace: Workspace, node: str, weights: tuple[float, ...]) -> None:
@@ -101,21 +70,3 @@ def set_likelihood(workspace: Workspace, node: str, weights: tuple[float, ...]) 
     if set(weights) != {1}:
         scene = scene.replace(evidence={**workspace.scene.evidence, node: weights})
     commit_if_possible(workspace, scene)
-
-
-def without(scene: Scene, node: str) -> Scene:
-    return scene.replace(
-        evidence={name: found for name, found in scene.evidence.items() if name != node},
-        interventions={name: state for name, state in scene.interventions.items() if name != node},
-    )
-
-
-def commit_if_possible(workspace: Workspace, scene: Scene) -> None:
-    """Refuse a change that makes a finding impossible, so that the last good view stays."""
-    situation = Situation(scene)
-    set_aside = scene.evidence.keys() - situation.evidence.keys()
-    if isinstance(situation.problem, ImpossibleEvidence | UnusableEvidence):
-        old = Situation(workspace.scene)
-        if set_aside - (workspace.scene.evidence.keys() - old.evidence.keys()):
-            raise situation.problem
-    workspace.commit(scene)

@@ -1,18 +1,16 @@
 """What a belief takes for granted: the interventions, and the policy that the findings chose."""
 
+from board.view import markup, text
+from board.workspace import Situation
 from engine import Scene
 from engine.model.evidence import describe
-
-from board.view import markup
-from board.view import text
-from board.workspace import Situation
 
 _MOST_NAMED = 3
 
 
 def forced(scene: Scene) -> dict[str, str]:
     """The interventions, without actions taken at decisions."""
-    return {n: s for n, s in scene.interventions.items() if scene.network[n].kind == "chance"}
+    return {n: s for n, s in scene.interventions.items() if scene.network[n].random}
 
 
 def do_phrase(scene: Scene) -> str:

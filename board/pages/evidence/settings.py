@@ -4,6 +4,7 @@ from board.workspace import Settings
 
 
 class EvidenceSettings(Settings, frozen=True):
+    KEY = "observing"
     NODE_FIELDS = ("weighing", "joint", "explained")
 
     state: str | None = None

@@ -4,27 +4,22 @@ from functools import partial
 
 import streamlit as st
 
+from board.view import MenuItem, markup, numerals, op, text
+from board.view.markup import escape
+from board.workspace import Situation, Workspace, set_op, widgets
+from board.workspace.situation import beliefs
 from engine.model.evidence import likelihood
 from engine.model.nodes import Node
 
-from board.view import markup
-from board.view import text
-from board.workspace import widgets
-from board.view import MenuItem
-from board.view.markup import escape
-from board.workspace import Situation
-from board.workspace.situation import beliefs
-from board.view import op
-from board.workspace import set_op
-from board.workspace import Workspace
 from .operations import set_likelihood
+from .settings import EvidenceSettings
 
 _MOST_SLIDERS = 6
 
 
 def observable(situation: Situation) -> list[str]:
     nodes = situation.scene.network.items()
-    return [name for name, node in nodes if node.kind == "chance" and not node.hidden]
+    return [name for name, node in nodes if node.random and not node.hidden]
 
 
 def menu(situation: Situation) -> list[MenuItem]:
@@ -44,7 +39,7 @@ def show(workspace: Workspace, situation: Situation, name: str) -> None:
     st.html(
         markup.row(markup.heading(f"Soft evidence on {node.title}"))
         + markup.row(
-            markup.button("Done", set_op(scene.observing, weighing=None)),
+            markup.button("Done", set_op(EvidenceSettings.of(scene), weighing=None)),
             markup.asking_button(
                 "Type the likelihoods",
                 op("likelihoods", node=name),
@@ -77,7 +72,7 @@ def _sliders(workspace: Workspace, node: Node, weights: list[float]) -> None:
 def _update(situation: Situation, node: Node, weights: list[float]) -> str:
     others = {name: found for name, found in situation.evidence.items() if name != node.name}
     before, after = (
-        text.percents(beliefs(situation.network, given).vector(node.name).tolist())
+        numerals.percents(beliefs(situation.network, given).vector(node.name).tolist())
         for given in (others, situation.evidence)
     )
     columns = node.states, before, [f"{weight:.4g}" for weight in weights], after

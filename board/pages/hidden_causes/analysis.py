@@ -1,21 +1,23 @@
 """What follows from a graph alone, worked out once however often its tables change."""
 
 from collections.abc import Callable
-from engine.caching import cached_property
 from functools import lru_cache
 from itertools import islice
 from typing import TypeVar
 
-from engine import EngineError
-from engine import Graph
-from engine.causal import Constraint
-from engine.causal import Effect
-from engine.causal import Independence
-from engine.causal import Projection
-from engine.causal import identify
-from engine.causal import ordinary_independences
-from engine.causal import verma_constraints
+from engine import EngineError, Graph
+from engine.caching import cached_property
+from engine.causal import (
+    Constraint,
+    Effect,
+    Independence,
+    Projection,
+    identify,
+    ordinary_independences,
+    verma_constraints,
+)
 from engine.causal.kernels import Kernels
+
 from .settings import Pinned
 
 T = TypeVar("T")

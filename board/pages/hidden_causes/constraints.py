@@ -4,25 +4,16 @@ from contextlib import suppress
 
 import streamlit as st
 
-from engine import EngineError
-from engine import TooLarge
+from board.view import Drawing, NodeMark, markup
+from board.workspace import choices, set_op
+from engine import EngineError, TooLarge
 from engine.causal import Constraint
 from engine.causal.kernels import Kernel
 
-from board.view import markup
-from board.view import Drawing
-from board.view import NodeMark
-from board.workspace import choices
-from board.workspace import set_op
-from . import flatness
-from . import formulas
+from . import flatness, formulas
 from .analysis import MAX_LISTED
-from .shown import Shown
-from .shown import lost
-from .shown import own_constraints
-from .shown import shown
-from .study import Study
-from .study import problem
+from .shown import Shown, lost, own_constraints, shown
+from .study import Study, problem
 
 
 def drawings(study: Study) -> list[Drawing]:

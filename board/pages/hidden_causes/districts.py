@@ -4,20 +4,13 @@ import math
 
 import streamlit as st
 
-from engine import joint_posterior
-from engine.causal import Expression
-from engine.causal import Undefined
-
-from board.view import markup
-from board.view import text
-from board.view import Drawing
-from board.view import EdgeMark
-from board.view import NodeMark
-from board.view import op
+from board.view import Drawing, EdgeMark, NodeMark, markup, numerals, op, text
 from board.workspace import set_op
+from engine import joint_posterior
+from engine.causal import Expression, Undefined
+
 from . import formulas
-from .study import Study
-from .study import district_tone
+from .study import Study, district_tone
 
 _MAX_FACTORS = 10
 
@@ -75,7 +68,7 @@ def _summary(study: Study) -> str:
     return (
         f"Hidden causes join {study.names(first, district_tone(districts.index(first)))} into one "
         "district. Once they are summed out, the observed joint has one factor for each "
-        f"district: {text.count(len(districts))} here."
+        f"district: {numerals.count(len(districts))} here."
     )
 
 

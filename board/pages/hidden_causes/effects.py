@@ -6,30 +6,19 @@ from itertools import islice
 
 import streamlit as st
 
-from engine import EngineError
-from engine import ImpossibleEvidence
-from engine import TooLarge
-from engine import joint_posterior
-from engine.causal import Effect
-from engine.causal import Hedge
-from engine.causal import Undefined
+from board.shared.separation.settings import IndependenceSettings
+from board.view import Drawing, MenuItem, NodeMark, Tone, markup, op, text
+from board.workspace import set_op
+from engine import EngineError, ImpossibleEvidence, TooLarge, joint_posterior
+from engine.causal import Effect, Hedge, Undefined
 from engine.causal.adjustment import front_door_set
 from engine.causal.algebra import Algebra
 from engine.causal.identification import through_mediators
 from engine.model.evidence import describe
-from .settings import Role
 
-from board.view import markup
-from board.view import text
-from board.view import Drawing
-from board.view import MenuItem
-from board.view import NodeMark
-from board.view import Tone
-from board.view import op
-from board.workspace import set_op
 from . import formulas
-from .study import Study
-from .study import problem
+from .settings import Role
+from .study import Study, problem
 
 _MAX_SETS = 3
 _MAX_STATES = 8
@@ -38,7 +27,11 @@ _ROLES: dict[Role, tuple[Tone, str]] = {"cause": ("intervened", "do"), "outcome"
 
 def roles(study: Study) -> dict[Role, str]:
     """The cause and the outcome, as far as they are chosen."""
-    settings, other, observed = study.settings, study.scene.independence, study.projection.nodes
+    settings, other, observed = (
+        study.settings,
+        IndependenceSettings.of(study.scene),
+        study.projection.nodes,
+    )
     chosen: dict[Role, str | None] = {"cause": settings.cause, "outcome": settings.outcome}
     if not any(chosen.values()):
         chosen = {"cause": next(iter(other.x), None), "outcome": next(iter(other.y), None)}

@@ -7,22 +7,15 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from board.view import Tone, charts, markup, op, text
+from board.workspace import set_op
 from engine import Factor
 from engine.causal import Constraint
-from engine.causal.evaluation import Evaluator
-from engine.causal.evaluation import exact_joint
-from engine.causal.evaluation import sampled_joint
+from engine.causal.evaluation import Evaluator, exact_joint, sampled_joint
 from engine.model.evidence import describe
 
-from board.view import charts
-from board.view import markup
-from board.view import text
-from board.view import Tone
-from board.view import op
-from board.workspace import set_op
 from . import formulas
-from .shown import Shown
-from .shown import lost
+from .shown import Shown, lost
 from .study import Study
 
 _FLAT = 1e-9

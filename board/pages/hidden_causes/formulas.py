@@ -7,12 +7,10 @@ from math import isnan
 
 import streamlit as st
 
+from board.view import markup, text
 from engine import Network
 from engine.causal import Expression
 from engine.causal.notation import Latex
-
-from board.view import markup
-from board.view import text
 
 _MAX_TERMS = 40
 _MAX_NAMES = 12

@@ -2,28 +2,21 @@
 
 import secrets
 
-from engine import InvalidQuery
-from engine import Scene
-from engine import editing
-from engine.causal.tables import PULL
-from engine.causal.tables import favoured_state
-from engine.causal.tables import with_effect
-from engine.causal.tables import with_random_tables
+from board.pages.build.operations import hide, remove
+from board.pages.build.settings import BuildSettings
+from board.pages.evidence.operations import commit_if_possible, without
+from board.pages.evidence.settings import EvidenceSettings
+from board.workspace import Situation, Workspace, operation
+from board.workspace.typed_rows import TypedRows
+from engine import InvalidQuery, Scene, editing
+from engine.causal.tables import PULL, favoured_state, with_effect, with_random_tables
 from engine.model.evidence import describe
 from engine.model.graph import Edge
 from engine.model.nodes import Node
-from .settings import Role
 
-from board.pages.build.operations import hide
-from board.pages.build.operations import remove
-from board.pages.evidence.operations import commit_if_possible
-from board.pages.evidence.operations import without
-from board.workspace import Situation
-from board.workspace import operation
-from board.workspace import Workspace
 from .effects import roles
-from .shown import pinning
-from .shown import shown
+from .settings import HiddenCausesSettings, Role
+from .shown import pinning, shown
 from .study import Study
 
 
@@ -36,7 +29,7 @@ def intervene(workspace: Workspace, node: str, state: str) -> None:
         raise InvalidQuery(f"{variable.title} is hidden, so it cannot be set.")
     if Situation(scene).target == node:
         scene = scene.replace(target=_last_effect(scene, node))
-    scene = without(scene, node).with_settings(scene.observing.replace(tool=""))
+    scene = without(scene, node).with_settings(EvidenceSettings.of(scene).replace(tool=""))
     commit_if_possible(workspace, scene.replace(interventions={**scene.interventions, node: state}))
 
 
@@ -45,7 +38,7 @@ def _last_effect(scene: Scene, node: str) -> str | None:
     graph = scene.network.graph
     unknown = graph.descendants(node) - {node, *scene.evidence, *scene.interventions}
     effects = (name for name in reversed(graph.topological_order) if name in unknown)
-    return next((name for name in effects if scene.network[name].kind == "chance"), None)
+    return next((name for name in effects if scene.network[name].random), None)
 
 
 @operation("pin")
@@ -67,7 +60,7 @@ def add_effect(workspace: Workspace, parent: str, child: str) -> None:
     pin(workspace)
     scene = workspace.scene.with_network(network)
     cause, effect = network[parent], network[child]
-    can_vary = effect.kind == "chance" and min(len(cause.states), len(effect.states)) > 1
+    can_vary = effect.random and min(len(cause.states), len(effect.states)) > 1
     if held and can_vary and not _constraint_holds(scene):
         workspace.commit(scene.with_network(with_effect(network, parent, child)))
         workspace.tell(_shift(cause, effect))
@@ -108,8 +101,10 @@ def set_hidden(workspace: Workspace, node: str, hidden: bool) -> None:
 def new_tables(workspace: Workspace) -> None:
     scene = workspace.scene
     network = with_random_tables(scene.network, secrets.randbits(32))
-    drafts = tuple(draft for draft in scene.build.drafts if network[draft.node].kind != "chance")
-    workspace.commit(scene.replace(network=network, build=scene.build.replace(drafts=drafts)))
+    drafts = tuple(draft for draft in TypedRows.of(scene).rows if not network[draft.node].random)
+    workspace.commit(
+        scene.replace(network=network, build=BuildSettings.of(scene).replace(drafts=drafts))
+    )
     workspace.tell("Every probability table has been refilled at random. Undo brings them back.")
 
 
@@ -118,7 +113,7 @@ def choose_district(workspace: Workspace, node: str) -> None:
     scene = workspace.scene
     if scene.network.node(node).hidden:
         raise InvalidQuery(f"{scene.network[node].title} is hidden, so it is in no district.")
-    workspace.commit(scene.with_settings(scene.hidden_causes.replace(district=node)))
+    workspace.commit(scene.with_settings(HiddenCausesSettings.of(scene).replace(district=node)))
 
 
 @operation("cast")

@@ -4,10 +4,8 @@ from itertools import islice
 
 import streamlit as st
 
-from board.view import markup
-from board.view import text
-from board.view import Drawing
-from board.view import EdgeMark
+from board.view import Drawing, EdgeMark, markup, text
+
 from .study import Study
 
 _MAX_ROWS = 12

@@ -6,13 +6,12 @@ from typing import Annotated, Literal, Self
 import msgspec
 from msgspec import Meta
 
-from engine.model.graph import Edge
-from engine.model.graph import Graph
-from engine.model.network import Network
-from board.workspace.settings import Rename
 from board.workspace import Settings
+from engine.model.graph import Edge, Graph
+from engine.model.network import Network
+from engine.model.scene import Rename
 
-View = Literal["Chart", "Derivation", "Ordinary"]
+View = Literal["chart", "derivation", "ordinary"]
 Role = Literal["cause", "outcome"]
 
 
@@ -46,6 +45,7 @@ class Pinned(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class HiddenCausesSettings(Settings, frozen=True):
     """The tools are Districts, Projection, Constraints and Identify."""
 
+    KEY = "hidden_causes"
     NODE_FIELDS = ("district", "cause", "outcome")
 
     district: str | None = None
@@ -54,7 +54,7 @@ class HiddenCausesSettings(Settings, frozen=True):
     """The position of the Verma constraint that is shown."""
     pinned: Pinned | None = None
     """The graph that the constraint is taken from, if not the network's own."""
-    view: View = "Chart"
+    view: View = "chart"
     samples: Annotated[int, Meta(ge=0, le=100_000)] = 0
     """How many samples the constraint is also estimated from."""
     seed: Annotated[int, Meta(ge=0)] = 0

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from engine import EngineError
 from engine.causal import Constraint
-from .settings import HiddenCausesSettings
-from .settings import Pinned
 
 from .analysis import analysis
+from .settings import HiddenCausesSettings, Pinned
 from .study import Study
 
 

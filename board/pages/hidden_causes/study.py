@@ -2,31 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from engine.caching import cached_property
 from typing import Any, cast
 
-from engine import EngineError
-from engine import Network
-from engine import Scene
+from board.pages.evidence.premises import do_phrase
+from board.view import Drawing, MenuItem, NodeMark, Tone, markup, op, text
+from board.workspace import Situation, set_op
+from engine import EngineError, Network, Scene
+from engine.caching import cached_property
 from engine.causal import Projection
 from engine.causal.kernels import Kernels
 from engine.model.evidence import describe
-from .settings import HiddenCausesSettings
-from .settings import Pinned
 
-from board.view import markup
-from board.view import text
-from board.view import Drawing
-from board.view import MenuItem
-from board.view import NodeMark
-from board.view import Tone
-from board.pages.evidence.premises import do_phrase
-from board.workspace import Situation
-from board.view import op
-from board.workspace import set_op
-from .analysis import Analysis
-from .analysis import analysis
+from .analysis import Analysis, analysis
 from .formulas import Typesetter
+from .settings import HiddenCausesSettings, Pinned
 
 _HINT = "Drag a node onto another to draw an edge. Right-click a node to hide it."
 _TONES = 7
@@ -49,7 +38,7 @@ class Study:
 
     @property
     def settings(self) -> HiddenCausesSettings:
-        return self.scene.hidden_causes
+        return HiddenCausesSettings.of(self.scene)
 
     @cached_property
     def network(self) -> Network:
@@ -118,7 +107,7 @@ class Study:
     def drawing(self, **fields: Any) -> Drawing:
         """The network, with the edits that bear on its constraints."""
         drawn = self.scene.network
-        seen = [name for name in drawn.graph.observed if drawn[name].kind == "chance"]
+        seen = [name for name in drawn.graph.observed if drawn[name].random]
         fields["gestures"] = {
             "add_edge": op("add_effect"),
             "remove": op("cut"),

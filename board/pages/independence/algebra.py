@@ -6,19 +6,14 @@ from itertools import combinations, islice
 
 import streamlit as st
 
+from board.shared.separation.question import SeparationQuery
+from board.view import EdgeMark, NodeMark, markup, text
+from board.workspace import set_op
 from engine import Graph
-from engine.independence import Trail
-from engine.independence import d_separated
-from engine.independence import trails
+from engine.independence import Trail, d_separated, trails
 from engine.independence.statements import adjacent
 from engine.independence.trail import Shape
 
-from board.view import markup
-from board.view import text
-from board.view import EdgeMark
-from board.view import NodeMark
-from board.workspace import set_op
-from board.shared.separation.question import Question
 from .sets import chooser
 from .view import View
 
@@ -48,7 +43,7 @@ _PROOFS: dict[Shape, list[tuple[str, str]]] = {
 }
 
 
-def view(question: Question) -> View:
+def view(question: SeparationQuery) -> View:
     trail = _triple(question)
     if trail is None:
         return replace(_offers(question), wide=True)
@@ -81,7 +76,7 @@ def view(question: Question) -> View:
     )
 
 
-def _triple(question: Question) -> Trail | None:
+def _triple(question: SeparationQuery) -> Trail | None:
     """A trail of two edges from X to Y, if they are single and not joined; one through Z first."""
     if len(question.x) != 1 or len(question.y) != 1:
         return None
@@ -109,7 +104,7 @@ def _proof(shape: Shape, a: str, m: str, b: str) -> str:
     return "\n\n".join(lines)
 
 
-def _offers(question: Question) -> View:
+def _offers(question: SeparationQuery) -> View:
     words = "The algebra is for two nodes that are not joined but share a neighbour."
     buttons = []
     for a, middle, b in islice(_unshielded(question.graph), _MAX_OFFERS):

@@ -5,29 +5,22 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from engine import TooLarge
-from engine.independence import Statement
-from engine.independence import all_independences
-from engine.independence import bayes_ball
-from engine.independence import local_independence
-from engine.independence import markov_blanket
-from engine.independence import minimal_independences
-from engine.independence import minimal_separators
-
-from board.view import markup
-from board.view import text
-from board.view import Drawing
-from board.view import EdgeMark
-from board.view import NodeMark
-from board.view import Spot
-from board.workspace import Situation
-from board.workspace import choices
-from board.view import op
-from board.workspace import set_op
 from board.shared.separation import statements
-from board.shared.separation.question import Question
-from .sets import chooser
-from .sets import waiting
+from board.shared.separation.question import SeparationQuery
+from board.view import Drawing, EdgeMark, NodeMark, Spot, markup, op, text
+from board.workspace import Situation, choices, set_op
+from engine import TooLarge
+from engine.independence import (
+    Statement,
+    all_independences,
+    bayes_ball,
+    local_independence,
+    markov_blanket,
+    minimal_independences,
+    minimal_separators,
+)
+
+from .sets import chooser, waiting
 from .view import View
 
 _SEPARATORS_A_PAGE = 12
@@ -42,8 +35,8 @@ _LABELS = {
 }
 
 
-def view(question: Question) -> View:
-    finders: dict[str, Callable[[Question], View]] = {
+def view(question: SeparationQuery) -> View:
+    finders: dict[str, Callable[[SeparationQuery], View]] = {
         "separators": _separators,
         "separated": separated,
         "blanket": _blanket,
@@ -54,7 +47,7 @@ def view(question: Question) -> View:
     return replace(found, controls=markup.row(*buttons) + found.controls)
 
 
-def separated(question: Question) -> View:
+def separated(question: SeparationQuery) -> View:
     """Shade everything that X is d-separated from."""
     if not question.x:
         return waiting(question)
@@ -69,7 +62,7 @@ def separated(question: Question) -> View:
     return View(drawing, summary, controls=chooser(question))
 
 
-def _separators(question: Question) -> View:
+def _separators(question: SeparationQuery) -> View:
     if not question.complete:
         return waiting(question)
     network, most = question.scene.network, _SEPARATORS_A_PAGE * question.pages
@@ -99,12 +92,12 @@ def _separators(question: Question) -> View:
     return View(question.drawing(spots=spots), markup.callout(words), details, chooser(question))
 
 
-def _about_one_node(question: Question, **changes: Any) -> Drawing:
+def _about_one_node(question: SeparationQuery, **changes: Any) -> Drawing:
     hint = "Click a node to ask about it."
     return Drawing.of(question.scene, gestures={"click": op("target")}, hint=hint, **changes)
 
 
-def _blanket(question: Question) -> View:
+def _blanket(question: SeparationQuery) -> View:
     if (node := Situation(question.scene).target) is None:
         return waiting(question)
     network, blanket = question.scene.network, markov_blanket(question.graph, node)
@@ -136,7 +129,7 @@ def _blanket(question: Question) -> View:
     return View(drawing, markup.callout(words, "marked"))
 
 
-def _local(question: Question) -> View:
+def _local(question: SeparationQuery) -> View:
     if (node := Situation(question.scene).target) is None:
         return waiting(question)
     local = local_independence(question.graph, node)
@@ -154,7 +147,7 @@ def _local(question: Question) -> View:
     return View(drawing, markup.callout(words + statements.formula(question.scene.network, local)))
 
 
-def _listed(question: Question) -> View:
+def _listed(question: SeparationQuery) -> View:
     full, most = question.settings.find == "all", _STATEMENTS_A_PAGE * question.pages
     try:
         search = (all_independences if full else minimal_independences)(question.graph)

@@ -7,26 +7,17 @@ import msgspec
 import numpy as np
 import streamlit as st
 
-from engine import EngineError
-from engine import ImpossibleEvidence
-from engine import Network
-from engine import Scene
+from board.shared.separation.question import SeparationQuery
+from board.shared.separation.settings import IndependenceSettings
+from board.view import charts, markup, op, text
+from board.workspace import Workspace, apply, set_op, widgets
+from engine import EngineError, ImpossibleEvidence, Network, Scene
 from engine.model import recipes
 from engine.model.network import per_network
 from engine.model.nodes import Recipe
 
-from board.view import charts
-from board.view import markup
-from board.view import text
-from board.workspace import widgets
-from board.workspace import apply
-from board.view import op
-from board.workspace import set_op
-from board.workspace import Workspace
 from .numbers import Numbers
-from board.shared.separation.question import Question
-from .sets import chooser
-from .sets import waiting
+from .sets import chooser, waiting
 from .view import View
 
 _MAX_LINES = 7
@@ -48,7 +39,7 @@ def _share_noise(network: Network) -> bool:
 def varied(scene: Scene) -> list[str]:
     """The gates that the slider and the chart vary. They all have the same ε."""
     names = list(gates(scene.network))
-    if (chosen := scene.independence.gate) in names:
+    if (chosen := IndependenceSettings.of(scene).gate) in names:
         return [chosen]
     return names if _share_noise(scene.network) else names[:1]
 
@@ -62,7 +53,7 @@ def with_noise(scene: Scene, epsilon: float) -> Scene:
     return scene.replace(network=network.replace(*refilled))
 
 
-def view(question: Question) -> View:
+def view(question: SeparationQuery) -> View:
     if not question.complete:
         return waiting(question)
     choice = _gate_buttons(question)
@@ -80,7 +71,7 @@ def view(question: Question) -> View:
     return View(question.drawing(), summary, controls=chooser(question), below=below)
 
 
-def _gate_buttons(question: Question) -> str:
+def _gate_buttons(question: SeparationQuery) -> str:
     """Each gate with its own ε. All can be varied together only while that is the same."""
     network, settings = question.scene.network, question.settings
     found, chosen = gates(network), varied(question.scene)

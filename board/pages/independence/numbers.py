@@ -6,20 +6,14 @@ from typing import Self
 
 import numpy as np
 
-from engine import EngineError
-from engine import InvalidQuery
-from engine import Network
-from engine import TooLarge
-from engine.independence import NumericCheck
-from engine.independence import independent
-
-from board.view import markup
-from board.view import text
+from board.shared.separation.question import SeparationQuery
+from board.view import markup, numerals
 from board.view.markup import escape
 from board.workspace import Situation
-from board.shared.separation.question import Question
-from .sets import chooser
-from .sets import waiting
+from engine import EngineError, InvalidQuery, Network, TooLarge
+from engine.independence import NumericCheck, independent
+
+from .sets import chooser, waiting
 from .view import View
 
 _VALUES_A_PAGE = 16
@@ -28,14 +22,14 @@ _CELLS_A_PAGE = 16
 
 @dataclass(frozen=True)
 class Numbers:
-    question: Question
+    question: SeparationQuery
     network: Network
     varied: tuple[str, ...]
     """Z, or nothing if it has too many values and only the observed one is checked."""
     check: NumericCheck
 
     @classmethod
-    def of(cls, question: Question) -> Self:
+    def of(cls, question: SeparationQuery) -> Self:
         scene, x, y, z = question.scene, question.x, question.y, question.z
         for name in x + y + z:
             if not scene.network[name].states:
@@ -91,7 +85,7 @@ class Numbers:
         return markup.callout(words, "marked")
 
 
-def view(question: Question) -> View:
+def view(question: SeparationQuery) -> View:
     if not question.complete:
         return replace(waiting(question), wide=True)
     try:
@@ -113,7 +107,7 @@ def figure(value: float) -> str:
     if value == 0:
         return "0"
     size = abs(value)
-    digits = f"{size:.6f}" if size >= 1e-4 else text.from_log(math.log(size))
+    digits = f"{size:.6f}" if size >= 1e-4 else numerals.from_log(math.log(size))
     if digits == "1.000000" and size < 1 - 1e-12:
         digits = f"{size:.12f}".rstrip("0")
     return "−" * (value < 0) + digits

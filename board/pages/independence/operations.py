@@ -1,21 +1,18 @@
 """Choosing X, Y and Z, stepping through the search, and setting the gates' noise."""
 
-from engine import InvalidQuery
-from board.shared.separation.settings import Role
-
+from board.shared.separation.question import SeparationQuery
+from board.shared.separation.settings import IndependenceSettings, Role
 from board.view import text
-from board.workspace import clamped
-from board.workspace import operation
-from board.workspace import Workspace
-from . import noise
-from . import search
-from board.shared.separation.question import Question
+from board.workspace import Workspace, clamped, operation
+from engine import InvalidQuery
+
+from . import noise, search
 
 
 @operation("pick")
 def pick(workspace: Workspace, node: str, role: Role | None = None) -> None:
     """Move a node into a set, or take it out if it is there."""
-    question = Question.of(workspace.scene)
+    question = SeparationQuery.of(workspace.scene)
     settings, old = question.settings, question.role_of(node)
     role = role or settings.picking or old or question.picking
     picked = workspace.scene.network.node(node)
@@ -34,14 +31,14 @@ def pick(workspace: Workspace, node: str, role: Role | None = None) -> None:
 
 @operation("picking")
 def choose_set(workspace: Workspace, role: Role) -> None:
-    settings = workspace.scene.independence
+    settings = IndependenceSettings.of(workspace.scene)
     chosen = None if settings.picking == role else role
     workspace.amend(workspace.scene.with_settings(settings.replace(picking=chosen)))
 
 
 @operation("roll")
 def roll_ball(workspace: Workspace, by: int) -> None:
-    question = Question.of(workspace.scene)
+    question = SeparationQuery.of(workspace.scene)
     last = len(search.ball(question).visits)
     step = clamped(search.step_reached(question, last) + by, last)
     settings = question.settings.replace(step=step, searched=search.checksum(question))
@@ -58,7 +55,7 @@ def set_noise(workspace: Workspace, epsilon: float) -> None:
     changed = noise.with_noise(scene, epsilon)
     if len(varied) < len(noise.gates(scene.network)):
         # Or meeting another gate's ε on the way would take that gate along.
-        changed = changed.with_settings(scene.independence.replace(gate=varied[0]))
+        changed = changed.with_settings(IndependenceSettings.of(scene).replace(gate=varied[0]))
     workspace.commit(changed)
     names = text.listing(scene.network[name].title for name in varied)
     workspace.tell(f"ε is now {epsilon:g} in the table{'s' * (len(varied) > 1)} of {names}.")

@@ -3,34 +3,19 @@
 import zlib
 from dataclasses import replace
 
-from engine.independence import BallSearch
-from engine.independence import MoralGraph
-from engine.independence import Visit
-from engine.independence import bayes_ball
-from engine.independence import moral_graph
+from board.shared.separation.question import CONNECTED, SEPARATED, SeparationQuery
+from board.view import EdgeMark, NodeMark, markup, op, text
+from board.view.diagrams import Link, Vertex, as_on_canvas, diagram
+from board.workspace import choices, clamped
+from engine.independence import BallSearch, MoralGraph, Visit, bayes_ball, moral_graph
 
-from board.view import markup
-from board.view import text
-from board.view import EdgeMark
-from board.view import NodeMark
-from board.view.diagrams import Link
-from board.view.diagrams import Vertex
-from board.view.diagrams import as_on_canvas
-from board.view.diagrams import diagram
-from board.workspace import choices
-from board.workspace import clamped
-from board.view import op
-from board.shared.separation.question import CONNECTED
-from board.shared.separation.question import SEPARATED
-from board.shared.separation.question import Question
-from .sets import chooser
-from .sets import waiting
+from .sets import chooser, waiting
 from .view import View
 
 _LOGGED_VISITS = 40
 
 
-def view(question: Question) -> View:
+def view(question: SeparationQuery) -> View:
     settings, labels = question.settings, {"ball": "Bayes ball", "moral": "Moral graph"}
     methods = markup.row(*choices(settings, "search", labels, settings.search))
     by_ball = question.settings.search == "ball"
@@ -40,14 +25,14 @@ def view(question: Question) -> View:
     return replace(found, controls=methods + chooser(question) + found.controls)
 
 
-def ball(question: Question) -> BallSearch:
+def ball(question: SeparationQuery) -> BallSearch:
     """The search, as far as its first visit to Y."""
     search = bayes_ball(question.graph, question.x, question.z, soft=question.soft)
     hits = (i + 1 for i, visit in enumerate(search.visits) if visit.node in question.y)
     return replace(search, visits=search.visits[: next(hits, None)])
 
 
-def checksum(question: Question) -> int:
+def checksum(question: SeparationQuery) -> int:
     """It changes with all that the search depends on, and so not with a name or a table."""
     place = {name: index for index, name in enumerate(question.graph.nodes)}
     sets = [
@@ -57,14 +42,14 @@ def checksum(question: Question) -> int:
     return zlib.crc32(repr((sets, edges)).encode())
 
 
-def step_reached(question: Question, last: int) -> int:
+def step_reached(question: SeparationQuery, last: int) -> int:
     """The step on show. A new question starts again, on whichever page it was changed."""
     settings = question.settings
     same = settings.searched in (None, checksum(question))
     return clamped(settings.step, last) if same else 0
 
 
-def _ball(question: Question) -> View:
+def _ball(question: SeparationQuery) -> View:
     search = ball(question)
     last = len(search.visits)
     step = step_reached(question, last)
@@ -93,7 +78,7 @@ def _ball(question: Question) -> View:
     return View(drawing, summary, log, markup.stepper(op("roll"), step, last, place))
 
 
-def _marking(question: Question, search: BallSearch) -> str:
+def _marking(question: SeparationQuery, search: BallSearch) -> str:
     if not search.marked:
         return "First mark Z and its ancestors. Z is empty, so every collider will stop the ball."
     start = "what is observed" if not any(map(question.is_set, question.z)) else "what is known"
@@ -103,7 +88,7 @@ def _marking(question: Question, search: BallSearch) -> str:
     )
 
 
-def _arrival(question: Question, visit: Visit) -> str:
+def _arrival(question: SeparationQuery, visit: Visit) -> str:
     name = question.name(visit.node)
     if visit.sender is None:
         return f"The ball starts at {name}, as if it came up from a child."
@@ -111,7 +96,7 @@ def _arrival(question: Question, visit: Visit) -> str:
     return f"The ball comes {way.format(name)} {question.name(visit.sender)}."
 
 
-def _visit(question: Question, visit: Visit) -> str:
+def _visit(question: SeparationQuery, visit: Visit) -> str:
     name = question.name(visit.node)
     if visit.node in question.y:
         rule = f"{name} is in Y, so the search ends."
@@ -127,7 +112,7 @@ def _visit(question: Question, visit: Visit) -> str:
     return f"{_arrival(question, visit)} {rule}"
 
 
-def _outcome(question: Question, search: BallSearch) -> str:
+def _outcome(question: SeparationQuery, search: BallSearch) -> str:
     given = question.given_phrase()
     if not question.y:
         missed = question.names(search.separated) or "nothing"
@@ -139,7 +124,7 @@ def _outcome(question: Question, search: BallSearch) -> str:
     return markup.callout(words, "blocked")
 
 
-def _moral(question: Question) -> View:
+def _moral(question: SeparationQuery) -> View:
     moral = moral_graph(question.graph, question.x, question.y, question.z, soft=question.soft)
     kept = set(moral.nodes)
     edges = {edge: EdgeMark(faded=True) for edge in question.graph.edges if edge[1] not in kept}
@@ -164,7 +149,7 @@ def _moral(question: Question) -> View:
     return View(drawing, recipe + verdict, below=lambda _: _moral_diagram(question, moral))
 
 
-def _moral_diagram(question: Question, moral: MoralGraph) -> None:
+def _moral_diagram(question: SeparationQuery, moral: MoralGraph) -> None:
     steps = set(map(frozenset, zip(moral.path, moral.path[1:], strict=False)))
     deleted, married = set(question.z), set(moral.marriages)
     vertices = {

@@ -1,18 +1,16 @@
 """The rows at the top of the panel that show and change X, Y and Z."""
 
+from board.shared.separation.question import TONES, SeparationQuery
 from board.shared.separation.settings import Role
-
-from board.view import markup
-from board.view import op
+from board.view import markup, op
 from board.workspace import set_op
-from board.shared.separation.question import TONES
-from board.shared.separation.question import Question
+
 from .view import View
 
 _MAX_CHIPS = 5
 
 
-def chooser(question: Question) -> str:
+def chooser(question: SeparationQuery) -> str:
     x, y, z = (_chips(question, role) for role in TONES)
     settings = question.settings
     for name in question.soft[:_MAX_CHIPS]:
@@ -31,7 +29,7 @@ def chooser(question: Question) -> str:
     return html
 
 
-def waiting(question: Question, controls: str = "") -> View:
+def waiting(question: SeparationQuery, controls: str = "") -> View:
     """The view while a set that the tool needs is empty."""
     if len(question.graph) < 2:
         words = "Independence takes at least two variables. Add some on the Build page."
@@ -42,7 +40,7 @@ def waiting(question: Question, controls: str = "") -> View:
     return View(question.drawing(), markup.callout(words), controls=controls + chooser(question))
 
 
-def _chips(question: Question, role: Role) -> list[str]:
+def _chips(question: SeparationQuery, role: Role) -> list[str]:
     letter, names, tone = role.upper(), question.sets[role], TONES[role]
     chips = [
         markup.button(

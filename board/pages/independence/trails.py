@@ -2,30 +2,20 @@
 
 from msgspec.structs import replace
 
-from engine.model.graph import Edge
-from engine.independence import Explanation
-from engine.independence import Junction
-from engine.independence import Trail
-from engine.independence import explain
+from board.shared.separation.question import CONNECTED, SEPARATED, SeparationQuery
+from board.view import EdgeMark, NodeMark, Spot, Tone, markup, text
+from engine.independence import Explanation, Junction, Trail, explain
 from engine.independence.explanation import LISTED_TRAILS
+from engine.model.graph import Edge
 
-from board.view import markup
-from board.view import text
-from board.view import EdgeMark
-from board.view import NodeMark
-from board.view import Spot
-from board.view import Tone
 from . import find
-from board.shared.separation.question import CONNECTED
-from board.shared.separation.question import SEPARATED
-from board.shared.separation.question import Question
 from .sets import chooser
 from .view import View
 
 _MAX_NODES_SHOWN = 30
 
 
-def view(question: Question) -> View:
+def view(question: SeparationQuery) -> View:
     if not question.complete:
         return find.separated(question)
     most = LISTED_TRAILS * question.pages
@@ -92,7 +82,7 @@ def _spot(trail: Trail) -> Spot:
     return Spot([*trail.nodes, *below], [*trail.edges, *trail.descent_edges])
 
 
-def verdict_words(question: Question, why: Explanation) -> str:
+def verdict_words(question: SeparationQuery, why: Explanation) -> str:
     """The verdict and its reason, as HTML."""
     pair, given = question.pair(), question.given_phrase()
     if why.witness:
@@ -102,7 +92,7 @@ def verdict_words(question: Question, why: Explanation) -> str:
     return f"{pair} are {SEPARATED}{given}, so they are independent. {reason}"
 
 
-def _why_open(question: Question, why: Explanation, witness: Trail) -> str:
+def _why_open(question: SeparationQuery, why: Explanation, witness: Trail) -> str:
     if not witness.junctions:
         parent, child = map(question.name, witness.edges[0])
         return f"Nothing can block the edge {parent} → {child}."
@@ -118,7 +108,7 @@ def _why_open(question: Question, why: Explanation, witness: Trail) -> str:
     return f"The trail through {inner} has no collider and no node of Z, so it is open."
 
 
-def _why_blocked(question: Question, why: Explanation) -> str:
+def _why_blocked(question: SeparationQuery, why: Explanation) -> str:
     blockers = [trail.blockers[0] for trail in why.trails]
     if not blockers:
         return "No trail joins them."
@@ -138,12 +128,12 @@ def _why_blocked(question: Question, why: Explanation) -> str:
     return f"Every trail is blocked, at {' or at '.join(places)}."
 
 
-def _sentence(question: Question, at: Junction) -> str:
+def _sentence(question: SeparationQuery, at: Junction) -> str:
     shape = "in a chain" if at.shape == "chain" else f"a {at.shape}"
     return f"{question.name(at.node)} is {shape} and {_reason(question, at)}"
 
 
-def _reason(question: Question, at: Junction) -> str:
+def _reason(question: SeparationQuery, at: Junction) -> str:
     if at.reason == "observed":
         return f"is {question.how_known(at.node)}"
     if at.reason == "unobserved" and question.is_set(at.node):
@@ -174,7 +164,7 @@ def _extent(why: Explanation) -> str:
     return markup.aside(words)
 
 
-def _entry(question: Question, trail: Trail) -> str:
+def _entry(question: SeparationQuery, trail: Trail) -> str:
     steps = [question.name(trail.nodes[0])]
     for node, (_, child) in zip(trail.nodes[1:], trail.edges, strict=True):
         steps.append(f"{'→' if node == child else '←'}&nbsp;{question.name(node)}")

@@ -5,12 +5,9 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from board.workspace import Settings
-
-from board.workspace import widgets
 from board.view import Drawing
+from board.workspace import Settings, Workspace, widgets
 from hosts.streamlit.component import draw
-from board.workspace import Workspace
 
 _ROOM = "(100dvh - var(--bb-top) - var(--bb-caption) - 26px) / var(--bb-zoom, 1)"
 _SCROLLING = "overflow:auto;min-height:90px;padding-bottom:1px"

@@ -3,13 +3,12 @@
 import re
 from typing import Any
 
+from board.shared.quantities import computed
+from board.workspace import LessonSettings, clamped, without_lesson
 from engine import Scene
-from engine.model.scene import Lesson
-from engine.model.scene import Step
-from .practice.settings import PracticeSettings
+from engine.model.scene import Lesson, LessonStep
 
-from board.workspace import clamped
-from .numbers import computed
+from .practice.settings import PracticeSettings
 
 # Stars inside a word, as in a*b_c, are part of it.
 _BOLD = re.compile(r"(?<![\w*])\*(?=\S)([^*]+)(?<=\S)\*(?![\w*])")
@@ -18,15 +17,17 @@ Words = list[tuple[str, bool]]
 
 
 def current_step(scene: Scene) -> int:
-    return clamped(scene.teaching.step, len(scene.lesson.steps) - 1) if scene.lesson else 0
+    return (
+        clamped(LessonSettings.of(scene).step, len(scene.lesson.steps) - 1) if scene.lesson else 0
+    )
 
 
 def as_step(scene: Scene) -> Scene:
     """What a step keeps of the screen. The practice score stays with the visitor."""
-    return scene.without_lesson().with_settings(PracticeSettings())
+    return without_lesson(scene).with_settings(PracticeSettings())
 
 
-def can_retake(scene: Scene, step: Step) -> bool:
+def can_retake(scene: Scene, step: LessonStep) -> bool:
     """One goes to the Lessons page to arrange the steps, not to show it in one."""
     return scene.page != "lessons" or step.scene.page == "lessons"
 
@@ -45,7 +46,7 @@ def _remembered(lesson: Lesson, index: int, words: str) -> Words:
 
 
 def caption(scene: Scene) -> dict[str, Any]:
-    teaching, lesson = scene.teaching, scene.lesson
+    teaching, lesson = LessonSettings.of(scene), scene.lesson
     data: dict[str, Any] = {"presenting": teaching.presenting, "concealed": teaching.concealed}
     if lesson is None or not lesson.steps:
         return data

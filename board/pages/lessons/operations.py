@@ -2,24 +2,17 @@
 
 from msgspec.structs import replace
 
-from engine import InvalidQuery
-from engine import Scene
-from engine import TooLarge
+from board.layout import placed
+from board.shared.examples import named
+from board.workspace import LessonSettings, Workspace, clamped, operation, without_lesson
+from engine import InvalidQuery, Scene, TooLarge
 from engine.formats import native
 from engine.limits import MAX_LESSON_STEPS
-from engine.model.scene import Lesson
-from engine.model.scene import Step
-from board.workspace import LessonSettings
+from engine.model.scene import Lesson, LessonStep
 
-from board.shared.examples import named
-from board.layout import placed
-from board.workspace import clamped
-from board.workspace import operation
-from board.workspace import Workspace
 from . import shelf
-from .captions import as_step
-from .captions import can_retake
-from .captions import current_step
+from .captions import as_step, can_retake, current_step
+from .practice.settings import PracticeSettings
 
 
 def at_step(lesson: Lesson, index: int, presenting: bool = False, asking: bool = True) -> Scene:
@@ -27,13 +20,15 @@ def at_step(lesson: Lesson, index: int, presenting: bool = False, asking: bool =
     teaching = LessonSettings(
         step=index, presenting=presenting, concealed=asking and bool(step.answer)
     )
-    return placed(step.scene).replace(lesson=lesson, teaching=teaching)
+    return placed(step.scene).replace(lesson=lesson).with_settings(teaching)
 
 
 def _visiting(workspace: Workspace, lesson: Lesson, index: int, asking: bool = True) -> Scene:
     """A step with what is the visitor's own: presenter mode, and the practice score."""
     now = workspace.scene
-    return at_step(lesson, index, now.teaching.presenting, asking).with_settings(now.practice)
+    return at_step(lesson, index, LessonSettings.of(now).presenting, asking).with_settings(
+        PracticeSettings.of(now)
+    )
 
 
 def _lesson(workspace: Workspace, step: int | None = None) -> Lesson:
@@ -47,7 +42,7 @@ def _lesson(workspace: Workspace, step: int | None = None) -> Lesson:
 
 def _set(workspace: Workspace, **changes: object) -> None:
     scene = workspace.scene
-    workspace.amend(scene.replace(teaching=scene.teaching.replace(**changes)))
+    workspace.amend(scene.with_settings(LessonSettings.of(scene).replace(**changes)))
 
 
 @operation("lesson")
@@ -61,7 +56,6 @@ def go_to_step(workspace: Workspace, to: int, asking: bool = True) -> None:
     scene = _visiting(workspace, _lesson(workspace, to), to, asking)
     # Whatever the class changed off the script stays under Recent.
     workspace.branch(scene, keep_unedited=False)
-    workspace.wanted_page = scene.page
     earlier = dict(list(scene.evidence.items())[:-1])
     workspace.before = scene.replace(evidence=earlier) if scene.evidence else None
 
@@ -71,7 +65,7 @@ def advance(workspace: Workspace, forward: bool) -> None:
     """What a clicker does: a hidden answer is revealed before the next step comes."""
     scene = workspace.scene
     to = current_step(scene) + (1 if forward else -1)
-    if forward and scene.teaching.concealed:
+    if forward and LessonSettings.of(scene).concealed:
         _set(workspace, concealed=False)
     elif scene.lesson and 0 <= to < len(scene.lesson.steps):
         go_to_step(workspace, to, asking=forward)
@@ -79,25 +73,25 @@ def advance(workspace: Workspace, forward: bool) -> None:
 
 @operation("present")
 def present(workspace: Workspace) -> None:
-    _set(workspace, presenting=not workspace.scene.teaching.presenting)
+    _set(workspace, presenting=not LessonSettings.of(workspace.scene).presenting)
 
 
 @operation("conceal")
 def conceal(workspace: Workspace) -> None:
-    _set(workspace, concealed=not workspace.scene.teaching.concealed)
+    _set(workspace, concealed=not LessonSettings.of(workspace.scene).concealed)
 
 
 @operation("close_lesson")
 def close_lesson(workspace: Workspace) -> None:
-    workspace.branch(workspace.scene.without_lesson())
+    workspace.branch(without_lesson(workspace.scene))
 
 
-def _commit_steps(workspace: Workspace, steps: list[Step], current: int) -> None:
+def _commit_steps(workspace: Workspace, steps: list[LessonStep], current: int) -> None:
     """Only going to a step or adding one changes which is current: the screen belongs to it."""
     scene = workspace.scene
     lesson = replace(scene.lesson or Lesson("My lesson"), steps=tuple(steps))
-    teaching = scene.teaching.replace(step=clamped(current, len(steps) - 1))
-    workspace.commit(scene.replace(lesson=lesson if steps else None, teaching=teaching))
+    teaching = LessonSettings.of(scene).replace(step=clamped(current, len(steps) - 1))
+    workspace.commit(scene.replace(lesson=lesson if steps else None).with_settings(teaching))
 
 
 @operation("add_step")
@@ -107,14 +101,14 @@ def add_step(workspace: Workspace, caption: str, answer: str) -> None:
     if len(steps) >= MAX_LESSON_STEPS:
         raise TooLarge(f"A lesson has at most {MAX_LESSON_STEPS} steps.")
     index = min(current_step(scene) + 1, len(steps))
-    steps.insert(index, Step(as_step(scene), caption.strip(), answer.strip()))
+    steps.insert(index, LessonStep(as_step(scene), caption.strip(), answer.strip()))
     _commit_steps(workspace, steps, index)
 
 
 @operation("reword_step")
 def reword_step(workspace: Workspace, step: int, caption: str, answer: str) -> None:
     steps = list(_lesson(workspace, step).steps)
-    steps[step] = Step(steps[step].scene, caption.strip(), answer.strip())
+    steps[step] = LessonStep(steps[step].scene, caption.strip(), answer.strip())
     _commit_steps(workspace, steps, current_step(workspace.scene))
 
 

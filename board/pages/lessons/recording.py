@@ -1,23 +1,16 @@
 """The Steps tool: the open lesson's steps, to reorder, reword and save."""
 
-import streamlit as st
+from board.view import Op, markup, op, text
+from board.workspace import LessonSettings, Workspace, apply
+from engine.model.scene import LessonStep
 
-from engine.model.scene import Step
-
-from board.view import markup
-from board.view import text
-from board.workspace import widgets
-from board.view import Op
-from board.workspace import apply
-from board.view import op
-from board.workspace import Workspace
 from .captions import worded
 
 _CAPTION = "Caption. {P(Rain=yes | evidence)} computes the belief on show, and *stars* make bold."
 _ANSWER = "Answer, if the caption asks a question. Results stay hidden until you reveal it."
 
 
-def step_button(label: str, operation: Op, step: Step | None = None) -> str:
+def step_button(label: str, operation: Op, step: LessonStep | None = None) -> str:
     caption, answer = (step.caption, step.answer) if step else ("", "")
     return markup.asking_button(
         label, operation, caption=(_CAPTION, caption), answer=(_ANSWER, answer)
@@ -49,7 +42,7 @@ def show(workspace: Workspace) -> None:
             markup.button(
                 f"{i + 1}. {''.join(words for words, _ in worded(step.caption, step.scene))}",
                 op("step", to=i),
-                pressed=i == scene.teaching.step,
+                pressed=i == LessonSettings.of(scene).step,
             ),
             markup.button("↑", op("move_step", step=i, to=i - 1) if i else None, tip="Earlier"),
             markup.button(

@@ -2,22 +2,19 @@
 
 from functools import cache
 
-import streamlit as st
-
+from board.shared.examples import FOLDER
+from board.view import markup, op
+from board.workspace import Workspace
+from board.workspace.settings import checked
 from engine.formats import native
 from engine.model.scene import Lesson
-
-from board.view import markup
-from hosts.streamlit.navigation import ROOT
-from board.view import op
-from board.workspace import Workspace
 
 
 @cache
 def catalogue() -> dict[str, Lesson]:
-    paths = sorted((ROOT / "examples" / "lessons").glob("*.json"))
+    paths = sorted(FOLDER.glob("lessons/*.json"))
     lessons = {path.stem.partition("-")[2]: native.loads(path.read_text("utf-8")) for path in paths}
-    return {name: scene.lesson for name, scene in lessons.items() if scene.lesson}
+    return {name: found for name, scene in lessons.items() if (found := checked(scene).lesson)}
 
 
 def show(workspace: Workspace) -> None:

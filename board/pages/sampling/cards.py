@@ -5,14 +5,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from board.view import text
 from board.shared.beliefs import belief_drawing
-from board.view import Drawing
-from board.view import NodeMark
+from board.view import Drawing, NodeMark, op, text
+from board.view.numerals import rough
 from board.workspace import Situation
-from board.view import op
+
 from .controls import LOOKS
-from .figures import rough
 from .runs import Run
 
 HINT = "Click a name to estimate that variable, or a state to observe it."

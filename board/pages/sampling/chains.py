@@ -7,24 +7,22 @@ import numpy as np
 import streamlit as st
 from numpy.typing import NDArray
 
+from board.view import markup, text
+from board.view.charts import COLOURS
 from engine.inference.sampling import Estimate
 from engine.model.nodes import Array
 
-from board.view import markup
-from board.view import text
-from board.view.charts import COLOURS
 from . import plots
-from .question import Question
+from .question import Estimand
 from .runs import Run
-from .verdict import no_chain
-from .verdict import verdict
+from .verdict import no_chain, verdict
 
 _SWEEPS = 100
 """Shown after the burn-in. More would blur."""
 _COLOURS = [COLOURS[tone] for tone in ("group0", "group1", "group2", "group3")]
 
 
-def show(question: Question, runs: Sequence[Run]) -> str:
+def show(question: Estimand, runs: Sequence[Run]) -> str:
     st.html(diagnosis(question, runs[0]))
     if (estimate := runs[0].answer) is None:
         return ""
@@ -54,7 +52,7 @@ def show(question: Question, runs: Sequence[Run]) -> str:
     return markup.aside("Independent samples need no burn-in and no R-hat.")
 
 
-def lanes(question: Question, estimate: Estimate) -> dict[str, NDArray[np.bool_]]:
+def lanes(question: Estimand, estimate: Estimate) -> dict[str, NDArray[np.bool_]]:
     """For a few chains, by label, whether each sweep is in the state that is followed."""
     visits = (estimate.trace(question.node.name)[: estimate.burn_in + _SWEEPS] == question.index).T
     # The highest and the lowest are among those shown, so that disagreement is plain to see.
@@ -72,7 +70,7 @@ def _chain(number: int, sweeps: list[int], y: Array, shape: str) -> plots.Trace:
     return {"type": "scatter", "x": sweeps, "y": y.round(4).tolist()} | style
 
 
-def diagnosis(question: Question, run: Run) -> str:
+def diagnosis(question: Estimand, run: Run) -> str:
     network, estimate = question.situation.network, run.answer
     if estimate is None:
         return verdict(question, [run])

@@ -5,17 +5,16 @@ from collections.abc import Sequence
 import streamlit as st
 
 from board.view.charts import COLOURS
+from board.view.numerals import chance
+
 from . import plots
-from .controls import CHAINS
-from .controls import LOOKS
-from .figures import chance
-from .question import Question
+from .controls import CHAINS, LOOKS
+from .question import Estimand
 from .runs import Run
-from .verdict import caption
-from .verdict import verdict
+from .verdict import caption, verdict
 
 
-def show(question: Question, runs: Sequence[Run]) -> str:
+def show(question: Estimand, runs: Sequence[Run]) -> str:
     st.html(verdict(question, runs))
     _estimates(question, runs)
     height = plots.height_below_bars(question, len(runs) + 1)
@@ -23,14 +22,14 @@ def show(question: Question, runs: Sequence[Run]) -> str:
     return caption(runs, _below(question, runs), always="Whiskers are 95% intervals. ")
 
 
-def _below(question: Question, runs: Sequence[Run]) -> str:
+def _below(question: Estimand, runs: Sequence[Run]) -> str:
     error = "the error over all variables" if question.exact is not None else "the standard error"
     if any(run.answer is not None and run.answer.stuck for run in runs):
         return f"Below them is {error}, which more samples do not shrink for stuck chains."
     return f"Below them is {error}: a hundred times the samples gives a tenth of it."
 
 
-def bars(question: Question, runs: Sequence[Run]) -> list[plots.Bar]:
+def bars(question: Estimand, runs: Sequence[Run]) -> list[plots.Bar]:
     """The exact answer, if there is one, and each sampler's estimate."""
     rows = [_bar(question, run) for run in runs]
     if (exact := question.exact) is not None:
@@ -38,7 +37,7 @@ def bars(question: Question, runs: Sequence[Run]) -> list[plots.Bar]:
     return rows
 
 
-def _estimates(question: Question, runs: Sequence[Run]) -> None:
+def _estimates(question: Estimand, runs: Sequence[Run]) -> None:
     rows, shapes = bars(question, runs), []
     if (exact := question.exact) is not None:
         ends = {"x0": exact, "x1": exact, "yref": "paper", "y0": 0, "y1": 1}
@@ -47,7 +46,7 @@ def _estimates(question: Question, runs: Sequence[Run]) -> None:
     plots.bar_chart("estimates", rows, 1.05 * top or 1, shapes=shapes)
 
 
-def _bar(question: Question, run: Run) -> plots.Bar:
+def _bar(question: Estimand, run: Run) -> plots.Bar:
     label, colour = LOOKS[run.method].label, plots.colour(run)
     if run.answer is None:
         waiting = "burn-in" if run.method in CHAINS else "…"

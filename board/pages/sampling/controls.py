@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
-from engine.inference.sampling import Method
-from engine.inference.sampling import ProposalName
-from .settings import SamplingSettings
-
-from board.view import markup
-from board.view import Tone
-from board.view import op
+from board.view import Tone, markup, op
 from board.workspace import set_op
+from engine.inference.sampling import Method, ProposalName
+
+from .settings import SamplingSettings
 
 
 class Look(NamedTuple):

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from board.view.numerals import tick_format
+
 from . import plots
-from .figures import tick_format
-from .question import Question
+from .question import Estimand
 from .runs import Run
-from .verdict import caption
-from .verdict import verdict
+from .verdict import caption, verdict
 
 _MOST_BANDS = 2
 """More would hide each other."""
 
 
-def show(question: Question, runs: Sequence[Run]) -> str:
+def show(question: Estimand, runs: Sequence[Run]) -> str:
     st.html(verdict(question, runs))
     bands, lines = [], []
     for run in runs:

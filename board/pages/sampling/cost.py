@@ -5,17 +5,17 @@ from collections.abc import Sequence
 import streamlit as st
 
 from board.shared import conditions
-from board.view import markup
-from board.view import text
+from board.view import markup, numerals
+from board.view.numerals import chance
+
 from . import plots
 from .controls import LOOKS
-from .figures import chance
-from .question import Question
+from .question import Estimand
 from .runs import Run
 from .verdict import caption
 
 
-def show(question: Question, runs: Sequence[Run]) -> str:
+def show(question: Estimand, runs: Sequence[Run]) -> str:
     st.html(markup.callout(markup.escape(share_kept(question))))
     plots.bar_chart("kept", bars(runs), 1)
     height = plots.height_below_bars(question, len(runs))
@@ -36,14 +36,14 @@ def bars(runs: Sequence[Run]) -> list[plots.Bar]:
     return rows
 
 
-def share_kept(question: Question) -> str:
+def share_kept(question: Estimand) -> str:
     situation = question.situation
     if not situation.evidence:
         return "The share of samples kept. With no evidence, none is dropped."
     hard = all(isinstance(finding, str) for finding in situation.evidence.values())
     if situation.posteriors is None or not hard:
         return "The share of samples kept. Prior and rejection sampling drop those that disagree."
-    limit = text.from_log(situation.posteriors.log_evidence)
+    limit = numerals.from_log(situation.posteriors.log_evidence)
     return (
         "The share of samples kept. For prior and rejection it tends to "
         f"{conditions.of_the_evidence(situation)} = {limit}."

@@ -5,17 +5,14 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from board.shared import conditions
+from board.view import Tone, markup, numerals, text
+from board.workspace import Situation
 from engine import Network
 from engine.inference.sampling import Method
 from engine.inference.sampling import events as ev
 
-from board.shared import conditions
-from board.view import markup
-from board.view import text
-from board.view import Tone
-from board.workspace import Situation
-from .controls import CHAINS
-from .controls import WEIGHTED
+from .controls import CHAINS, WEIGHTED
 
 _MOST_ROWS = 4
 _MOST_COLUMNS = 4
@@ -36,7 +33,7 @@ def sentence(situation: Situation, past: Sequence[ev.Event], method: Method) -> 
             where = f" given {_facts(situation, given, 'marked')}" if given else ""
             words = (
                 f"The finding on {_names(net, [variable], 'observed')} has likelihood "
-                f"{text.from_log(log_factor)}{where}. That multiplies the weight."
+                f"{numerals.from_log(log_factor)}{where}. That multiplies the weight."
             )
         case ev.Resampled():
             words = _resampled(situation, event, past)
@@ -71,7 +68,7 @@ def _started(situation: Situation, event: ev.Started, method: Method) -> str:
 
 def _outcome(net: Network, event: ev.Drawn | ev.Resampled) -> str:
     state = markup.name(net[event.variable].states[event.state], "active")
-    chance = markup.escape(text.percents(event.distribution)[event.state])
+    chance = markup.escape(numerals.percents(event.distribution)[event.state])
     return f"It comes up {state}, which had a chance of {chance}."
 
 
@@ -82,14 +79,14 @@ def _drawn(situation: Situation, event: ev.Drawn) -> str:
     words = f"Draw {_names(net, [event.variable], 'active')} from {source}{row}. "
     words += _outcome(net, event)
     if event.log_correction is not None:
-        words += f" P / Q = {text.from_log(event.log_correction)} multiplies the weight."
+        words += f" P / Q = {numerals.from_log(event.log_correction)} multiplies the weight."
     return words
 
 
 def _checked(net: Network, event: ev.Checked) -> str:
     name = _names(net, [event.variable], "observed")
     if 0 < event.chance < 1:
-        odds = f"The soft finding on {name} keeps {markup.escape(text.percent(event.chance))}"
+        odds = f"The soft finding on {name} keeps {markup.escape(numerals.percent(event.chance))}"
         return f"{odds} of such samples. This one {'passes' if event.passed else 'is rejected'}."
     if event.passed:
         return f"{name} agrees with its finding."
@@ -123,7 +120,7 @@ def _proposed(situation: Situation, event: ev.Proposed) -> str:
     why = "weights" if event.blanket is None else "probabilities"
     return (
         f"Propose {what} {_facts(situation, event.changes, 'active')}. The ratio of {why} gives it "
-        f"a chance of {markup.escape(text.percent(event.chance))}, and it is "
+        f"a chance of {markup.escape(numerals.percent(event.chance))}, and it is "
         f"{'accepted' if event.accepted else 'refused'}."
     )
 
@@ -162,7 +159,7 @@ def _rows(
     columns = _around(state, len(net[name].states), _MOST_COLUMNS)
     lines = []
     for number, (label, distribution) in enumerate(rows):
-        figures = text.percents(distribution)
+        figures = numerals.percents(distribution)
         if number == used:
             cells = [markup.name(figures[i], "active" if i == state else None) for i in columns]
             lines.append([markup.name(f"▸ {label}", "marked"), *cells])
@@ -182,6 +179,6 @@ def weight(log_factors: Sequence[float]) -> str:
     """The weight so far, as a product."""
     if not log_factors:
         return ""
-    factors = ["…"] * (len(log_factors) > 3) + [text.from_log(f) for f in log_factors[-3:]]
-    total = markup.name(text.from_log(math.fsum(log_factors)), "target")
+    factors = ["…"] * (len(log_factors) > 3) + [numerals.from_log(f) for f in log_factors[-3:]]
+    total = markup.name(numerals.from_log(math.fsum(log_factors)), "target")
     return markup.paragraph(f"weight = {' × '.join(['1', *factors])} = {total}")

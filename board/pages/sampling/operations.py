@@ -2,13 +2,11 @@
 
 from typing import Literal
 
-from engine.inference.sampling import METHODS
-from engine.inference.sampling import Method
+from board.workspace import Situation, Workspace, operation
+from engine.inference.sampling import METHODS, Method
 
-from board.workspace import Situation
-from board.workspace import operation
-from board.workspace import Workspace
 from . import watch
+from .settings import SamplingSettings
 
 _END = 100_000
 """A step past the last of any sample, which therefore shows the last."""
@@ -17,15 +15,19 @@ _END = 100_000
 @operation("toggle_sampler")
 def toggle_sampler(workspace: Workspace, method: Method) -> None:
     scene = workspace.scene
-    chosen = set(scene.sampling.methods) ^ {method}
+    chosen = set(SamplingSettings.of(scene).methods) ^ {method}
     methods = tuple(each for each in METHODS if each in chosen)
-    workspace.commit(scene.with_settings(scene.sampling.replace(methods=methods)))
+    workspace.commit(scene.with_settings(SamplingSettings.of(scene).replace(methods=methods)))
 
 
 @operation("new_seed")
 def new_seed(workspace: Workspace) -> None:
     scene = workspace.scene
-    workspace.commit(scene.with_settings(scene.sampling.replace(seed=scene.sampling.seed + 1)))
+    workspace.commit(
+        scene.with_settings(
+            SamplingSettings.of(scene).replace(seed=SamplingSettings.of(scene).seed + 1)
+        )
+    )
 
 
 @operation("stop_sampling")
@@ -65,4 +67,6 @@ def _place(workspace: Workspace) -> tuple[watch.Reel, int]:
 
 def _go(workspace: Workspace, sample: int, step: int) -> None:
     scene = workspace.scene
-    workspace.amend(scene.with_settings(scene.sampling.replace(sample=sample, step=step)))
+    workspace.amend(
+        scene.with_settings(SamplingSettings.of(scene).replace(sample=sample, step=step))
+    )

@@ -6,25 +6,14 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from board.view import markup, numerals, op, text
+from board.workspace import Situation, Workspace
 from engine.inference.sampling import Method
-from .settings import SamplingSettings
 
-from board.view import markup
-from board.view import text
-from board.workspace import Situation
-from board.view import op
-from board.workspace import Workspace
-from . import chains
-from . import compare
-from . import controls
-from . import converge
-from . import cost
-from . import weights
-from .question import Question
-from .runs import Run
-from .runs import advance
-from .runs import advance_in_turn
-from .runs import current_runs
+from . import chains, compare, controls, converge, cost, weights
+from .question import Estimand
+from .runs import Run, advance, advance_in_turn, current_runs
+from .settings import SamplingSettings
 
 FIRST_SECONDS = 0.2
 """A run that takes no longer than this appears whole, with no progress bar."""
@@ -33,7 +22,7 @@ SECONDS_A_TICK = 0.15
 
 
 class Tool(NamedTuple):
-    show: Callable[[Question, Sequence[Run]], str]
+    show: Callable[[Estimand, Sequence[Run]], str]
     """Draws the charts, and returns the last caption, which gives way to the progress bar."""
     offered: Sequence[Method] = ()
     """If any, the tool shows one of these, and by default the first."""
@@ -57,14 +46,16 @@ TOOLS = {
 def started(workspace: Workspace, situation: Situation, tool: Tool) -> list[Run]:
     """The tool's runs, after a first stretch of work."""
     store = current_runs(workspace, situation)
-    runs = [store.of(situation, method) for method in tool.methods(situation.scene.sampling)]
+    runs = [
+        store.of(situation, method) for method in tool.methods(SamplingSettings.of(situation.scene))
+    ]
     if not store.stopped:
         advance(runs, FIRST_SECONDS)
     return runs
 
 
-def show(workspace: Workspace, question: Question, tool: Tool) -> None:
-    situation, settings = question.situation, question.situation.scene.sampling
+def show(workspace: Workspace, question: Estimand, tool: Tool) -> None:
+    situation, settings = question.situation, SamplingSettings.of(question.situation.scene)
     runs, store = started(workspace, situation, tool), current_runs(workspace, situation)
     unfinished = not all(run.done for run in runs)
     running = unfinished and not store.stopped
@@ -98,5 +89,5 @@ def show(workspace: Workspace, question: Question, tool: Tool) -> None:
 
 def _progress(runs: Sequence[Run], samples: int) -> str:
     drawn = sum(run.drawn for run in runs)
-    words = markup.aside(f"{text.count(drawn)} of {text.plural(samples, 'sample')}")
+    words = markup.aside(f"{numerals.count(drawn)} of {text.plural(samples, 'sample')}")
     return markup.row(words, f'<div style="flex:1">{markup.bar(drawn / samples)}</div>')

@@ -5,15 +5,14 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from board.shared.beliefs import notices_height
+from board.view import text
+from board.view.charts import COLOURS, chart
+from board.view.numerals import tick_format
 from engine.inference.sampling import Estimate
 
-from board.view import text
-from board.shared.beliefs import notices_height
-from board.view.charts import COLOURS
-from board.view.charts import chart
 from .controls import LOOKS
-from .figures import tick_format
-from .question import Question
+from .question import Estimand
 from .runs import Run
 
 Trace = dict[str, Any]
@@ -57,7 +56,7 @@ def guide(name: str, x: Sequence[float], y: Sequence[float]) -> Trace:
     return {"type": "scatter", "name": name, "x": x, "y": y} | label | style
 
 
-def exact_level(question: Question, beside: Sequence[Trace]) -> list[Trace]:
+def exact_level(question: Estimand, beside: Sequence[Trace]) -> list[Trace]:
     """A guide at the exact value, as long as the traces `beside` it, if there is one."""
     reach = [x for trace in beside for x in trace["x"]]
     if question.exact is None or not reach:
@@ -65,13 +64,13 @@ def exact_level(question: Question, beside: Sequence[Trace]) -> list[Trace]:
     return [guide("exact", [min(reach), max(reach)], [question.exact] * 2)]
 
 
-def room(question: Question, usual: int) -> int:
+def room(question: Estimand, usual: int) -> int:
     """The height left for charts that usually have `usual`, once the notices have theirs."""
     situation = question.situation
     return usual - notices_height(situation) + _CAPTION * bool(situation.set_aside)
 
 
-def height_below_bars(question: Question, rows: int) -> int:
+def height_below_bars(question: Estimand, rows: int) -> int:
     return room(question, 325) - bars_height(rows)
 
 
@@ -138,7 +137,7 @@ def _whiskers(bars: Sequence[Bar]) -> Trace:
 
 
 def error_chart(
-    question: Question,
+    question: Estimand,
     runs: Sequence[Run],
     along: Callable[[Estimate], float],
     x_title: str,

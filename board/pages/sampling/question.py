@@ -1,31 +1,29 @@
 """What the charts are about: one state of the target, and the exact answers to compare with."""
 
 from dataclasses import dataclass
-from engine.caching import cached_property
 
 import numpy as np
 
-from engine.model.evidence import describe
+from board.view import markup, text
+from board.workspace import Situation, set_op
+from engine.caching import cached_property
 from engine.inference.sampling import Estimate
-from engine.model.nodes import Array
-from engine.model.nodes import Node
+from engine.model.evidence import describe
+from engine.model.nodes import Array, Node
 
-from board.view import markup
-from board.view import text
-from board.workspace import Situation
-from board.workspace import set_op
+from .settings import SamplingSettings
 
 _MOST_STATE_BUTTONS = 3
 
 
 @dataclass(frozen=True)
-class Question:
+class Estimand:
     situation: Situation
     node: Node
 
     @cached_property
     def state(self) -> str:
-        return text.usual_state(self.node.states, self.situation.scene.sampling.state)
+        return text.usual_state(self.node.states, SamplingSettings.of(self.situation.scene).state)
 
     @property
     def index(self) -> int:
@@ -71,7 +69,7 @@ class Question:
 
     def heading(self) -> str:
         """The target's name, and buttons for its states."""
-        settings, states = self.situation.scene.sampling, self.node.states
+        settings, states = SamplingSettings.of(self.situation.scene), self.node.states
         if len(states) <= _MOST_STATE_BUTTONS:
             labels = {state: state for state in states}
         else:

@@ -9,14 +9,11 @@ from dataclasses import dataclass, field
 from threading import Lock
 from time import perf_counter
 
-from engine.inference.sampling import METHODS
-from engine.inference.sampling import Estimate
-from engine.inference.sampling import Method
-from engine.inference.sampling import estimates
+from board.workspace import Situation, Workspace
+from engine.inference.sampling import METHODS, Estimate, Method, estimates
 
-from board.workspace import Situation
-from board.workspace import Workspace
 from .controls import CHAINS
+from .settings import SamplingSettings
 
 _long_runs_turn = Lock()
 
@@ -78,7 +75,7 @@ class Runs:
     _runs: dict[tuple[str, str], Run] = field(default_factory=dict)
 
     def of(self, situation: Situation, method: Method) -> Run:
-        settings = situation.scene.sampling
+        settings = SamplingSettings.of(situation.scene)
         key = method, settings.proposal if method == "importance" else ""
         if key not in self._runs:
             question = situation.network, situation.evidence, method
@@ -91,7 +88,7 @@ class Runs:
 
 
 def current_runs(workspace: Workspace, situation: Situation) -> Runs:
-    settings = situation.scene.sampling
+    settings = SamplingSettings.of(situation.scene)
     known = situation.evidence, situation.scene.interventions
     question = situation.network, known, settings.samples, settings.seed
     runs: Runs | None = workspace.scratch.get("sampling")

@@ -4,19 +4,20 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from engine.inference.sampling import Method
-from engine.inference.sampling import ProposalName
 from board.workspace import Settings
+from engine.inference.sampling import Method, ProposalName
 
 
 class SamplingSettings(Settings, frozen=True):
     """`tool` is Compare, Watch, Converge, Cost, Weights or Chains."""
 
+    KEY = "sampling"
+
     samples: Annotated[int, Meta(ge=1, le=10_000_000)] = 10_000
     seed: Annotated[int, Meta(ge=0)] = 0
     state: str | None = None
     """The state of the target that the charts follow."""
-    methods: tuple[Method, ...] = ("prior", "rejection", "likelihood", "gibbs")
+    methods: tuple[Method, ...] = ("prior", "rejection", "likelihood", "gibbs-single-site")
     """The samplers that are compared. The page calls "gibbs" Blocked Gibbs."""
     method: Method | None = None
     """The one sampler of Watch, Weights and Chains. Each has a default of its own."""

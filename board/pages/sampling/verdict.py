@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from board.shared import conditions
-from board.view import markup
-from board.view import text
+from board.view import markup, text
+from board.view.numerals import chance
+
 from .controls import LOOKS
-from .figures import chance
-from .question import Question
+from .question import Estimand
 from .runs import Run
 
 
-def verdict(question: Question, runs: Sequence[Run]) -> str:
+def verdict(question: Estimand, runs: Sequence[Run]) -> str:
     """What is wrong with a run, if anything; otherwise the value that is being estimated."""
     empty = [LOOKS[run.method].label for run in runs if run.done and run.answer is None]
     stuck = [LOOKS[r.method].label for r in runs if r.answer is not None and r.answer.stuck]

@@ -6,23 +6,14 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from engine.inference.sampling import METHODS
-from engine.inference.sampling import Method
-from engine.inference.sampling import walk
+from board.shared.beliefs import belief_drawing
+from board.view import Drawing, EdgeMark, NodeMark, markup, numerals, op, text
+from board.workspace import Situation, Workspace
+from engine.inference.sampling import METHODS, Method, walk
 from engine.inference.sampling import events as ev
 
-from board.view import markup
-from board.view import text
-from board.shared.beliefs import belief_drawing
-from board.view import Drawing
-from board.view import EdgeMark
-from board.view import NodeMark
-from board.workspace import Situation
-from board.view import op
-from board.workspace import Workspace
-from . import cards
-from . import controls
-from . import narration
+from . import cards, controls, narration
+from .settings import SamplingSettings
 
 HINT = "Step through one sample. Click a state to observe it."
 _MOST_EVENTS = 5_000
@@ -52,11 +43,15 @@ class Reel:
 
 
 def method_of(situation: Situation) -> Method:
-    return controls.single(situation.scene.sampling, METHODS)
+    return controls.single(SamplingSettings.of(situation.scene), METHODS)
 
 
 def current_reel(workspace: Workspace, situation: Situation) -> Reel:
-    settings, net, method = situation.scene.sampling, situation.network, method_of(situation)
+    settings, net, method = (
+        SamplingSettings.of(situation.scene),
+        situation.network,
+        method_of(situation),
+    )
     evidence, do = situation.evidence, situation.scene.interventions
     question = net, evidence, do, method, settings.seed, settings.proposal
     reel: Reel | None = workspace.scratch.get("sampling.watch")
@@ -69,7 +64,7 @@ def current_reel(workspace: Workspace, situation: Situation) -> Reel:
 
 
 def so_far(reel: Reel, situation: Situation) -> tuple[ev.Event, ...]:
-    return reel.events[: situation.scene.sampling.step + 1]
+    return reel.events[: SamplingSettings.of(situation.scene).step + 1]
 
 
 def drawing(situation: Situation, reel: Reel) -> Drawing:
@@ -81,7 +76,7 @@ def drawing(situation: Situation, reel: Reel) -> Drawing:
         full = [float(i == state) for i in range(len(net[name].states))]
         rows[name] = full, ["●" if value else "" for value in full]
     if isinstance(event, ev.Drawn | ev.Resampled):
-        rows[event.variable] = event.distribution, text.percents(event.distribution)
+        rows[event.variable] = event.distribution, numerals.percents(event.distribution)
 
     base = belief_drawing(situation, hint=HINT)
     acting, consulted = _acting(situation, event), _consulted(event)
@@ -110,7 +105,7 @@ def _acting(situation: Situation, event: ev.Event) -> dict[str, NodeMark]:
         case ev.Checked(name, _, passed):
             return {name: NodeMark("active", "agrees") if passed else NodeMark("error", "rejected")}
         case ev.Weighed(name, _, log_factor):
-            return {name: NodeMark("observed", "seen", f"weight × {text.from_log(log_factor)}")}
+            return {name: NodeMark("observed", "seen", f"weight × {numerals.from_log(log_factor)}")}
         case ev.Proposed(changes, _, accepted):
             mark = NodeMark("active", "accepted") if accepted else NodeMark("error", "refused")
             return {
@@ -130,7 +125,11 @@ def _consulted(event: ev.Event) -> ev.World:
 
 
 def show(situation: Situation, reel: Reel) -> None:
-    settings, net, method = situation.scene.sampling, situation.network, method_of(situation)
+    settings, net, method = (
+        SamplingSettings.of(situation.scene),
+        situation.network,
+        method_of(situation),
+    )
     past = so_far(reel, situation)
     at_end, more = len(past) == len(reel.events), reel.number < reel.last
     st.html(controls.choice(settings, METHODS, method))

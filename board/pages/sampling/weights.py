@@ -6,15 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import streamlit as st
 
+from board.view import markup, numerals, text
+from board.view.charts import COLOURS, chart
+from board.view.numerals import chance
 from engine.inference.sampling import Estimate
 
-from board.view import markup
-from board.view import text
-from board.view.charts import COLOURS
-from board.view.charts import chart
 from . import plots
-from .figures import chance
-from .question import Question
+from .question import Estimand
 from .runs import Run
 from .verdict import verdict
 
@@ -34,7 +32,7 @@ class Histogram(NamedTuple):
     binned: bool
 
 
-def show(question: Question, runs: Sequence[Run]) -> str:
+def show(question: Estimand, runs: Sequence[Run]) -> str:
     (run,) = runs
     if run.answer is None:
         st.html(verdict(question, runs))
@@ -54,7 +52,7 @@ def show(question: Question, runs: Sequence[Run]) -> str:
 
 
 def summary(estimate: Estimate) -> str:
-    worth = markup.name(text.count(round(estimate.effective_size)), "target")
+    worth = markup.name(numerals.count(round(estimate.effective_size)), "target")
     return f"{text.plural(estimate.samples, 'sample')}, effective size {worth}"
 
 
@@ -80,7 +78,7 @@ def histogram(estimate: Estimate) -> Histogram:
     weights, kept = np.exp(logs - logs[-1]), estimate.kept / estimate.samples
     samples = dict(enumerate((np.bincount(places) / len(logs) * kept).tolist()))
     weight = dict(enumerate((np.bincount(places, weights) / weights.sum()).tolist()))
-    labels = {place: text.from_log(log) for place, log in ticks.items()}
+    labels = {place: numerals.from_log(log) for place, log in ticks.items()}
     if kept < 1:
         zero = -4 if binned else -1  # No log scale reaches it, so it stands apart.
         samples[zero], weight[zero], labels[zero] = 1 - kept, 0.0, "0"

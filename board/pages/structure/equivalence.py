@@ -2,27 +2,21 @@
 
 from itertools import islice
 
-from engine import Graph
-from engine import Network
-from engine import TooLarge
-from engine.model.graph import Edge
-from engine.independence import Difference
-from engine.independence import class_size
-from engine.independence import difference
-from engine.independence import reversible_edges
-from engine.independence import unshielded_colliders
-from engine.independence.equivalence import reversals
-from engine.independence.equivalence import with_reversed
-
-from board.view import markup
-from board.view import text
-from board.view import EdgeMark
-from board.view import NodeMark
-from board.shared.separation import statements
 from board.pages.independence.view import View
-from board.workspace import clamped
-from board.view import op
-from board.workspace import set_op
+from board.shared.separation import statements
+from board.view import EdgeMark, NodeMark, markup, op, text
+from board.workspace import clamped, set_op
+from engine import Graph, Network, TooLarge
+from engine.independence import (
+    Difference,
+    class_size,
+    difference,
+    reversible_edges,
+    unshielded_colliders,
+)
+from engine.independence.equivalence import reversals, with_reversed
+from engine.model.graph import Edge
+
 from .subject import Subject
 
 MAX_BROWSED = 500

@@ -1,14 +1,11 @@
 """The I-map tool: what a graph that the user draws is to the distribution."""
 
-from engine.independence import MapVerdict
-from engine.independence import judge_map
-
-from board.view import markup
-from board.view import EdgeMark
-from board.shared.separation import statements
 from board.pages.independence.view import View
-from board.view import op
+from board.shared.separation import statements
+from board.view import EdgeMark, markup, op
 from board.workspace import set_op
+from engine.independence import MapVerdict, judge_map
+
 from .subject import Subject
 
 _LEVELS = {

@@ -4,17 +4,13 @@ import math
 
 import streamlit as st
 
-from engine import EngineError
-from engine import Scene
-
-from board.view import markup
-from board.view import text
-from board.workspace import widgets
-from board.view import Drawing
 from board.pages.independence.view import View
-from board.view import op
-from board.workspace import Workspace
+from board.view import Drawing, markup, op, text
+from board.workspace import Workspace, widgets
+from engine import EngineError, Scene
+
 from . import source
+from .settings import StructureSettings
 from .subject import Subject
 
 EXAMPLES = {
@@ -27,7 +23,7 @@ MAX_COPIED_ROWS = 4096
 
 def view(scene: Scene) -> View:
     """Unlike the other tools, this one is there even when the table cannot be read."""
-    settings = scene.structure
+    settings = StructureSettings.of(scene)
     sources = markup.row(
         markup.button("The network", op("use_network"), pressed=settings.source == "network"),
         markup.button("A typed table", op("use_table"), pressed=settings.source == "table"),
@@ -58,5 +54,5 @@ def _editor(workspace: Workspace) -> None:
     st.text_area(
         "Names, then one line for each combination of states",
         height=250,
-        **widgets.setting(workspace, workspace.scene.structure, "table"),
+        **widgets.setting(workspace, StructureSettings.of(workspace.scene), "table"),
     )

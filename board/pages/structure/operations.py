@@ -2,33 +2,23 @@
 
 from typing import Any, Literal
 
-from engine import Graph
-from engine import InvalidQuery
-from engine import Scene
-from engine import editing
-from engine.model.graph import Edge
-from engine.independence import RoundedJoint
-from engine.independence import format_joint
-from engine.independence import perfect_map
-from .settings import Source
-
 from board import layout
-from board.workspace import Situation
-from board.workspace import clamped
-from board.workspace import operation
-from board.workspace import Workspace
-from . import equivalence
-from . import joint
-from . import order
+from board.workspace import Situation, Workspace, clamped, operation
+from engine import Graph, InvalidQuery, Scene, editing
+from engine.independence import RoundedJoint, format_joint, perfect_map
+from engine.model.graph import Edge
+
+from . import equivalence, joint, order
+from .settings import Source, StructureSettings
 from .subject import Subject
 
 
 def _changed(scene: Scene, **changes: Any) -> Scene:
-    return scene.with_settings(scene.structure.replace(**changes))
+    return scene.with_settings(StructureSettings.of(scene).replace(**changes))
 
 
 def _from_source(scene: Scene, source: Source) -> Scene:
-    return scene.with_settings(scene.structure.with_source(source))
+    return scene.with_settings(StructureSettings.of(scene).with_source(source))
 
 
 def _on_show(subject: Subject) -> Graph:
@@ -119,7 +109,7 @@ def use_network(workspace: Workspace) -> None:
 
 @operation("use_table")
 def use_table(workspace: Workspace, text: str | None = None) -> None:
-    table = text or workspace.scene.structure.table or joint.EXAMPLES["Dependent"]
+    table = text or StructureSettings.of(workspace.scene).table or joint.EXAMPLES["Dependent"]
     workspace.commit(_changed(_from_source(workspace.scene, "table"), table=table))
 
 

@@ -4,17 +4,11 @@ import math
 
 import streamlit as st
 
-from engine import Graph
-from engine import Network
-
-from board.view import markup
-from board.view import text
-from board.view import EdgeMark
-from board.view import NodeMark
-from board.view import Spot
 from board.pages.independence.view import View
+from board.view import EdgeMark, NodeMark, Spot, markup, numerals, op, text
 from board.workspace import clamped
-from board.view import op
+from engine import Graph, Network
+
 from .subject import Subject
 
 
@@ -106,7 +100,7 @@ def _term(subject: Subject, place: int, parents: tuple[str, ...]) -> str:
         )
         for sign, by, way in [("↑", -1, "earlier"), ("↓", 1, "later")]
     )
-    numbers = markup.aside(text.count(_parameters(network, name, parents)))
+    numbers = markup.aside(numerals.count(_parameters(network, name, parents)))
     row = f'{"".join(moves)}<span style="flex:1;overflow-wrap:anywhere">{term}</span>{numbers}'
     style = "display:flex;gap:4px;align-items:center;margin:-3px 0 -3px -5px"
     return markup.spot(name, f'<div style="{style}">{row}</div>')

@@ -1,16 +1,11 @@
 """The Perfect map tool: a graph with exactly the distribution's independences, or why none has."""
 
-from engine.independence import PerfectMapSearch
-from engine.independence import class_size
-from engine.independence import perfect_map
-
-from board.view import markup
-from board.view import text
-from board.view import EdgeMark
-from board.shared.separation import statements
 from board.pages.independence.view import View
-from board.view import op
+from board.shared.separation import statements
+from board.view import EdgeMark, markup, op, text
 from board.workspace import set_op
+from engine.independence import PerfectMapSearch, class_size, perfect_map
+
 from .order import size
 from .subject import Subject
 

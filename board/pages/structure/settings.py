@@ -2,16 +2,18 @@
 
 from typing import Literal, Self
 
+from board.workspace import Settings
 from engine.model.graph import Edge
 from engine.model.network import Network
-from board.workspace.settings import Rename
-from board.workspace import Settings
+from engine.model.scene import Rename
 
 Source = Literal["network", "table"]
 
 
 class StructureSettings(Settings, frozen=True):
     """The tools are I-map, Order, Perfect map, Equivalence and Joint."""
+
+    KEY = "structure"
 
     source: Source = "network"
     """Where the distribution comes from."""

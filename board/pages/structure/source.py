@@ -1,17 +1,13 @@
 """What the Structure page's answers are about, and how finely they are judged."""
 
-from engine import EngineError
-from engine import Scene
+from board.pages.independence.view import View
+from board.view import Drawing, markup, op, text
+from engine import EngineError, Scene
 from engine.independence import RoundedJoint
-from engine.independence.distribution import Precision
-from engine.independence.distribution import distribution_of
+from engine.independence.distribution import Precision, distribution_of
 from engine.model.nodes import ROW_TOLERANCE
 
-from board.view import markup
-from board.view import text
-from board.view import Drawing
-from board.pages.independence.view import View
-from board.view import op
+from .settings import StructureSettings
 from .subject import Subject
 
 _USE_NETWORK = markup.row(markup.button("Use the network", op("use_network")))
@@ -58,7 +54,7 @@ def precision(subject: Subject) -> str:
 def problem(scene: Scene, error: EngineError) -> View:
     """The view when a tool cannot answer. Its tabs stay, since another may work."""
     callout = markup.callout(markup.escape(str(error)), "error")
-    if scene.structure.source == "table":
+    if StructureSettings.of(scene).source == "table":
         words = "This is about the <b>typed table</b>, not the network. Change it in Joint."
         return View(Drawing.of(scene), callout, controls=markup.paragraph(words) + _USE_NETWORK)
     other_ways = "Joint takes a typed table. Equivalence needs only the graph, of any network."

@@ -2,28 +2,21 @@
 
 import math
 from dataclasses import dataclass
-from engine.caching import cached_property
 from functools import lru_cache
 from itertools import combinations
 from typing import Any, Self
 
 import msgspec
 
-from engine import Graph
-from engine import InvalidNetwork
-from engine import InvalidQuery
-from engine import Network
-from engine import Scene
-from engine.independence import minimal_imap
-from engine.independence import parse_joint
-from engine.model.scene import Point
-from .settings import StructureSettings
-
-from board.view import markup
-from board.view import Drawing
 from board.layout.sizes import oval_size
+from board.view import Drawing, markup, op
 from board.workspace import Situation
-from board.view import op
+from engine import Graph, InvalidNetwork, InvalidQuery, Network, Scene
+from engine.caching import cached_property
+from engine.independence import minimal_imap, parse_joint
+from engine.model.scene import Point
+
+from .settings import StructureSettings
 
 _MAX_NARROWED = 40
 
@@ -38,13 +31,13 @@ class Subject:
 
     @classmethod
     def of(cls, scene: Scene) -> Self:
-        if scene.structure.source == "table":
-            return cls(scene, _parsed(scene.structure.table))
+        if StructureSettings.of(scene).source == "table":
+            return cls(scene, _parsed(StructureSettings.of(scene).table))
         return cls(scene, Situation(scene).network)
 
     @property
     def settings(self) -> StructureSettings:
-        return self.scene.structure
+        return StructureSettings.of(self.scene)
 
     @property
     def typed(self) -> bool:

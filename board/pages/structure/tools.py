@@ -2,17 +2,12 @@
 
 from dataclasses import replace
 
-from engine import EngineError
-from engine import Scene
-
-from board.workspace import widgets
 from board.pages.independence.view import View
-from . import equivalence
-from . import imap
-from . import joint
-from . import order
-from . import perfect
-from . import source
+from board.workspace import widgets
+from engine import EngineError, Scene
+
+from . import equivalence, imap, joint, order, perfect, source
+from .settings import StructureSettings
 from .subject import Subject
 
 _TOOLS = {
@@ -25,7 +20,7 @@ TABS = [*_TOOLS, "Joint"]
 
 
 def view(scene: Scene) -> View:
-    tool = widgets.chosen_tool(scene.structure, TABS)
+    tool = widgets.chosen_tool(StructureSettings.of(scene), TABS)
     if tool == "Joint":
         return joint.view(scene)
     try:

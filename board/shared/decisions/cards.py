@@ -3,20 +3,22 @@
 import math
 from typing import NamedTuple
 
+from board.view import NodeMark, text
+from board.view.numerals import amount
+from board.workspace import Situation
 from engine import TooLarge
-from engine.inference.decisions import Policy
-from engine.inference.decisions import UnusableEvidence
-from engine.inference.decisions import action_values
-from engine.inference.decisions import decision_order
-from engine.inference.decisions import expected_values
+from engine.inference.decisions import (
+    Policy,
+    UnusableEvidence,
+    action_values,
+    decision_order,
+    expected_values,
+)
 from engine.inference.decisions.plan import plan_for
 from engine.inference.decisions.policy import best_among
 
-from board.view import text
-from board.view import NodeMark
-from board.workspace import Situation
+from .settings import DecisionSettings
 from .wording import STAR
-from .wording import amount
 
 _BUDGET = 5_000_000
 """The work, in table entries, that one click may spend on comparing actions for the cards."""
@@ -41,7 +43,10 @@ def chosen_decision(situation: Situation) -> str | None:
     """The one that the settings name, else the next to be taken, else the last."""
     if not situation.policy:
         return None
-    order, wanted = decision_order(situation.scene.network), situation.scene.deciding.decision
+    order, wanted = (
+        decision_order(situation.scene.network),
+        DecisionSettings.of(situation.scene).decision,
+    )
     waiting = situation.policy.problem.open or order[-1:]
     return wanted if wanted in order else next(iter(waiting), None)
 

@@ -4,6 +4,7 @@ from board.workspace import Settings
 
 
 class DecisionSettings(Settings, frozen=True):
+    KEY = "deciding"
     NODE_FIELDS = ("decision", "asked", "table")
 
     decision: str | None = None

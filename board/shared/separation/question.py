@@ -6,21 +6,11 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from engine import Graph
-from engine import Scene
-from .settings import IndependenceSettings
-from .settings import Role
+from board.view import Drawing, EdgeMark, MenuItem, NodeMark, Tone, markup, op, text
+from board.workspace import Situation, set_op
+from engine import Graph, Scene
 
-from board.view import markup
-from board.view import text
-from board.view import Drawing
-from board.view import EdgeMark
-from board.view import MenuItem
-from board.view import NodeMark
-from board.view import Tone
-from board.workspace import Situation
-from board.view import op
-from board.workspace import set_op
+from .settings import IndependenceSettings, Role
 
 TONES: dict[Role, Tone] = {"x": "x", "y": "y", "z": "observed"}
 CONNECTED = '<b style="white-space:nowrap">d-connected</b>'
@@ -29,7 +19,7 @@ _MAX_PAGES = 10
 
 
 @dataclass(frozen=True)
-class Question:
+class SeparationQuery:
     """The sets in force. They never overlap, and Z holds only what can be observed."""
 
     scene: Scene
@@ -42,7 +32,11 @@ class Question:
 
     @classmethod
     def of(cls, scene: Scene) -> Self:
-        settings, network, graph = scene.independence, scene.network, scene.network.graph
+        settings, network, graph = (
+            IndependenceSettings.of(scene),
+            scene.network,
+            scene.network.graph,
+        )
         if not network.plain:
             graph = graph.with_edges([*graph.edges, *Situation(scene).recalled])
         if scene.interventions:
@@ -61,7 +55,7 @@ class Question:
 
     @property
     def settings(self) -> IndependenceSettings:
-        return self.scene.independence
+        return IndependenceSettings.of(self.scene)
 
     @property
     def sets(self) -> dict[Role, tuple[str, ...]]:

@@ -10,6 +10,7 @@ Role = Literal["x", "y", "z"]
 class IndependenceSettings(Settings, frozen=True):
     """The tools are Trails, Search, Numbers, Algebra, Find and, with a logic gate, Noise."""
 
+    KEY = "independence"
     NODE_FIELDS = ("x", "y", "z", "soft", "gate")
 
     x: tuple[str, ...] = ()

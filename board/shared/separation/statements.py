@@ -1,11 +1,8 @@
 """An independence statement in the user's names, and on the canvas."""
 
+from board.view import NodeMark, Tone, markup
 from engine import Network
 from engine.independence import Statement
-
-from board.view import markup
-from board.view import NodeMark
-from board.view import Tone
 
 _MAX_NAMES = 12
 

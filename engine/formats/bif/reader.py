@@ -2,25 +2,12 @@
 
 from functools import partial
 
-from ...limits import check_table_shape
-from ...limits import check_variable_count
-from ..common.draft import Draft
-from ..common.draft import DraftNode
-from ..common.properties import apply_property
-from ..common.properties import key_and_value
-from ..common.scanner import C_SYNTAX
-from ..common.scanner import STRING
-from ..common.scanner import Scanner
-from ..common.scanner import clipped
-from ..common.scanner import fault
-from ..common.scanner import last_line
-from ..common.scanner import pattern
-from .rows import Entries
-from .rows import Tables
-from .words import names
-from .words import phrases
-from .words import single
-from .words import words
+from ...limits import check_table_shape, check_variable_count
+from ..common.parsed import ParsedNetwork, ParsedNode
+from ..common.properties import apply_property, key_and_value
+from ..common.scanner import C_SYNTAX, STRING, Scanner, clipped, fault, last_line, pattern
+from .rows import Entries, Tables
+from .words import names, phrases, single, words
 
 _GAP = C_SYNTAX.gap
 _RUN = C_SYNTAX.run_without("{};")
@@ -47,8 +34,8 @@ _Family = tuple[str, Entries, int]
 """A probability block: the names in its header, what it holds and its line."""
 
 
-def parse(text: str) -> Draft:
-    scanner, draft = Scanner(text, C_SYNTAX), Draft()
+def parse(text: str) -> ParsedNetwork:
+    scanner, draft = Scanner(text, C_SYNTAX), ParsedNetwork()
     families: list[_Family] = []
     closed = _block(scanner, draft, families)
     while not scanner.done:
@@ -64,7 +51,7 @@ def parse(text: str) -> Draft:
     return draft
 
 
-def _block(scanner: Scanner, draft: Draft, families: list[_Family]) -> bool:
+def _block(scanner: Scanner, draft: ParsedNetwork, families: list[_Family]) -> bool:
     """Read one block. True if it is a network that encloses others."""
     line, encloses = scanner.line, False
     keyword, header = scanner.need(_BLOCK, "a network, variable or probability block").groups()
@@ -92,7 +79,7 @@ def _property(scanner: Scanner, expected: str) -> tuple[str, str]:
     return key_and_value(single(scanner.need(_PROPERTY, expected)[1]), single)
 
 
-def _variable(scanner: Scanner, node: DraftNode) -> None:
+def _variable(scanner: Scanner, node: ParsedNode) -> None:
     while not scanner.accept("}"):
         if found := scanner.take(_STATES):
             count = int(found[1])
@@ -132,7 +119,7 @@ def _entries(scanner: Scanner, header: str) -> Entries:
     return entries
 
 
-def _family(draft: Draft, header: str, line: int) -> DraftNode:
+def _family(draft: ParsedNetwork, header: str, line: int) -> ParsedNode:
     family = words(header)
     if not family:
         raise fault(line, "the probability block names no variable")

@@ -11,13 +11,8 @@ import numpy as np
 
 from ...errors import UnreadableFile
 from ...model.nodes import Array
-from ..common.draft import Draft
-from ..common.draft import DraftNode
-from ..common.draft import Shape
-from ..common.scanner import Passage
-from ..common.scanner import clipped
-from ..common.scanner import fault
-from ..common.scanner import numbers
+from ..common.parsed import ParsedNetwork, ParsedNode, Shape
+from ..common.scanner import Passage, clipped, fault, numbers
 from ..common.values import child_slowest
 from .words import names
 
@@ -38,12 +33,12 @@ class Entries:
 class Tables:
     """Makes the tables of one file. Large networks repeat fragments; each is converted once."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: ParsedNetwork) -> None:
         self._draft = draft
         self._known: dict[object, Array] = {}
         self._usual_labels = cache(_usual_labels)
 
-    def table(self, node: DraftNode, entries: Entries, shape: Shape) -> Array:
+    def table(self, node: ParsedNode, entries: Entries, shape: Shape) -> Array:
         states = tuple([tuple(self._draft.nodes[parent].states) for parent in node.parents])
         if entries.table or entries.default or len(entries.runs) > 1:
             return self._converted(node, entries, shape, states)
@@ -52,7 +47,9 @@ class Tables:
             self._known[key] = self._converted(node, entries, shape, states)
         return self._known[key]
 
-    def _converted(self, node: DraftNode, entries: Entries, shape: Shape, states: _States) -> Array:
+    def _converted(
+        self, node: ParsedNode, entries: Entries, shape: Shape, states: _States
+    ) -> Array:
         """Labelled rows go where their labels say; `table` or `default` fills the rest."""
         count, width = math.prod(shape[:-1]), shape[-1]
         if entries.table:
@@ -77,7 +74,7 @@ class Tables:
             raise node.fault(f"{self._draft.row_name(node, missing)} is missing")
         return table
 
-    def _places(self, node: DraftNode, rows: "_Rows", states: _States, count: int) -> list[int]:
+    def _places(self, node: ParsedNode, rows: "_Rows", states: _States, count: int) -> list[int]:
         """Where each row belongs in the table."""
         places = None
         if len(rows.labels) == count:
@@ -99,7 +96,7 @@ def _usual_labels(states: _States) -> dict[str, int]:
 class _Rows:
     """The labelled rows of one block, converted all at once unless one is at fault."""
 
-    def __init__(self, node: DraftNode, runs: list[Passage], count: int) -> None:
+    def __init__(self, node: ParsedNode, runs: list[Passage], count: int) -> None:
         self._node = node
         # One row more than the table has room for is enough to show a repeat.
         self._runs = [(_split(text, count + 1), line) for text, line in runs]

@@ -1,10 +1,6 @@
 """Lists of names in BIF, where quotes, commas and the bar are all optional."""
 
-from ..common.scanner import C_SYNTAX
-from ..common.scanner import STRING
-from ..common.scanner import bounded
-from ..common.scanner import pattern
-from ..common.scanner import unquoted
+from ..common.scanner import C_SYNTAX, STRING, bounded, pattern, unquoted
 
 _WORD = pattern(rf'{STRING}|[^\s,|"]++')
 # A comma inside brackets parts nothing, as in the interval (0.0, 40.0].

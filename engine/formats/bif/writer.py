@@ -10,12 +10,7 @@ from ...model.nodes import Node
 from ...model.scene import Scene
 from ..common.properties import properties_of
 from ..common.scanner import quoted
-from ..common.writing import Spelling
-from ..common.writing import caution
-from ..common.writing import number_rows
-from ..common.writing import require_plain
-from ..common.writing import respelled
-from ..common.writing import single_states
+from ..common.writing import Spelling, caution, number_rows, require_plain, respelled, single_states
 
 _SPELLING = Spelling(r'[\s,;|"{}()\[\]]+|/(?=[/*])')
 _KEYWORDS = "network|variable|probability|property|type|discrete|table|default"

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 
 from ...model.nodes import Node
 from ...model.scene import Scene
-from .draft import Draft
-from .draft import DraftNode
+from .parsed import ParsedNetwork, ParsedNode
 from .values import point
 
 _PROPERTY = re.compile(r"\s*(\w+)\s*=?\s*(.*)", re.DOTALL)
@@ -17,11 +16,11 @@ def key_and_value(text: str, convert: Callable[[str], str] = str.strip) -> tuple
     return (found[1].lower(), convert(found[2])) if found else ("", "")
 
 
-def apply_property(owner: Draft | DraftNode, key: str, value: str) -> None:
+def apply_property(owner: ParsedNetwork | ParsedNode, key: str, value: str) -> None:
     """Keep what a property such as `position = (10, 20)` says. Others are the tool's own."""
     if key == "description":
         owner.description = value
-    elif isinstance(owner, Draft):
+    elif isinstance(owner, ParsedNetwork):
         if key == "title":
             owner.title = value
     elif key == "position":

@@ -5,10 +5,8 @@ import re
 import msgspec
 import numpy as np
 
-from ...errors import TooLarge
-from ...errors import UnreadableFile
-from ...limits import MAX_TABLE_ENTRIES
-from ...limits import MAX_VARIABLES
+from ...errors import TooLarge, UnreadableFile
+from ...limits import MAX_TABLE_ENTRIES, MAX_VARIABLES
 from ...model.nodes import Array
 
 STRING = r'"(?:[^"\\]++|\\.)*+"'

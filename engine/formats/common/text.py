@@ -10,9 +10,7 @@ from pathlib import Path
 
 import chardet
 
-from ...errors import EngineError
-from ...errors import TooLarge
-from ...errors import UnreadableFile
+from ...errors import EngineError, TooLarge, UnreadableFile
 from ...limits import MAX_FILE_BYTES
 
 _GZIP = b"\x1f\x8b"

@@ -10,12 +10,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
 from ...limits import check_variable_count
-from .scanner import Scanner
-from .scanner import Syntax
-from .scanner import bounded
-from .scanner import check_parts
-from .scanner import fault
-from .scanner import pattern
+from .scanner import Scanner, Syntax, bounded, check_parts, fault, pattern
 
 MAX_DEPTH = 100
 

@@ -7,13 +7,11 @@ import numpy as np
 
 from ...model.nodes import Array
 from ...model.scene import Point
-from .draft import DraftNode
-from .draft import Shape
-from .scanner import clipped
-from .scanner import is_number
+from .parsed import ParsedNode, Shape
+from .scanner import clipped, is_number
 
 
-def child_slowest(node: DraftNode, values: Array, shape: Shape) -> Array:
+def child_slowest(node: ParsedNode, values: Array, shape: Shape) -> Array:
     """The rows of a chance table, from a list in which the node's own state varies slowest."""
     node.check_count(values.size, shape)
     return values.reshape(shape[-1], -1).T
@@ -26,7 +24,7 @@ def point(words: Sequence[str]) -> Point | None:
     return float(words[0]), float(words[1])
 
 
-def certain_rows(node: DraftNode, outcomes: Sequence[str], shape: Shape) -> Array:
+def certain_rows(node: ParsedNode, outcomes: Sequence[str], shape: Shape) -> Array:
     """The rows of a deterministic table, from the state that each of them gives."""
     node.check_count(len(outcomes), shape[:-1])
     index = {state: i for i, state in enumerate(node.states)}

@@ -8,12 +8,10 @@ from typing import Any
 from xml.sax.saxutils import escape
 
 from ...errors import EngineError
-from ...names import fresh_name
-from ...names import listing
 from ...model.network import Network
 from ...model.nodes import Node
-from ...model.scene import Point
-from ...model.scene import Scene
+from ...model.scene import Point, Scene
+from ...names import fresh_name, listing
 
 XML_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 

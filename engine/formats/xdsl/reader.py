@@ -6,22 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from ...model.nodes import Array
-from ...model.nodes import Kind
+from ...model.nodes import Array, Kind
 from ...model.recipes import noisy_max
-from ..common.draft import Draft
-from ..common.draft import DraftNode
-from ..common.draft import Shape
-from ..common.draft import without_residues
 from ..common.parent_order import OrderClue
-from ..common.scanner import clipped
-from ..common.scanner import fault
-from ..common.scanner import numbers
-from ..common.tree import Element
-from ..common.tree import xml_tree
-from ..common.values import certain_rows
-from ..common.values import intervals
-from ..common.values import point
+from ..common.parsed import ParsedNetwork, ParsedNode, Shape, without_residues
+from ..common.scanner import clipped, fault, numbers
+from ..common.tree import Element, xml_tree
+from ..common.values import certain_rows, intervals, point
 
 _KINDS: dict[str, Kind] = {
     "cpt": "chance",
@@ -41,11 +32,11 @@ _REFUSED = {
 }
 
 
-def parse(text: str) -> Draft:
+def parse(text: str) -> ParsedNetwork:
     root = xml_tree(text, [*_KINDS, *_REFUSED])
     elements = root.need("nodes").children
     _refuse_dynamic(root, elements)
-    draft = Draft(title=root.attributes.get("id", ""))
+    draft = ParsedNetwork(title=root.attributes.get("id", ""))
     weights = _weights(draft, elements)
     for element in elements:
         if element.tag != "mau":
@@ -83,7 +74,7 @@ def _refuse_dynamic(root: Element, elements: list[Element]) -> None:
         raise fault(temporal[0].line, f"{problem}. Unroll it in GeNIe first")
 
 
-def _weights(draft: Draft, elements: list[Element]) -> dict[str, float]:
+def _weights(draft: ParsedNetwork, elements: list[Element]) -> dict[str, float]:
     """What each utility counts for in the weighted sums (<mau>) above it."""
     kinds = ("utility", "mau", "maux")
     utilities = {_id(e): at for at, e in enumerate(elements) if e.tag in kinds}
@@ -106,7 +97,7 @@ def _weights(draft: Draft, elements: list[Element]) -> dict[str, float]:
     return weights
 
 
-def _node(draft: Draft, element: Element, weights: dict[str, float]) -> None:
+def _node(draft: ParsedNetwork, element: Element, weights: dict[str, float]) -> None:
     name = _id(element)
     if element.tag not in _KINDS:
         unknown = f"of the unknown kind <{clipped(element.tag)}>"
@@ -134,14 +125,14 @@ def _states(element: Element) -> list[str]:
     return values if len(values) == len(ids) else [f"State{i}" for i in range(len(ids))]
 
 
-def _table(node: DraftNode, table: Element, weight: float, shape: Shape) -> Array:
+def _table(node: ParsedNode, table: Element, weight: float, shape: Shape) -> Array:
     if table.tag == "resultingstates":
         return certain_rows(node, table.text.split(maxsplit=math.prod(shape)), shape)
     with np.errstate(all="ignore"):
         return numbers(table.text, table.line, math.prod(shape)) * weight
 
 
-def _noisy_max(node: DraftNode, element: Element, shape: Shape) -> Array:
+def _noisy_max(node: ParsedNode, element: Element, shape: Shape) -> Array:
     """One distribution for each parent state, in order of strength, and then the leak."""
     *sizes, width = shape
     parameters = element.need("parameters")
@@ -163,7 +154,7 @@ def _noisy_max(node: DraftNode, element: Element, shape: Shape) -> Array:
     return noisy_max(causes, leak[0])[..., ::-1]
 
 
-def _describe(draft: Draft, genie: Element) -> None:
+def _describe(draft: ParsedNetwork, genie: Element) -> None:
     draft.title = genie.attributes.get("name", draft.title)
     draft.description = _comment(genie)
     for element in genie.descendants():  # Submodels nest.

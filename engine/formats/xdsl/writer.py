@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from ...model.nodes import Node
-from ...model.scene import Point
-from ...model.scene import Scene
-from ..common.writing import XML_DECLARATION
-from ..common.writing import Spelling
-from ..common.writing import number_rows
-from ..common.writing import on_the_page
-from ..common.writing import respelled
-from ..common.writing import xml_text
+from ...model.scene import Point, Scene
+from ..common.writing import (
+    XML_DECLARATION,
+    Spelling,
+    number_rows,
+    on_the_page,
+    respelled,
+    xml_text,
+)
 
 # To GeNIe every character beyond ASCII is a letter.
 _IDENTIFIER = Spelling(r"(?:[^\w\x80-\U0010ffff]|\s)+", r"[0-9_]")

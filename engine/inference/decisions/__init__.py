@@ -1,14 +1,8 @@
 """Influence diagrams: the best policy, and what each action is worth. See docs/decisions.md."""
 
-from .policy import Policy
-from .policy import Rule
-from .policy import best_policy
-from .policy import undecided
-from .problem import UnusableEvidence
-from .problem import decision_order
-from .worth import action_values
-from .worth import expected_values
-from .worth import terms
+from .policy import Policy, Rule, best_policy, undecided
+from .problem import UnusableEvidence, decision_order
+from .worth import action_values, expected_values, terms
 
 __all__ = [
     "Policy",

@@ -15,11 +15,8 @@ import numpy as np
 
 from ...factors.factor import Factor
 from ...model.nodes import Array
-from .plan import Plan
-from .plan import Scope
-from .plan import Step
-from .plan import plan_for
-from .problem import Problem
+from .plan import DecisionPlan, DecisionStep, Scope, plan_for
+from .problem import DecisionProblem
 
 _LOWEST = float(np.finfo(float).min)
 
@@ -32,7 +29,7 @@ class Solution(NamedTuple):
 
 
 @np.errstate(divide="ignore")
-def solve(problem: Problem, choices: Mapping[str, Factor] | None = None) -> Solution:
+def solve(problem: DecisionProblem, choices: Mapping[str, Factor] | None = None) -> Solution:
     """Given `choices`, a table of actions for each decision, follow them rather than the best."""
     plan = plan_for(problem)
     probabilities, utilities = _tables(problem, plan)
@@ -41,7 +38,7 @@ def solve(problem: Problem, choices: Mapping[str, Factor] | None = None) -> Solu
         name, size = step.scope[0], len(problem.net[step.scope[0]].states)
         logs = _total(probabilities, step.probabilities, step.weighed, size)
         worth = _total(utilities, step.utilities, step.scope, size)
-        if problem.net[name].kind == "decision":
+        if problem.net[name].chosen:
             if name in problem.allowed:
                 worth = np.where(problem.allowed[name], worth.T, -np.inf).T
             prospects[name] = Factor(step.scope, worth)
@@ -61,7 +58,9 @@ def solve(problem: Problem, choices: Mapping[str, Factor] | None = None) -> Solu
     )
 
 
-def _tables(problem: Problem, plan: Plan) -> tuple[dict[int, Factor], dict[int, Factor]]:
+def _tables(
+    problem: DecisionProblem, plan: DecisionPlan
+) -> tuple[dict[int, Factor], dict[int, Factor]]:
     net = problem.net
     known = {name: net[name].index(state) for name, state in problem.forced.items()}
     known |= {name: net[name].index(str(problem.evidence[name])) for name in plan.sliced}
@@ -89,7 +88,7 @@ def _chosen(worth: Array, choices: Array) -> Array:
     return chosen
 
 
-def _average(step: Step, logs: Array, worth: Array) -> tuple[Array, Array]:
+def _average(step: DecisionStep, logs: Array, worth: Array) -> tuple[Array, Array]:
     """Sum out the first axis. A case that cannot occur is given the utility zero."""
     top = logs.max(0, initial=_LOWEST)
     weights = np.exp(logs - top)

@@ -7,19 +7,15 @@ last decision, then what came to light just before it, and so on. Within a group
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from functools import lru_cache
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from ...errors import TooLarge
+from ...limits import MAX_QUERY_BYTES, MAX_TABLE_AXES
 from ...model.graph import Graph
-from ...limits import MAX_QUERY_BYTES
-from ...limits import MAX_TABLE_AXES
-from ...model.network import Network
-from ...model.network import per_structure
+from ...model.network import Network, per_structure
 from ..exact.ordering import greedy_order
-from .problem import Problem
-from .problem import Stage
+from .problem import DecisionProblem, Stage
 
 Scope = tuple[str, ...]
 
@@ -31,7 +27,7 @@ _EVIDENCE = ""
 """Stands among a table's heads for a finding, which no sum takes away."""
 
 
-class Step(NamedTuple):
+class DecisionStep(NamedTuple):
     """Eliminates `scope[0]`. Tables are numbered, and so are the two that the step leaves."""
 
     scope: Scope
@@ -44,18 +40,18 @@ class Step(NamedTuple):
     """What the probabilities mention. For a chance variable, `scope` begins with it."""
 
 
-class Plan(NamedTuple):
+class DecisionPlan(NamedTuple):
     nodes: Scope
     """The nodes whose tables come first."""
     findings: Scope
     """The variables whose likelihoods come next."""
     sliced: Scope
     """The observed variables that leave the tables."""
-    steps: list[Step]
+    steps: list[DecisionStep]
     cost: int
 
 
-def plan_for(problem: Problem) -> Plan:
+def plan_for(problem: DecisionProblem) -> DecisionPlan:
     """A finding on what a decision sees stays a vector, so that its rule covers every case."""
     revealed = {name for names, _ in problem.stages for name in names}
     sliced: list[str] = []
@@ -68,9 +64,9 @@ def plan_for(problem: Problem) -> Plan:
 
 
 @per_structure
-def _planner(net: Network) -> Callable[..., Plan]:
+def _planner(net: Network) -> Callable[..., DecisionPlan]:
     sizes = {name: len(node.states) for name, node in net.items()}
-    decisions = {name for name, node in net.items() if node.kind == "decision"}
+    decisions = {name for name, node in net.items() if node.chosen}
     return lru_cache(_REMEMBERED)(partial(_plan, net.graph, sizes, decisions))
 
 
@@ -82,7 +78,7 @@ def _plan(
     forced: frozenset[str],
     sliced: Scope,
     weighted: Scope,
-) -> Plan:
+) -> DecisionPlan:
     timed = {name for revealed, decision in stages for name in (*revealed, decision)}
     utilities = [name for name, size in sizes.items() if not size]
     relevant = graph.ancestors([*utilities, *timed, *sliced, *weighted]) - decisions - forced
@@ -101,7 +97,7 @@ def _plan(
     for revealed, decision in reversed(stages):
         pool.eliminate(decision, chance=False)
         pool.sum_out(revealed)
-    return Plan(nodes, weighted, sliced, pool.steps, pool.cost)
+    return DecisionPlan(nodes, weighted, sliced, pool.steps, pool.cost)
 
 
 class _Pool:
@@ -112,7 +108,7 @@ class _Pool:
         self.scopes: list[Scope] = []
         self.heads: list[set[str] | None] = []
         self.holders: dict[str, set[int]] = defaultdict(set)
-        self.steps: list[Step] = []
+        self.steps: list[DecisionStep] = []
         self.cost = self.stored = 0
 
     def add(self, scope: Iterable[str], heads: set[str] | None) -> int:
@@ -147,7 +143,9 @@ class _Pool:
         heads = set().union(*(self.heads[table] or () for table in probabilities)) - {name}
         probability = self.add(weighed[1:], heads) if heads else None
         utility = self.add(scope[1:], None) if utilities else None
-        self.steps.append(Step(scope, probabilities, utilities, probability, utility, weighed))
+        self.steps.append(
+            DecisionStep(scope, probabilities, utilities, probability, utility, weighed)
+        )
 
     def _union(self, first: Iterable[str], tables: list[int]) -> Scope:
         return tuple(dict.fromkeys([*first, *(n for table in tables for n in self.scopes[table])]))

@@ -3,24 +3,19 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from ...caching import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...model.evidence import Evidence
+from ...caching import cached_property
 from ...factors.factor import Factor
 from ...limits import check_table_shape
-from ...model.network import Network
-from ...model.network import per_structure
-from ...model.nodes import Array
-from ...model.nodes import Node
-from ...model.nodes import Variable
+from ...model.evidence import Evidence
+from ...model.network import Network, per_structure
+from ...model.nodes import Array, Node, Variable
 from ..exact import posteriors
-from .elimination import Solution
-from .elimination import solve
-from .problem import Mask
-from .problem import Problem
+from .elimination import Solution, solve
+from .problem import DecisionProblem, Mask
 
 TIE = 1e-12
 """Expected utilities that differ by less than this share of their size count as equal."""
@@ -52,7 +47,7 @@ class Rule:
 class Policy:
     """A rule for every open decision, and what following them is worth."""
 
-    problem: Problem
+    problem: DecisionProblem
     solution: Solution
 
     @property
@@ -88,7 +83,7 @@ def best_policy(
 
     Naming an action, in `evidence` or in `do`, takes it whatever its parents say.
     """
-    problem = Problem.of(net, evidence, do)
+    problem = DecisionProblem.of(net, evidence, do)
     policy = Policy(problem, solve(problem))
     if policy.solution.log_evidence == -math.inf:
         # This raises, and names the findings and the actions that conflict.
@@ -100,7 +95,7 @@ def undecided(net: Network, forced: Mapping[str, str]) -> Network:
     """The plain network in which each open decision picks an action at random."""
     tossed = []
     for name, node in net.items():
-        if node.kind == "decision" and name not in forced:
+        if node.chosen and name not in forced:
             size = len(node.states)
             tossed.append(_with_table(net, node, Factor([name], np.full(size, 1 / size))))
     return plain_network(net, tossed, forced)
@@ -108,7 +103,7 @@ def undecided(net: Network, forced: Mapping[str, str]) -> Network:
 
 def plain_network(net: Network, decided: Iterable[Node], forced: Mapping[str, str]) -> Network:
     """`net` without its utilities, with `decided` in place of decisions, after do(`forced`)."""
-    nodes = {name: node for name, node in net.items() if node.kind != "utility"}
+    nodes = {name: node for name, node in net.items() if not node.payoff}
     nodes |= {node.name: node for node in decided}
     return like_the_last(net, "plain", Network(nodes.values()).intervene(forced))
 

@@ -7,16 +7,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ...errors import InvalidNetwork
-from ...errors import InvalidQuery
-from ...model.evidence import Evidence
-from ...model.evidence import Findings
-from ...model.evidence import likelihood
-from ...model.network import Network
-from ...model.network import per_structure
-from ...model.network import require_network
-from ...model.nodes import Array
-from ...model.nodes import Node
+from ...errors import InvalidNetwork, InvalidQuery
+from ...model.evidence import Evidence, Findings, likelihood
+from ...model.network import Network, per_structure, require_network
+from ...model.nodes import Array, Node
 
 Mask = NDArray[np.bool_]
 Stage = tuple[tuple[str, ...], str]
@@ -33,7 +27,7 @@ class UnusableEvidence(InvalidQuery):
 
 @per_structure
 def utilities_of(net: Network) -> tuple[str, ...]:
-    return tuple(name for name, node in net.items() if node.kind == "utility")
+    return tuple(name for name, node in net.items() if node.payoff)
 
 
 @per_structure
@@ -44,7 +38,7 @@ def decision_order(net: Network) -> tuple[str, ...]:
     for name in net.graph.topological_order:
         node = net[name]
         latest[name] = max(map(latest.__getitem__, node.parents), default=0)
-        if node.kind == "decision":
+        if node.chosen:
             order.append(name)
             latest[name] += 1
     for first, second in pairwise(order):
@@ -75,7 +69,7 @@ def check_diagram(net: Network) -> None:
 
 
 @dataclass(frozen=True)
-class Problem:
+class DecisionProblem:
     """A diagram with its evidence checked and sorted."""
 
     net: Network
@@ -91,14 +85,14 @@ class Problem:
     @classmethod
     def of(
         cls, net: Network, evidence: Evidence | None = None, do: Mapping[str, str] | None = None
-    ) -> "Problem":
+    ) -> "DecisionProblem":
         require_network(net)
         check_diagram(net)
         findings = Findings.of(net, evidence)
         forced = {name: net[name].states[at] for name, at in net.positions(do).items()}
         seen, allowed = {}, {}
         for name, finding in (evidence or {}).items():
-            if net[name].kind == "chance" or name in forced:
+            if net[name].random or name in forced:
                 seen[name] = finding
             elif isinstance(finding, str):
                 forced[name] = finding
@@ -113,15 +107,15 @@ class Problem:
         """The decisions that are still to be taken, in order."""
         return tuple(decision for _, decision in self.stages)
 
-    def reopened(self, decision: str) -> "Problem":
+    def reopened(self, decision: str) -> "DecisionProblem":
         """The problem as it was before `decision` was taken."""
         if decision not in self.forced:
             return self
         forced = {name: state for name, state in self.forced.items() if name != decision}
         evidence = {name: found for name, found in self.evidence.items() if name != decision}
-        return replace(Problem.of(self.net, evidence, forced), allowed=self.allowed)
+        return replace(DecisionProblem.of(self.net, evidence, forced), allowed=self.allowed)
 
-    def deciding(self, decision: str, knowing: tuple[str, ...] = ()) -> "Problem":
+    def deciding(self, decision: str, knowing: tuple[str, ...] = ()) -> "DecisionProblem":
         """The problem in which an open `decision` comes first, with only `knowing` come to light.
 
         What it would have seen reaches the later decisions all the same.

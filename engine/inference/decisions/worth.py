@@ -6,17 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.network import Network
-from ...model.nodes import Array
-from ...model.nodes import Node
-from ...model.nodes import Variable
-from ..exact import joint_posterior
-from ..exact import posteriors
+from ...model.nodes import Array, Node, Variable
+from ..exact import joint_posterior, posteriors
 from .elimination import solve
-from .policy import TIE
-from .policy import Policy
-from .policy import like_the_last
-from .problem import Problem
-from .problem import utilities_of
+from .policy import TIE, Policy, like_the_last
+from .problem import DecisionProblem, utilities_of
 
 _FEW_UTILITIES = 4
 """Up to here, a small query for each utility costs less than one query about everything."""
@@ -32,7 +26,7 @@ class Term(NamedTuple):
     value: float
 
 
-def action_values(problem: Problem, decision: str) -> Array:
+def action_values(problem: DecisionProblem, decision: str) -> Array:
     """The expected utility of taking each action now, and the other decisions as well as can be.
 
     A ruled-out action has -inf. If the decision was taken and one of its consequences has been

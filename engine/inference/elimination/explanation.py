@@ -5,12 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ...model.evidence import Evidence
-from ...names import Names
 from ...model.network import Network
-from .plan import Plan
-from .plan import make_plan
-from .problem import Problem
-from .problem import known_states
+from ...names import Names
+from .plan import EliminationPlan, make_plan
+from .problem import Problem, known_states
 from .run import carry_out
 
 
@@ -42,7 +40,7 @@ def most_probable(
 
 def explanation_plan(
     net: Network, evidence: Evidence | None, do: Mapping[str, str] | None, variables: Names | None
-) -> Plan:
+) -> EliminationPlan:
     if variables is None:
         known = known_states(net, evidence, do)
         variables = [name for name in net if name not in known]
@@ -50,7 +48,7 @@ def explanation_plan(
     return make_plan(Problem.of(net, variables, evidence, do, prune=["barren"]), maximise=True)
 
 
-def trace_back(plan: Plan) -> Explanation:
+def trace_back(plan: EliminationPlan) -> Explanation:
     """Carry out a maximising plan, then go back through its steps for the states that won."""
     problem, run = plan.problem, carry_out(plan)
     best: dict[str, int] = {}

@@ -6,12 +6,10 @@ from functools import cache
 from itertools import pairwise
 from typing import Literal, get_args
 
-from ...errors import InvalidQuery
-from ...errors import TooLarge
+from ...errors import InvalidQuery, TooLarge
 from ...model.graph import Edge
 from ..exact.ordering import greedy_order
-from .problem import Problem
-from .problem import Scope
+from .problem import Problem, Scope
 
 Heuristic = Literal[
     "min-fill",
@@ -38,7 +36,10 @@ def applicable(problem: Problem) -> list[Heuristic]:
 
 
 def chosen_order(
-    problem: Problem, scopes: Sequence[Scope], variables: Collection[str], heuristic: Heuristic
+    problem: Problem,
+    scopes: Sequence[Scope],
+    variables: Collection[str],
+    heuristic: Heuristic,
 ) -> Iterable[str]:
     """An order for `variables`, when the factors that are left have `scopes`."""
     if heuristic not in HEURISTICS:

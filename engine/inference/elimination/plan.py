@@ -4,24 +4,17 @@ import math
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from ...caching import cached_property
 from typing import NamedTuple
 
-from ...errors import InvalidQuery
-from ...errors import TooLarge
+from ...caching import cached_property
+from ...errors import InvalidQuery, TooLarge
 from ...limits import MAX_QUERY_BYTES
-from ...names import Names
-from ...names import as_order
-from ..exact.clique_tree import CliqueTree
-from ..exact.clique_tree import clique_tree
-from ..exact.ordering import Elimination
-from ..exact.ordering import follow_order
+from ...names import Names, as_order
+from ..exact.clique_tree import CliqueTree, clique_tree
+from ..exact.ordering import Elimination, follow_order
 from .costs import Cost
-from .orders import Heuristic
-from .orders import chosen_order
-from .orders import most_tied
-from .problem import Problem
-from .problem import Scope
+from .orders import Heuristic, chosen_order, most_tied
+from .problem import Problem, Scope
 
 WIDEST = 100
 """Past a product over this many variables, even counting is given up."""
@@ -43,7 +36,7 @@ class PlannedStep(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class EliminationPlan:
     problem: Problem
     steps: tuple[PlannedStep, ...]
     left: tuple[int, ...]
@@ -97,7 +90,7 @@ def make_plan(
     heuristic: Heuristic | None = None,
     *,
     maximise: bool = False,
-) -> Plan:
+) -> EliminationPlan:
     """Follow `order`, then let `heuristic` choose, or else the best of a few.
 
     With `maximise`, the query's variables are maximised out once all others are summed out.
@@ -116,20 +109,24 @@ def make_plan(
     return best
 
 
-def too_large(plan: Plan) -> TooLarge:
+def too_large(plan: EliminationPlan) -> TooLarge:
     return TooLarge(
         f"This elimination is past the limit of 2 GB: it multiplies a table over "
         f"{plan.width + 1:,} variables, with about 10^{math.log10(plan.cost.largest):.0f} entries."
     )
 
 
-def _follow(problem: Problem, order: Scope, heuristic: Heuristic, maximise: bool) -> Plan:
+def _follow(
+    problem: Problem, order: Scope, heuristic: Heuristic, maximise: bool
+) -> EliminationPlan:
     pool = _Pool(problem)
     pool.eliminate(order)
     pool.choose(set(problem.summed).difference(order), heuristic)
     if maximise:
         pool.choose(set(problem.query), heuristic, maximise=True)
-    return Plan(problem, tuple(pool.steps), tuple(pool.scopes), () if maximise else problem.query)
+    return EliminationPlan(
+        problem, tuple(pool.steps), tuple(pool.scopes), () if maximise else problem.query
+    )
 
 
 def _require_countable(variables: int) -> None:

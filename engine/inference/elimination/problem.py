@@ -9,18 +9,14 @@ factor, as in the truncated product: its state is only filled in.
 import math
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from ...caching import cached_property
 from typing import Literal, NamedTuple, Self
 
-from ...model.evidence import Evidence
-from ...model.evidence import Findings
-from ...model.evidence import likelihood
+from ...caching import cached_property
 from ...factors.factor import Factor
+from ...model.evidence import Evidence, Findings, likelihood
+from ...model.network import Network, require_network
 from ...names import Names
-from ...model.network import Network
-from ...model.network import require_network
-from ..exact import joint_posterior
-from ..exact import log_evidence
+from ..exact import joint_posterior, log_evidence
 
 Scope = tuple[str, ...]
 Reason = Literal["barren", "separated"]

@@ -3,28 +3,21 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from ...caching import cached_property
 
-from ...model.evidence import Evidence
+from ...caching import cached_property
 from ...factors.factor import Factor
-from ...names import Names
-from ...names import as_order
+from ...factors.log_factor import LogFactor, log_product, log_sum
+from ...model.evidence import Evidence
 from ...model.network import Network
 from ...model.nodes import Array
-from ...factors.log_factor import LogFactor
-from ...factors.log_factor import log_product
-from ...factors.log_factor import log_sum
+from ...names import Names, as_order
 from .orders import Heuristic
-from .plan import Plan
-from .plan import make_plan
-from .plan import too_large
-from .problem import REASONS
-from .problem import Problem
-from .problem import Scope
+from .plan import EliminationPlan, make_plan, too_large
+from .problem import REASONS, Problem, Scope
 
 
 @dataclass(frozen=True)
-class Step:
+class EliminationStep:
     variable: str
     inputs: tuple[LogFactor, ...]
     result: LogFactor
@@ -41,15 +34,15 @@ class Step:
         return LogFactor(Factor(scope, log_product(self.inputs, scope)))
 
     def __repr__(self) -> str:
-        return f"Step(variable={self.variable!r}, scope={self.scope!r})"
+        return f"EliminationStep(variable={self.variable!r}, scope={self.scope!r})"
 
 
 @dataclass(frozen=True, eq=False)
 class Run(Mapping[str, Mapping[str, float]]):
     """A plan carried out. As a mapping, it gives the posterior of each query variable."""
 
-    plan: Plan
-    steps: list[Step]
+    plan: EliminationPlan
+    steps: list[EliminationStep]
     left: tuple[LogFactor, ...]
     """The factors that no step used."""
     product: LogFactor
@@ -106,7 +99,7 @@ def eliminate(
     return carry_out(make_plan(problem, order, heuristic))
 
 
-def carry_out(plan: Plan) -> Run:
+def carry_out(plan: EliminationPlan) -> Run:
     problem = plan.problem
     if not plan.fits:
         raise too_large(plan)
@@ -116,7 +109,7 @@ def carry_out(plan: Plan) -> Run:
         inputs = tuple([factors[number] for number in numbers])
         logs = log_product(inputs, (variable, *scope))
         factors.append(LogFactor(Factor(scope, logs.max(0) if maximise else log_sum(logs))))
-        steps.append(Step(variable, inputs, factors[-1]))
+        steps.append(EliminationStep(variable, inputs, factors[-1]))
         del logs  # Before the next product is made.
     left = tuple(factors[number] for number in plan.left)
     product = LogFactor(Factor(plan.scope, log_product(left, plan.scope)))

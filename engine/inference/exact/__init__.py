@@ -5,13 +5,15 @@ queries → planner → parts → contraction (ordering) → circuit (layout, st
 Long work yields: pacing says when, and stretches and pieces cut up the arithmetic.
 """
 
-from .queries import Posteriors
-from .queries import joint_posterior
-from .queries import joint_posterior_work
-from .queries import log_evidence
-from .queries import log_evidence_work
-from .queries import posteriors
-from .queries import posteriors_work
+from .queries import (
+    Posteriors,
+    joint_posterior,
+    joint_posterior_work,
+    log_evidence,
+    log_evidence_work,
+    posteriors,
+    posteriors_work,
+)
 
 __all__ = [
     "Posteriors",

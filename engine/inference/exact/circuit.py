@@ -13,25 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.nodes import Array
-from ...work import Progress
-from ...work import Work
-from ...work import finish
-from ...work import part
-from .arithmetic import LOGARITHMS
-from .arithmetic import PLAIN
-from .arithmetic import Arithmetic
-from .arithmetic import safe_to_multiply
-from .contraction import Plan
+from ...work import Progress, Work, finish, part
+from .arithmetic import LOGARITHMS, PLAIN, Arithmetic, safe_to_multiply
+from .contraction import ContractionPlan
 from .layout import Layout
 from .pacing import Pace
-from .steps import CALL_EFFORT
-from .steps import Constants
-from .stretches import Schedule
-from .stretches import flat_work
-from .stretches import in_stretches
-from .stretches import run_steps
-from .stretches import runs
-from .stretches import safe_work
+from .steps import CALL_EFFORT, Constants
+from .stretches import Schedule, flat_work, in_stretches, run_steps, runs, safe_work
 
 SMALLEST = float(np.finfo(float).smallest_subnormal)
 PLAIN_SHARE = 0.9
@@ -57,7 +45,7 @@ class Circuit:
     It never changes, so any number of runs can share it. Its `layout` may be built beforehand.
     """
 
-    def __init__(self, plan: Plan, wanted: int, layout: Layout | None = None) -> None:
+    def __init__(self, plan: ContractionPlan, wanted: int, layout: Layout | None = None) -> None:
         fixed = len(plan.given) - wanted
         layout = layout or finish(Layout(plan, fixed).build())
         start, stop, shift = layout.starts[fixed], layout.starts[len(plan.given)], layout.shift

@@ -8,8 +8,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Generic
 
-from .ordering import Elimination
-from .ordering import V
+from .ordering import Elimination, V
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,10 @@
 import math
 from collections.abc import Callable, Mapping
 
-from ...errors import ImpossibleEvidence
-from ...errors import TooLarge
-from ...model.evidence import Evidence
-from ...model.evidence import describe
+from ...errors import ImpossibleEvidence, TooLarge
+from ...model.evidence import Evidence, describe
 from ...model.network import Network
-from ...work import Progress
-from ...work import Work
+from ...work import Progress, Work
 from .pacing import one_of_many
 
 MOST_LISTED = 12

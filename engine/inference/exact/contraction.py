@@ -14,15 +14,10 @@ from itertools import combinations
 from typing import NamedTuple
 
 from ...limits import MAX_QUERY_BYTES
-from ...work import Progress
-from ...work import Work
-from ...work import part
+from ...work import Progress, Work, part
 from .arithmetic import CACHED_ENTRIES
-from .ordering import LINKS
-from .ordering import Heuristic
-from .ordering import InducedGraph
-from .pacing import Pace
-from .pacing import one_of_many
+from .ordering import LINKS, Heuristic, InducedGraph
+from .pacing import Pace, one_of_many
 
 Scope = tuple[int, ...]
 
@@ -55,7 +50,7 @@ class Contraction(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class ContractionPlan:
     """Contractions that turn some tables into one number, the sum of their product.
 
     Tables are numbered: first the given ones, then the results, and last that number.
@@ -89,7 +84,9 @@ _ATTEMPTS = (
 )
 
 
-def cheapest_plan(scopes: Sequence[Scope], sizes: Sequence[int], quick: bool) -> Work[Plan | None]:
+def cheapest_plan(
+    scopes: Sequence[Scope], sizes: Sequence[int], quick: bool
+) -> Work[ContractionPlan | None]:
     """The best of a few orders that fits in memory, if any; `quick` tries only one.
 
     No heuristic always wins, so the search goes on until it has cost as much as the plan will.
@@ -106,7 +103,7 @@ def cheapest_plan(scopes: Sequence[Scope], sizes: Sequence[int], quick: bool) ->
 
 def _plan(
     scopes: Sequence[Scope], sizes: Sequence[int], attempt: _Attempt, pause: bool
-) -> Work[Plan | None]:
+) -> Work[ContractionPlan | None]:
     if pause:
         yield Progress(0)
     heuristic, seed = attempt
@@ -127,7 +124,7 @@ def _plan(
 
 
 class _Pairing:
-    """Builds a Plan. Each variable must be in at least two of the scopes, or in none."""
+    """Builds a plan. Each variable must be in at least two of the scopes, or in none."""
 
     def __init__(self, scopes: Sequence[Scope], sizes: Sequence[int]) -> None:
         self.given, self.sizes, self.size = scopes, sizes, sizes.__getitem__
@@ -138,7 +135,7 @@ class _Pairing:
         self.holders: dict[int, set[int]] = defaultdict(set)
         """For each variable, the tables that mention it and are not yet used."""
 
-    def follow(self, order: Iterable[int]) -> Work[Plan]:
+    def follow(self, order: Iterable[int]) -> Work[ContractionPlan]:
         pace = Pace()
         for table, scope in enumerate(self.given):
             self.scopes.append(frozenset(scope))
@@ -154,7 +151,7 @@ class _Pairing:
         while self.contractions and self.turn():
             if pace.due():
                 yield Progress(1)
-        return Plan(
+        return ContractionPlan(
             self.given,
             self.sizes,
             self.contractions,

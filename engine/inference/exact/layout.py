@@ -8,20 +8,10 @@ from typing import Self
 
 import numpy as np
 
-from ...work import Progress
-from ...work import Work
-from .contraction import BATCHED_TERMS
-from .contraction import Plan
-from .contraction import Scope
-from .pacing import ITEMS
-from .pacing import Pace
-from .steps import Batch
-from .steps import Positions
-from .steps import Product
-from .steps import ProductDerivatives
-from .steps import Shuffle
-from .steps import Stack
-from .steps import Step
+from ...work import Progress, Work
+from .contraction import BATCHED_TERMS, ContractionPlan, Scope
+from .pacing import ITEMS, Pace
+from .steps import Batch, CircuitStep, Positions, Product, ProductDerivatives, Shuffle, Stack
 
 TERM_BYTES = 9 * 8
 """A batched term has three positions forward and up to six backward."""
@@ -35,7 +25,7 @@ class Layout:
     Memory holds the tables in the plan's order, then a derivative `shift` places after each.
     """
 
-    def __init__(self, plan: Plan, fixed: int) -> None:
+    def __init__(self, plan: ContractionPlan, fixed: int) -> None:
         self.plan, self.fixed = plan, fixed
         self.axes: list[Scope] = [*plan.given, *map(tuple, plan.scopes[len(plan.given) :])]
         """For each table, its variables in the order in which they are stored."""
@@ -46,10 +36,10 @@ class Layout:
         self.starts: list[int] = []
         self.shift = 0
         self.positions_bytes = 0
-        self.forward: list[Step] = []
-        self.backward: list[Step] = []
-        self._forward_at: dict[int, list[Step]] = defaultdict(list)
-        self._backward_at: dict[int, list[Step]] = defaultdict(list)
+        self.forward: list[CircuitStep] = []
+        self.backward: list[CircuitStep] = []
+        self._forward_at: dict[int, list[CircuitStep]] = defaultdict(list)
+        self._backward_at: dict[int, list[CircuitStep]] = defaultdict(list)
 
     def build(self) -> Work[Self]:
         plan, pace = self.plan, Pace()

@@ -16,9 +16,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from itertools import combinations
 from typing import Generic, Literal, NamedTuple, Self, TypeVar
 
-from ...work import Progress
-from ...work import Work
-from ...work import finish
+from ...work import Progress, Work, finish
 from .pacing import Pace
 
 V = TypeVar("V", bound=Hashable)

@@ -2,8 +2,7 @@
 
 from typing import TypeVar
 
-from ...work import Work
-from ...work import part
+from ...work import Work, part
 
 T = TypeVar("T")
 

@@ -7,18 +7,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ...model.network import Network
-from ...model.network import per_network
+from ...model.network import Network, per_network
 from ...model.nodes import Array
-from ...work import Progress
-from ...work import Work
-from ...work import finish
-from ...work import part
+from ...work import Progress, Work, finish, part
 from .arithmetic import PLAIN
-from .circuit import Circuit
-from .circuit import Packed
-from .contraction import Plan
-from .contraction import cheapest_plan
+from .circuit import Circuit, Packed
+from .contraction import ContractionPlan, cheapest_plan
 from .layout import Layout
 from .pacing import ITEMS
 
@@ -42,7 +36,7 @@ class States:
         """The likelihoods when nothing is known. A query changes a copy."""
 
 
-class Draft:
+class PartOutline:
     """The tables of `names`, which include their own ancestors, cut down to what is `observed`.
 
     Each variable in `weighted` adds a likelihood vector, and `joint` adds a table of ones. Their
@@ -68,15 +62,15 @@ class Draft:
         self.scopes = [tuple([number[v] for v in scope if v in number]) for scope in scopes]
         self.sizes = [len(states.of[name]) for name in free]
 
-    def plan(self) -> Plan | None:
+    def plan(self) -> ContractionPlan | None:
         return finish(self.plan_work())
 
-    def plan_work(self, quick: bool = False) -> Work[Plan | None]:
+    def plan_work(self, quick: bool = False) -> Work[ContractionPlan | None]:
         if len(self.names) > ITEMS:  # Making the draft was a stretch of its own.
             yield Progress(0)
         return (yield from cheapest_plan(self.scopes, self.sizes, quick))
 
-    def compile(self, plan: Plan) -> Work["Part"]:
+    def compile(self, plan: ContractionPlan) -> Work["Part"]:
         layout = yield from Layout(plan, fixed=len(self.names)).build()
         if len(self.names) > ITEMS:
             yield Progress(1, layout.positions_bytes)
@@ -86,7 +80,7 @@ class Draft:
 class Part:
     """A draft with its plan compiled."""
 
-    def __init__(self, draft: Draft, circuit: Circuit, cost: float) -> None:
+    def __init__(self, draft: PartOutline, circuit: Circuit, cost: float) -> None:
         self._names, self._observed, self._circuit = draft.names, draft.observed, circuit
         self.cost, self.footprint = cost, circuit.footprint
         self._joint = None if draft.joint is None else [draft.sizes[v] for v in draft.scopes[-1]]

@@ -7,15 +7,15 @@ from functools import partial
 import numpy as np
 
 from ...model.nodes import Array
-from .arithmetic import Arithmetic
-from .arithmetic import matmul_effort
-from .steps import Constants
-from .steps import Step
+from .arithmetic import Arithmetic, matmul_effort
+from .steps import CircuitStep, Constants
 
 Piece = Callable[[], object]
 
 
-def pieces_of(step: Step, memory: Array, constants: Constants, how: Arithmetic) -> list[Piece]:
+def pieces_of(
+    step: CircuitStep, memory: Array, constants: Constants, how: Arithmetic
+) -> list[Piece]:
     """Calls that do `step` when made in order.
 
     The step runs on an arithmetic that only notes each operation. That is enough, because a step

@@ -13,18 +13,11 @@ from collections.abc import Callable, Collection, Hashable
 from typing import NamedTuple
 
 from ...caching import Recent
-from ...model.network import Network
-from ...model.network import per_structure
-from ...work import Progress
-from ...work import Work
-from ...work import part
-from .contraction import PLANNING_COST
-from .contraction import Plan
-from .pacing import ITEMS
-from .pacing import one_of_many
-from .parts import Draft
-from .parts import Part
-from .parts import States
+from ...model.network import Network, per_structure
+from ...work import Progress, Work, part
+from .contraction import PLANNING_COST, ContractionPlan
+from .pacing import ITEMS, one_of_many
+from .parts import Part, PartOutline, States
 
 Leaves = tuple[str, ...]
 
@@ -51,8 +44,8 @@ _memo_of = per_structure(_Memo)
 
 
 class _Planned(NamedTuple):
-    draft: Draft
-    plan: Plan | None
+    draft: PartOutline
+    plan: ContractionPlan | None
 
 
 def whole_part(net: Network) -> Work[Part | None]:
@@ -111,7 +104,7 @@ def _keep(known: Recent[Hashable, list[Part]], key: Hashable, parts: list[Part])
     return known.keep(key, parts, sum(each.footprint for each in parts))
 
 
-def _cost(plan: Plan | Part | None) -> float:
+def _cost(plan: ContractionPlan | Part | None) -> float:
     return math.inf if plan is None else plan.cost
 
 
@@ -122,10 +115,10 @@ def _single(
     weighted: Collection[str],
     joint: tuple[str, ...] | None = None,
 ) -> Work[list[Part]]:
-    """The one part of a Draft with these arguments, if it fits."""
+    """The one part of an outline with these arguments, if it fits."""
     if len(names) > ITEMS:
         yield Progress(0)
-    draft = Draft(states, names, observed, weighted, joint)
+    draft = PartOutline(states, names, observed, weighted, joint)
     plan = yield from part(draft.plan_work(), 0, 0.7)
     return [(yield from part(draft.compile(plan), 0.7, 1))] if plan else []
 
@@ -142,7 +135,7 @@ def _cover(
             return known
         yield Progress(0)
         names = graph.ancestors([*leaves, *hard, *soft])
-        draft = Draft(states, names, hard, names)
+        draft = PartOutline(states, names, hard, names)
         plan = yield from draft.plan_work(quick=len(leaves) > 1)
         return latest.keep(leaves, _Planned(draft, plan))
 
@@ -162,7 +155,7 @@ def _cover(
 
 def _split(
     leaves: Leaves, planned: Callable[[Leaves], Work[_Planned]], budget: float
-) -> Work[list[tuple[Draft, Plan]]]:
+) -> Work[list[tuple[PartOutline, ContractionPlan]]]:
     """Halve the leaves until the ancestors of each group are cheap, or `budget` is spent.
 
     Every leaf ties its parents together, so two halves may cost far less than their union.

@@ -6,30 +6,25 @@ from functools import partial
 
 import numpy as np
 
-from ...errors import ImpossibleEvidence
-from ...errors import TooLarge
-from ...model.evidence import Evidence
-from ...model.evidence import Findings
+from ...errors import ImpossibleEvidence, TooLarge
 from ...factors.factor import Factor
 from ...limits import MAX_QUERY_BYTES
-from ...names import Names
-from ...model.network import Network
-from ...model.network import require_network
+from ...model.evidence import Evidence, Findings
+from ...model.network import Network, require_network
 from ...model.nodes import Array
-from ...work import Progress
-from ...work import Work
-from ...work import finish
-from ...work import part
+from ...names import Names
+from ...work import Progress, Work, finish, part
 from .arithmetic import PLAIN
 from .circuit import SMALLEST
 from .conflict import impossible
-from .parts import Part
-from .parts import States
-from .planner import part_for_joint
-from .planner import part_for_total
-from .planner import parts_for_posteriors
-from .planner import ready_for_posteriors
-from .planner import states_of
+from .parts import Part, States
+from .planner import (
+    part_for_joint,
+    part_for_total,
+    parts_for_posteriors,
+    ready_for_posteriors,
+    states_of,
+)
 from .steps import Positions
 
 Interventions = Mapping[str, str]

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...model.nodes import Array
-from .arithmetic import Arithmetic
-from .arithmetic import matmul_effort
+from .arithmetic import Arithmetic, matmul_effort
 
 Positions = NDArray[np.intp]
 Constants = Mapping[int, Array]
@@ -110,4 +109,4 @@ class ProductDerivatives(NamedTuple):
             how.matmul(left.read(memory, constants), above, by_right.read(memory, constants))
 
 
-Step = Batch | Product | ProductDerivatives
+CircuitStep = Batch | Product | ProductDerivatives

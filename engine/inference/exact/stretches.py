@@ -9,29 +9,25 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.nodes import Array
-from ...work import Progress
-from ...work import Work
-from ...work import part
-from .arithmetic import PLAIN
-from .arithmetic import Arithmetic
-from .arithmetic import safe_to_multiply
+from ...work import Progress, Work, part
+from .arithmetic import PLAIN, Arithmetic, safe_to_multiply
 from .pacing import Pace
-from .pieces import copies
-from .pieces import pieces_of
-from .steps import Constants
-from .steps import Step
+from .pieces import copies, pieces_of
+from .steps import CircuitStep, Constants
 
 
 class Schedule(NamedTuple):
     """The steps of a sweep, the effort of each, and the effort of all."""
 
-    steps: list[Step]
+    steps: list[CircuitStep]
     efforts: list[int]
     effort: int
 
 
 @np.errstate(all="ignore")
-def run_steps(steps: list[Step], memory: Array, constants: Constants, how: Arithmetic) -> None:
+def run_steps(
+    steps: list[CircuitStep], memory: Array, constants: Constants, how: Arithmetic
+) -> None:
     for step in steps:
         step.run(memory, constants, how)
 
@@ -41,7 +37,7 @@ def in_stretches(
 ) -> Work[None]:
     """Short steps run several to a stretch, and a long one takes several stretches."""
     pace, done = Pace(how.stretch), 0
-    waiting: list[Step] = []
+    waiting: list[CircuitStep] = []
     for step, effort in zip(schedule.steps, schedule.efforts, strict=True):
         if pace.due(effort):
             run_steps(waiting, memory, constants, how)
@@ -57,7 +53,7 @@ def in_stretches(
 
 
 def _in_pieces(
-    step: Step, memory: Array, constants: Constants, how: Arithmetic, held: int
+    step: CircuitStep, memory: Array, constants: Constants, how: Arithmetic, held: int
 ) -> Work[None]:
     with np.errstate(all="ignore"):
         pieces = pieces_of(step, memory, constants, how)

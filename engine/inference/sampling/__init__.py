@@ -1,13 +1,9 @@
 """Approximate inference by sampling. docs/sampling.md says how each method works."""
 
-from .arguments import METHODS
-from .arguments import Method
-from .arguments import ProposalName
+from .arguments import METHODS, Method, ProposalName
 from .forward import prior_samples
-from .result import Estimate
-from .result import NothingKept
-from .run import estimate
-from .run import estimates
+from .result import Estimate, NothingKept
+from .run import estimate, estimates
 from .walk import walk
 
 __all__ = [

@@ -13,15 +13,9 @@ import numpy as np
 
 from ...factors.factor import Factor
 from ...model.nodes import Array
-from ..exact.ordering import Heuristic
-from ..exact.ordering import greedy_order
-from .problem import Problem
-from .tables import Draw
-from .tables import Random
-from .tables import States
-from .tables import choose
-from .tables import normalise
-from .tables import table_rows
+from ..exact.ordering import Heuristic, greedy_order
+from .problem import SamplingProblem
+from .tables import Draw, Random, States, choose, normalise, table_rows
 
 TIGHT = math.log(200)
 """A variable whose tables can sway it by more than these odds is slow to move alone."""
@@ -38,7 +32,7 @@ class Block:
     Every table keeps its axes in that order, followed by one axis for the chains.
     """
 
-    def __init__(self, problem: Problem, order: Sequence[str]) -> None:
+    def __init__(self, problem: SamplingProblem, order: Sequence[str]) -> None:
         self.problem, self.names = problem, tuple(order)
         rank = {name: rank for rank, name in enumerate(order)}
         tables: list[list[Factor]] = [[] for _ in order]
@@ -84,7 +78,7 @@ class Block:
 class SmallBlock(Block):
     """A block with so few neighbours that its conditionals are worked out once for all."""
 
-    def __init__(self, problem: Problem, names: Collection[str]) -> None:
+    def __init__(self, problem: SamplingProblem, names: Collection[str]) -> None:
         super().__init__(problem, order_within(problem, names, math.inf) or ())
         near = {v for f in problem.posterior_factors if set(f.scope) & set(names) for v in f.scope}
         given = [name for name in problem.relevant if name in near and name not in names]
@@ -104,7 +98,7 @@ class _Bucket:
 
     def __init__(
         self,
-        problem: Problem,
+        problem: SamplingProblem,
         rank: Mapping[str, int],
         factors: Sequence[Factor],
         senders: Sequence["_Bucket"],
@@ -140,7 +134,9 @@ class _Bucket:
         return product
 
 
-def order_within(problem: Problem, names: Collection[str], entries: float) -> list[str] | None:
+def order_within(
+    problem: SamplingProblem, names: Collection[str], entries: float
+) -> list[str] | None:
     """An order for the block `names` whose tables hold at most `entries` in all, if any is seen."""
     inside = set(names)
     scopes = [[name for name in f.scope if name in inside] for f in problem.posterior_factors]
@@ -159,7 +155,7 @@ def order_within(problem: Problem, names: Collection[str], entries: float) -> li
     return best
 
 
-def tight_groups(problem: Problem) -> list[set[str]]:
+def tight_groups(problem: SamplingProblem) -> list[set[str]]:
     """Variables tied by zeros or long odds. Since every zero falls inside one group, a chain
     that redraws each group whole can reach every possible state."""
     shared = [factor for factor in problem.posterior_factors if len(factor.scope) > 1]
@@ -172,7 +168,7 @@ def tight_groups(problem: Problem) -> list[set[str]]:
     return groups
 
 
-def overlapping_orders(problem: Problem, entries: int, least: int) -> list[list[str]]:
+def overlapping_orders(problem: SamplingProblem, entries: int, least: int) -> list[list[str]]:
     """At `least` so many large blocks that cover the relevant variables, no table over `entries`.
 
     Each leaves out those that the earlier ones held most often, so that the seams move about.
@@ -184,7 +180,7 @@ def overlapping_orders(problem: Problem, entries: int, least: int) -> list[list[
     return orders
 
 
-def _narrow_order(problem: Problem, entries: int, times_in: Counter[str]) -> list[str]:
+def _narrow_order(problem: SamplingProblem, entries: int, times_in: Counter[str]) -> list[str]:
     """Eliminate by least degree; where a table would be too large, leave a variable outside."""
     sizes, row = problem.layout.sizes, problem.row
     scope_of: dict[str, set[str]] = {name: set() for name in problem.relevant}

@@ -7,11 +7,7 @@ import numpy as np
 from ...model.nodes import Array
 from .problem import Layout
 from .tables import States
-from .tally import Z_95
-from .tally import Batch
-from .tally import Summary
-from .tally import score_interval
-from .tally import state_numbers
+from .tally import Z_95, Batch, Summary, score_interval, state_numbers
 
 STUCK_R_HAT = 1.5
 """Past this, chains differ more from each other than each does along its own length."""

@@ -8,9 +8,7 @@ import numpy as np
 from .chain_tally import ChainTally
 from .kernels import Kernel
 from .proposals import flattened
-from .tables import Random
-from .tables import States
-from .tables import possible
+from .tables import Random, States, possible
 from .tally import Batch
 
 SCOUTS = 16

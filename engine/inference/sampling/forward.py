@@ -1,34 +1,28 @@
 """Samplers that draw each sample afresh, parents before children."""
 
 from collections.abc import Iterator, Mapping
-from ...caching import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...caching import cached_property
 from ...errors import TooLarge
 from ...limits import MAX_QUERY_BYTES
 from ...model.network import Network
 from ...model.nodes import Array
-from .arguments import checked_count
-from .arguments import seeded
+from .arguments import checked_count, seeded
 from .packing import packing
-from .problem import Problem
-from .proposals import Proposal
-from .proposals import look_ahead
-from .tables import FORBIDDEN
-from .tables import Random
-from .tables import States
-from .tables import possible
-from .tally import Batch
-from .tally import WeightedTally
+from .problem import SamplingProblem
+from .proposals import Proposal, look_ahead
+from .tables import FORBIDDEN, Random, States, possible
+from .tally import Batch, WeightedTally
 
 
 def prior_samples(
     net: Network, samples: int, seed: int = 0, do: Mapping[str, str] | None = None
 ) -> States:
     """Samples of the joint as state positions: a row a sample, a column a variable of `net`."""
-    problem, random = Problem(net, do=do), seeded(seed)
+    problem, random = SamplingProblem(net, do=do), seeded(seed)
     samples, layout = checked_count(samples), problem.layout
     if samples * len(net) * layout.dtype.itemsize > MAX_QUERY_BYTES:
         raise TooLarge(f"{samples:,} samples of {len(net):,} variables would take more than 2 GB.")
@@ -43,7 +37,7 @@ def prior_samples(
 class ForwardSampler:
     """Independent samples, each with a weight."""
 
-    def __init__(self, problem: Problem, samples: int, random: Random) -> None:
+    def __init__(self, problem: SamplingProblem, samples: int, random: Random) -> None:
         self.problem, self.samples, self.random = problem, samples, random
         self.tally = WeightedTally(packing(problem.net), self.heavy_log_weight)
 
@@ -66,7 +60,9 @@ class Rejection(ForwardSampler):
     With `early`, a sample is abandoned at its first disagreement; without, it is prior sampling.
     """
 
-    def __init__(self, problem: Problem, samples: int, random: Random, *, early: bool) -> None:
+    def __init__(
+        self, problem: SamplingProblem, samples: int, random: Random, *, early: bool
+    ) -> None:
         super().__init__(problem, samples, random)
         self.early, self.observed = early, set(problem.findings.names)
         order = problem.net.graph.topological_order
@@ -90,7 +86,9 @@ class Rejection(ForwardSampler):
         return Batch(count, states, numbers)
 
 
-def agreement(problem: Problem, name: str, states: States, random: Random) -> NDArray[np.bool_]:
+def agreement(
+    problem: SamplingProblem, name: str, states: States, random: Random
+) -> NDArray[np.bool_]:
     """Which samples pass the finding on `name`. A soft one is passed by chance."""
     drawn = states[problem.row[name]]
     if name in problem.findings.hard:
@@ -102,7 +100,9 @@ def agreement(problem: Problem, name: str, states: States, random: Random) -> ND
 class Importance(ForwardSampler):
     """Fixes the evidence, draws the rest from a proposal, and weighs."""
 
-    def __init__(self, problem: Problem, samples: int, random: Random, proposal: Proposal) -> None:
+    def __init__(
+        self, problem: SamplingProblem, samples: int, random: Random, proposal: Proposal
+    ) -> None:
         super().__init__(problem, samples, random)
         self.proposal, self.barren = proposal, problem.draws(problem.barren)
 

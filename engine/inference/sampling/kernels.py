@@ -3,27 +3,16 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from ...caching import cached_property
 
 import numpy as np
 
+from ...caching import cached_property
 from ...model.nodes import Array
-from .blocks import Block
-from .blocks import SmallBlock
-from .blocks import order_within
-from .blocks import overlapping_orders
-from .blocks import tight_groups
-from .problem import Problem
-from .proposals import Proposal
-from .proposals import look_ahead
-from .sites import Flip
-from .sites import Resample
-from .sites import accepted
-from .sites import site_moves
-from .tables import Draw
-from .tables import Random
-from .tables import States
-from .tables import possible
+from .blocks import Block, SmallBlock, order_within, overlapping_orders, tight_groups
+from .problem import SamplingProblem
+from .proposals import Proposal, look_ahead
+from .sites import Flip, Resample, accepted, site_moves
+from .tables import Draw, Random, States, possible
 
 TEXTBOOK_ENTRIES = 2**12
 """With a joint this small, Gibbs stays as near the textbook as is safe: its blocks are minimal."""
@@ -64,7 +53,7 @@ Move = Resample | Flip | Block | Jump
 class Kernel:
     """A sweep makes all `moves` and one of `in_turn`; the variables of `then` are drawn after."""
 
-    problem: Problem
+    problem: SamplingProblem
     moves: Sequence[Move]
     then: Sequence[Draw]
     in_turn: Sequence[Block] = ()
@@ -84,19 +73,19 @@ class Kernel:
         return next(jumps, None) or look_ahead(self.problem)
 
 
-def single_site(problem: Problem) -> Kernel:
+def single_site(problem: SamplingProblem) -> Kernel:
     """The textbook's Gibbs sampler. Zeros can shut it in."""
     moves = site_moves(Resample, problem, problem.log_factors(problem.free), problem.free)
     return Kernel(problem, moves, (), one_start=True)
 
 
-def metropolis(problem: Problem) -> Kernel:
+def metropolis(problem: SamplingProblem) -> Kernel:
     flips = site_moves(Flip, problem, problem.posterior_factors, problem.relevant)
     moves = [Jump(look_ahead(problem)), *flips] if flips else []
     return Kernel(problem, moves, problem.draws(problem.barren))
 
 
-def blocked(problem: Problem) -> Kernel:
+def blocked(problem: SamplingProblem) -> Kernel:
     """Gibbs sampling in blocks: the smallest that are safe, or else the largest that fit."""
     factors, relevant = problem.posterior_factors, problem.relevant
     barren = problem.draws(problem.barren)
@@ -115,7 +104,7 @@ def blocked(problem: Problem) -> Kernel:
     return _wide(problem, barren)
 
 
-def _wide(problem: Problem, barren: Sequence[Draw]) -> Kernel:
+def _wide(problem: SamplingProblem, barren: Sequence[Draw]) -> Kernel:
     """For a network that no one block can hold. Zeros call for many wide blocks; without them,
     a few narrow ones mix well enough and cost less."""
     factors, relevant = problem.posterior_factors, problem.relevant

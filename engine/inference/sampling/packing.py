@@ -7,8 +7,7 @@ import math
 
 import numpy as np
 
-from ...model.network import Network
-from ...model.network import per_structure
+from ...model.network import Network, per_structure
 from ...model.nodes import Array
 from .tables import States
 

@@ -1,21 +1,14 @@
 """A network and its evidence, in the form that every sampler works on."""
 
 from collections.abc import Iterable, Mapping
-from ...caching import cached_property
 
 import numpy as np
 
-from ...model.evidence import Evidence
-from ...model.evidence import Findings
+from ...caching import cached_property
 from ...factors.factor import Factor
-from ...model.network import Network
-from ...model.network import per_network
-from ...model.network import per_structure
-from ...model.network import require_network
-from .tables import Draw
-from .tables import Stack
-from .tables import States
-from .tables import log
+from ...model.evidence import Evidence, Findings
+from ...model.network import Network, per_network, per_structure, require_network
+from .tables import Draw, Stack, States, log
 
 CELLS_IN_BATCH = 2**23
 
@@ -44,7 +37,7 @@ def _own_draws(net: Network) -> dict[str, Draw]:
     return {}
 
 
-class Problem:
+class SamplingProblem:
     """What is to be sampled.
 
     Each variable is `fixed`, `relevant` (a finding lies at or below it) or `barren`. Evidence

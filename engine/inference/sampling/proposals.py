@@ -6,19 +6,14 @@ uses the network's own tables, and the best Q is the posterior itself, whose wei
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from ...caching import cached_property
 
 import numpy as np
 
+from ...caching import cached_property
 from ...factors.factor import Factor
 from ...model.nodes import Array
-from .problem import Problem
-from .tables import Draw
-from .tables import Random
-from .tables import States
-from .tables import log
-from .tables import normalise
-from .tables import possible
+from .problem import SamplingProblem
+from .tables import Draw, Random, States, log, normalise, possible
 
 LOOK_AHEAD_ENTRIES = 2**21
 """About what the look-ahead's tables may hold in all, before it approximates."""
@@ -27,7 +22,7 @@ LOOK_AHEAD_ENTRIES = 2**21
 class Proposal:
     """Draws some variables from `tables` in place of their own."""
 
-    def __init__(self, problem: Problem, tables: Sequence[Factor] | None = None) -> None:
+    def __init__(self, problem: SamplingProblem, tables: Sequence[Factor] | None = None) -> None:
         self.problem = problem
         if tables is None:
             self.draws = problem.draws(problem.relevant)
@@ -52,7 +47,7 @@ class Proposal:
         return states, self.log_weights(states)
 
 
-def flattened(problem: Problem, names: Iterable[str], power: float) -> Proposal:
+def flattened(problem: SamplingProblem, names: Iterable[str], power: float) -> Proposal:
     """Each table raised to a power below one, so that rare states come up more often."""
     tables = []
     for table in map(problem.log_table, names):
@@ -68,7 +63,7 @@ class _LookAhead:
     is averaged over some of its variables, each of which gets a message of its own instead.
     """
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: SamplingProblem) -> None:
         self.problem = problem
         self.rank = {name: rank for rank, name in enumerate(problem.relevant)}
         self.inbox: dict[str, list[Factor]] = {name: [] for name in problem.relevant}
@@ -117,11 +112,11 @@ def _log_average(factor: Factor, priors: Iterable[Factor]) -> Factor:
     return factor
 
 
-def look_ahead(problem: Problem) -> Proposal:
+def look_ahead(problem: SamplingProblem) -> Proposal:
     return Proposal(problem, _LookAhead(problem).tables)
 
 
-PROPOSALS: dict[str, Callable[[Problem], Proposal]] = {
+PROPOSALS: dict[str, Callable[[SamplingProblem], Proposal]] = {
     "look-ahead": look_ahead,
     "flattened": lambda problem: flattened(problem, problem.relevant, 0.5),
     "uniform": lambda problem: flattened(problem, problem.relevant, 0),
@@ -129,6 +124,6 @@ PROPOSALS: dict[str, Callable[[Problem], Proposal]] = {
 }
 
 
-def proposal_for(problem: Problem, method: str, name: str) -> Proposal:
+def proposal_for(problem: SamplingProblem, method: str, name: str) -> Proposal:
     """The proposal of a forward method. Only importance sampling has a choice."""
     return PROPOSALS[name if method == "importance" else "prior"](problem)

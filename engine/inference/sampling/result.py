@@ -5,15 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...errors import EngineError
-from ...errors import InvalidQuery
+from ...errors import EngineError, InvalidQuery
 from ...model.nodes import Array
-from .chain_tally import STUCK_R_HAT
-from .chain_tally import ChainSummary
-from .problem import Problem
+from .chain_tally import STUCK_R_HAT, ChainSummary
+from .problem import SamplingProblem
 from .tables import States
-from .tally import Summary
-from .tally import WeightedSummary
+from .tally import Summary, WeightedSummary
 
 
 class NothingKept(EngineError):
@@ -33,7 +30,7 @@ class Estimate(Mapping[str, Mapping[str, float]]):
     requested: int
     seconds: float
     """The time that those samples took, preparation and burn-in included."""
-    _problem: Problem
+    _problem: SamplingProblem
     _summary: Summary | None
 
     @property

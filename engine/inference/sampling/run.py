@@ -11,15 +11,11 @@ from ...errors import TooLarge
 from ...model.evidence import Evidence
 from ...model.network import Network
 from ..exact import posteriors
-from .arguments import check_method
-from .arguments import checked_count
-from .arguments import seeded
+from .arguments import check_method, checked_count, seeded
 from .chains import Chains
-from .forward import ForwardSampler
-from .forward import Importance
-from .forward import Rejection
+from .forward import ForwardSampler, Importance, Rejection
 from .kernels import KERNELS
-from .problem import Problem
+from .problem import SamplingProblem
 from .proposals import proposal_for
 from .result import Estimate
 from .tables import Random
@@ -66,11 +62,13 @@ def estimates(
     It reports after every batch, and at five counts in each power of ten.
     """
     check_method(method, proposal)
-    return _run(Problem(net, evidence, do), method, checked_count(samples), seeded(seed), proposal)
+    return _run(
+        SamplingProblem(net, evidence, do), method, checked_count(samples), seeded(seed), proposal
+    )
 
 
 def _sampler(
-    problem: Problem, method: str, samples: int, random: Random, proposal: str
+    problem: SamplingProblem, method: str, samples: int, random: Random, proposal: str
 ) -> ForwardSampler | Chains:
     if method in KERNELS:
         return Chains(KERNELS[method](problem), samples, random)
@@ -80,7 +78,7 @@ def _sampler(
 
 
 def _run(
-    problem: Problem, method: str, samples: int, random: Random, proposal: str
+    problem: SamplingProblem, method: str, samples: int, random: Random, proposal: str
 ) -> Iterator[Estimate]:
     began = _clock()
     sampler = _sampler(problem, method, samples, random, proposal)

@@ -9,13 +9,8 @@ from numpy.typing import NDArray
 
 from ...factors.factor import Factor
 from ...model.nodes import Array
-from .problem import Problem
-from .tables import Random
-from .tables import Stack
-from .tables import States
-from .tables import choose
-from .tables import entries
-from .tables import normalise
+from .problem import SamplingProblem
+from .tables import Random, Stack, States, choose, entries, normalise
 
 _SITES_IN_CACHE = 128
 
@@ -24,7 +19,11 @@ class Sites:
     """Variables of one size that share no table, so that all can move at once."""
 
     def __init__(
-        self, problem: Problem, stack: Stack, tables_of: dict[str, list[int]], names: Sequence[str]
+        self,
+        problem: SamplingProblem,
+        stack: Stack,
+        tables_of: dict[str, list[int]],
+        names: Sequence[str],
     ) -> None:
         self.names = tuple(names)
         self.rows = np.array([problem.row[name] for name in names])
@@ -75,7 +74,10 @@ def accepted(log_ratio: Array, random: Random) -> NDArray[np.bool_]:
 
 
 def site_moves(
-    kind: type[Resample | Flip], problem: Problem, factors: Sequence[Factor], names: Sequence[str]
+    kind: type[Resample | Flip],
+    problem: SamplingProblem,
+    factors: Sequence[Factor],
+    names: Sequence[str],
 ) -> list[Resample | Flip]:
     """Moves that visit each of `names` once, found by colouring the moral graph."""
     tables_of = tables_by_variable(factors)

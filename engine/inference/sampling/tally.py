@@ -10,9 +10,7 @@ from numpy.typing import NDArray
 
 from ...model.nodes import Array
 from .packing import Packing
-from .tables import CELLS_IN_CACHE
-from .tables import FORBIDDEN
-from .tables import States
+from .tables import CELLS_IN_CACHE, FORBIDDEN, States
 
 Z_95 = 1.959964
 WEIGHTS_REMEMBERED = 2_000

@@ -5,35 +5,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from ...model.evidence import Evidence
 from ...factors.factor import Factor
+from ...model.evidence import Evidence
 from ...model.network import Network
-from .arguments import check_method
-from .arguments import seeded
+from .arguments import check_method, seeded
 from .blocks import Block
 from .chains import first_states
-from .events import Checked
-from .events import Drawn
-from .events import Event
-from .events import Proposed
-from .events import Resampled
-from .events import Started
-from .events import Weighed
-from .events import World
+from .events import Checked, Drawn, Event, Proposed, Resampled, Started, Weighed, World
 from .forward import agreement
-from .kernels import KERNELS
-from .kernels import Jump
-from .kernels import Kernel
-from .kernels import Move
-from .problem import Problem
-from .proposals import Proposal
-from .proposals import proposal_for
-from .sites import Flip
-from .sites import accepted
-from .tables import Draw
-from .tables import Random
-from .tables import normalise
-from .tables import possible
+from .kernels import KERNELS, Jump, Kernel, Move
+from .problem import SamplingProblem
+from .proposals import Proposal, proposal_for
+from .sites import Flip, accepted
+from .tables import Draw, Random, normalise, possible
 
 
 def walk(
@@ -47,7 +31,7 @@ def walk(
 ) -> Iterator[tuple[Event, ...]]:
     """The events of one sample after another, without end. For a chain, a sample is a sweep."""
     check_method(method, proposal)
-    problem = Problem(net, evidence, do)
+    problem = SamplingProblem(net, evidence, do)
     walker = _Walker(problem, seeded(seed))
     if method in KERNELS:
         return walker.sweeps(KERNELS[method](problem))
@@ -58,7 +42,7 @@ def walk(
 
 
 class _Walker:
-    def __init__(self, problem: Problem, random: Random) -> None:
+    def __init__(self, problem: SamplingProblem, random: Random) -> None:
         self.problem, self.random, self.graph = problem, random, problem.net.graph
         self.states = problem.blank(1)
         self.in_chain = problem.ancestors

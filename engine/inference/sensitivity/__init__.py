@@ -3,12 +3,8 @@
 When a probability changes, the rest of its row is scaled to keep the sum at one.
 """
 
-from .curves import Curve
-from .curves import Sweep
-from .curves import Switch
+from .curves import Curve, Sweep, Switch
 from .entries import Entry
-from .slopes import Slope
-from .slopes import belief_slopes
-from .slopes import utility_slopes
+from .slopes import Slope, belief_slopes, utility_slopes
 
 __all__ = ["Curve", "Entry", "Slope", "Sweep", "Switch", "belief_slopes", "utility_slopes"]

@@ -17,15 +17,11 @@ from numpy.typing import ArrayLike
 
 from ...model.evidence import Evidence
 from ...model.network import Network
-from ...model.nodes import Array
-from ...model.nodes import Node
-from ..decisions import Policy
-from ..decisions import Rule
-from ..decisions import best_policy
+from ...model.nodes import Array, Node
+from ..decisions import Policy, Rule, best_policy
 from ..decisions.plan import plan_for
 from ..decisions.problem import utilities_of
-from ..exact import joint_posterior
-from ..exact import log_evidence
+from ..exact import joint_posterior, log_evidence
 from .entries import Entry
 
 MOST_POLICIES = 24

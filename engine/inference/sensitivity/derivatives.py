@@ -5,14 +5,12 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from ...errors import TooLarge
-from ...model.evidence import Evidence
-from ...model.evidence import Findings
-from ...model.evidence import likelihood
+from ...model.evidence import Evidence, Findings, likelihood
 from ...model.network import Network
 from ...model.nodes import Array
 from ..exact.arithmetic import LOGARITHMS
 from ..exact.circuit import Circuit
-from ..exact.parts import Draft
+from ..exact.parts import PartOutline
 from ..exact.planner import states_of
 
 BUDGET = 5e8
@@ -27,7 +25,7 @@ class Derivatives(Circuit):
         hard = Findings.of(net, evidence).hard
         observed = {name: state for name, state in hard.items() if name not in asked}
         names = net.graph.ancestors([*asked, *evidence])
-        draft = Draft(states_of(net), names, observed, names)
+        draft = PartOutline(states_of(net), names, observed, names)
         plan = draft.plan()
         if plan is None or 2 * len(asked) * (plan.cost + _TABLE_COST * len(names)) > BUDGET:
             raise TooLarge(

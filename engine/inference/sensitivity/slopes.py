@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.evidence import Evidence
-from ...model.evidence import likelihood
+from ...model.evidence import Evidence, likelihood
 from ...model.network import Network
 from ...model.nodes import Array
 from ..decisions import Policy
@@ -15,8 +14,7 @@ from ..decisions.problem import utilities_of
 from ..decisions.worth import with_lotteries
 from ..exact import joint_posterior
 from .derivatives import Derivatives
-from .entries import Entry
-from .entries import utility_span
+from .entries import Entry, utility_span
 
 _NOISE = 1e-11
 """A difference this small beside its terms is rounding error."""
@@ -49,7 +47,7 @@ def utility_slopes(policy: Policy, count: int = 10) -> list[Slope]:
     net, problem = policy.problem.net, policy.problem
     stakes = {name: ("best", float(np.ptp(net[name].table))) for name in utilities_of(net)}
     found = _slopes(with_lotteries(net, policy.network), problem.evidence, stakes)
-    slopes = {n: found[n] for n in found if net[n].kind == "chance" and n not in problem.forced}
+    slopes = {n: found[n] for n in found if net[n].random and n not in problem.forced}
     if any(revealed for revealed, _ in problem.stages):
         # Moving a 0 or a 1 lets new cases arise, for which no best action has been found.
         slopes = {n: found[n] * ((net[n].table > 0) & (net[n].table < 1)) for n in slopes}

@@ -1,46 +1,53 @@
-// The entry point. Streamlit calls `receive` with each new payload; all state lives in modules,
-// so the canvas outlasts reruns and page switches.
+// Mounts the board outside Streamlit's element tree, so that it outlasts reruns and page switches.
 
-import { Board } from "./board.js";
-import * as channel from "./channel/channel.js";
-import { withoutDelay } from "./channel/shortcuts.js";
-import { html } from "./dom.js";
-import { guardDoubleClicks } from "./input/clicks.js";
-import { listenForKeys } from "./input/keys.js";
-import { listenToPanel } from "./input/panel.js";
-import { showTable } from "./table/grid.js";
-
-await Promise.all([
-  ...["theme", "page", "panel", "canvas", "table", "teaching", "factors", "decisions"].map(
-    loadStyles,
-  ),
-  document.fonts.load('600 16px "Source Sans"'),
-]);
-
-const board = new Board();
-guardDoubleClicks();
-listenForKeys(board);
-listenToPanel(board);
-channel.onPreview((payload) => board.show(payload));
-
-/** @param {string} name */
-function loadStyles(name) {
-  const href = new URL(`styles/${name}.css`, import.meta.url).href;
-  const link = html("link", { rel: "stylesheet", href });
-  document.head.append(link);
-  return new Promise((resolve) => (link.onload = link.onerror = resolve));
-}
+import { diagramView } from "./diagram.js";
+import { ComponentTransport } from "./transport.js";
 
 /**
- * @param {{data: Uint8Array, parentElement: HTMLElement,
- *   setStateValue: (name: string, value: unknown) => void}} component
+ * Addresses from hosts/streamlit/component.py, relative to the app's.
+ * @typedef {Record<"web" | "plotly" | "katex" | "agraph", string> &
+ *   {colours: Record<string, string>, sharedHost: string | null}} Settings
  */
-export function receive({ data, parentElement, setStateValue }) {
-  const payload = JSON.parse(new TextDecoder().decode(data));
-  if (payload.table) showTable(parentElement, payload.table, payload.acknowledged);
-  else if (
-    channel.accept(payload, (message) => withoutDelay(() => setStateValue("message", message)))
-  ) {
-    board.show(payload);
-  }
+
+/** Returns what to call with each new state of the component. @param {Settings} settings @param {URL} base */
+export async function start(settings, base) {
+  const at = (/** @type {string} */ path) => new URL(path, base).href;
+  /** @type {typeof import("../../../web/mount.js")} */
+  const { mount, loadStyles } = await import(at(settings.web));
+  await loadStyles(new URL("streamlit.css", import.meta.url));
+  const element = document.createElement("div");
+  const transport = new ComponentTransport();
+  /** @type {Promise<unknown> | undefined} */
+  let plotly;
+  await mount(element, transport, {
+    wholePage: true,
+    address: () => reachable(settings.sharedHost, base),
+    plotly: () =>
+      (plotly ??= script(at(settings.plotly)).then(() => Reflect.get(window, "Plotly"))),
+    katex: async () => (await import(at(settings.katex))).default,
+    DiagramView: diagramView(at(settings.agraph), settings.colours),
+  });
+  /** @param {{data: Uint8Array, setStateValue: (name: string, value: unknown) => void}} component */
+  return ({ data, setStateValue }) => {
+    // Streamlit's root carries the theme.
+    if (!element.isConnected) document.querySelector(".stApp")?.append(element);
+    transport.receive(JSON.parse(new TextDecoder().decode(data)), setStateValue);
+  };
+}
+
+/** @param {string} src */
+function script(src) {
+  return new Promise((onload, onerror) =>
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })),
+  );
+}
+
+/** A link that says localhost opens nothing on a student's computer. @param {string | null} sharedHost @param {URL} base */
+function reachable(sharedHost, base) {
+  const address = new URL(location.pathname, location.href);
+  // Streamlit drops the slash after a proxy's prefix, and the page needs it.
+  if (`${address.pathname}/` === base.pathname) address.pathname = base.pathname;
+  const local = ["localhost", "127.0.0.1", "[::1]"].includes(address.hostname);
+  if (sharedHost && local) address.hostname = sharedHost;
+  return address.href;
 }

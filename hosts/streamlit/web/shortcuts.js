@@ -1,6 +1,6 @@
 // Two ways round waits in Streamlit's front end, each worth about a frame. Nothing depends on them.
 
-/** @import {Payload} from "../types.js" */
+/** @import {Payload} from "../../../web/types.js" */
 
 const END = ',"end":true}';
 const LARGEST = 2_000_000;
@@ -25,15 +25,14 @@ export function withoutDelay(change) {
 /**
  * Streamlit holds each delta for 10 ms and renders the whole panel before a component hears of it.
  * This reads the payload off the socket as it arrives. It still comes the usual way afterwards.
- * @param {string} client
  * @param {(payload: Payload) => void} preview
  */
-export function listenForPreviews(client, preview) {
+export function listenForPreviews(preview) {
   /** @param {MessageEvent} event */
   function read({ data }) {
     if (!(data instanceof ArrayBuffer) || data.byteLength > LARGEST) return;
     const text = new TextDecoder().decode(data);
-    const [start, end] = [text.indexOf(`{"client":"${client}"`), text.lastIndexOf(END)];
+    const [start, end] = [text.indexOf('{"client":"'), text.lastIndexOf(END)];
     if (start >= 0 && end > start) preview(JSON.parse(text.slice(start, end + END.length)));
   }
 

@@ -5,9 +5,7 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 
-from engine import Graph
-from engine import Network
-from engine import Variable
+from engine import Graph, Network, Variable
 
 
 def confounded_graph(rng, size, most_hidden=4):

@@ -4,17 +4,9 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import InvalidQuery
-from engine import Network
-from engine import TooLarge
-from engine import verma_constraints
-from engine.causal import Projection
-from engine.causal import Undefined
-from engine.causal import ordinary_independences
-from engine.causal import search
-from engine.causal.evaluation import Evaluator
-from engine.causal.evaluation import sampled_joint
+from engine import Graph, InvalidQuery, Network, TooLarge, verma_constraints
+from engine.causal import Projection, Undefined, ordinary_independences, search
+from engine.causal.evaluation import Evaluator, sampled_joint
 from engine.causal.kernels import Kernels
 from engine.causal.tables import with_effect
 from engine.editing import add_edge

@@ -5,17 +5,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import InvalidQuery
-from engine import Network
-from engine import NotIdentifiable
-from engine import estimate
-from engine import identify
-from engine import posteriors
-from engine.causal import Probability
-from engine.causal import Product
-from engine.causal import Sum
-from engine.causal import Undefined
+from engine import Graph, InvalidQuery, Network, NotIdentifiable, estimate, identify, posteriors
+from engine.causal import Probability, Product, Sum, Undefined
 from engine.causal.adjustment import back_door_sets
 from engine.causal.identification import general_formula
 from engine.causal.notation import Latex

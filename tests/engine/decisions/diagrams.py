@@ -5,10 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from engine import Decision
-from engine import Network
-from engine import Utility
-from engine import Variable
+from engine import Decision, Network, Utility, Variable
 
 
 def wildcatter():

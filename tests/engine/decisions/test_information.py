@@ -2,15 +2,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine import Decision
-from engine import Network
-from engine import Utility
-from engine import best_policy
-from engine import posteriors
+from engine import Decision, Network, Utility, best_policy, posteriors
 from engine.inference import information
-from engine.inference.decisions.problem import Problem
-from engine.inference.information import mutual_information
-from engine.inference.information import value_of_information
+from engine.inference.decisions.problem import DecisionProblem
+from engine.inference.information import mutual_information, value_of_information
 from tests.engine.decisions.diagrams import brute_force, possible_question, wildcatter
 from tests.support import enumerate_posterior, example, random_graph, random_network
 
@@ -22,7 +17,7 @@ def deciding_now(net, evidence, do, decision):
 @pytest.mark.parametrize("seed", range(60))
 def test_information_is_worth_the_textbook_sum_and_never_less_than_nothing(seed):
     net, evidence, do = possible_question(seed, chance=4 + 3 * (seed % 2), decisions=2 - seed % 2)
-    problem = Problem.of(net, evidence, do)
+    problem = DecisionProblem.of(net, evidence, do)
     if not problem.open:
         return
     ranking, decision = value_of_information(problem), problem.open[0]
@@ -42,7 +37,7 @@ def test_all_variables_at_once_agree_with_one_at_a_time(seed):
     plain = random_network(rng, random_graph(rng, 12, 0.25), zeros=0.1)
     utility = Utility("U", ["D", "V0", "V1"], rng.normal(size=(3, *plain.shape(["V0", "V1"]))))
     net = Network([*plain.values(), Decision("D", ["a", "b", "c"], ["V2"]), utility])
-    problem = Problem.of(net, {"D": [1, seed % 2, 1]})
+    problem = DecisionProblem.of(net, {"D": [1, seed % 2, 1]})
     ranking = value_of_information(problem)
     in_turn = information._gains_in_turn(problem, list(plain), ranking.baseline)
     assert ranking.values == approx(in_turn, abs=1e-9)
@@ -50,14 +45,16 @@ def test_all_variables_at_once_agree_with_one_at_a_time(seed):
 
 
 def test_only_what_can_be_seen_before_the_decision_is_offered():
-    assert value_of_information(Problem.of(wildcatter())).values == approx({"Oil": 55 - 22.5})
-    tested = value_of_information(Problem.of(wildcatter(), {"Test": "yes"}))
+    assert value_of_information(DecisionProblem.of(wildcatter())).values == approx(
+        {"Oil": 55 - 22.5}
+    )
+    tested = value_of_information(DecisionProblem.of(wildcatter(), {"Test": "yes"}))
     assert tested.values == approx({"Oil": 35, "Result": 12.5})
 
 
 def test_variables_past_the_budget_are_named(monkeypatch):
     monkeypatch.setattr(information, "BUDGET", 0)
-    ranking = value_of_information(Problem.of(example("airport")))
+    ranking = value_of_information(DecisionProblem.of(example("airport")))
     assert (ranking.values, ranking.untried) == (approx({"Traffic": 3.2}), ("Radio",))
 
 

@@ -2,16 +2,18 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine import Decision
-from engine import ImpossibleEvidence
-from engine import InvalidNetwork
-from engine import InvalidQuery
-from engine import Network
-from engine import TooLarge
-from engine import Utility
-from engine import Variable
-from engine import best_policy
-from engine import posteriors
+from engine import (
+    Decision,
+    ImpossibleEvidence,
+    InvalidNetwork,
+    InvalidQuery,
+    Network,
+    TooLarge,
+    Utility,
+    Variable,
+    best_policy,
+    posteriors,
+)
 from engine.inference.decisions import UnusableEvidence
 from tests.engine.decisions.diagrams import (
     brute_force,

@@ -2,14 +2,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine import Network
-from engine import best_policy
-from engine import posteriors
-from engine.inference.sensitivity import Entry
-from engine.inference.sensitivity import Sweep
-from engine.inference.sensitivity import belief_slopes
-from engine.inference.sensitivity import curves
-from engine.inference.sensitivity import utility_slopes
+from engine import Network, best_policy, posteriors
+from engine.inference.sensitivity import Entry, Sweep, belief_slopes, curves, utility_slopes
 from engine.inference.sensitivity.entries import utility_span
 from tests.engine.decisions.diagrams import brute_force, possible_question
 from tests.support import binary, enumerate_posterior, example, random_graph, random_network

@@ -1,16 +1,15 @@
 import pytest
 from pytest import approx
 
-from engine import Utility
-from engine import best_policy
-from engine import load
-from engine import posteriors
-from engine.inference.decisions import UnusableEvidence
-from engine.inference.decisions import action_values
-from engine.inference.decisions import expected_values
-from engine.inference.decisions import terms
-from engine.inference.decisions import worth
-from engine.inference.decisions.problem import Problem
+from engine import Utility, best_policy, load, posteriors
+from engine.inference.decisions import (
+    UnusableEvidence,
+    action_values,
+    expected_values,
+    terms,
+    worth,
+)
+from engine.inference.decisions.problem import DecisionProblem
 from engine.inference.information import value_of_information
 from tests.engine.decisions.diagrams import brute_force, possible_question, wildcatter
 from tests.support import SHARED, example, needs_shared
@@ -21,14 +20,14 @@ def test_the_action_likeliest_to_catch_the_flight_is_not_the_best():
     taking = [best_policy(net, {"Leave": action}) for action in net["Leave"].states]
     caught = [posteriors(policy.network)["Flight"]["caught"] for policy in taking]
     assert caught == approx([0.99, 0.95, 0.78])
-    assert action_values(Problem.of(net), "Leave") == approx([59, 83, 78])
+    assert action_values(DecisionProblem.of(net), "Leave") == approx([59, 83, 78])
     assert best_policy(net).rules["Leave"].action() == "2 hours early"
 
 
 def test_the_examples_have_the_values_worked_out_by_hand():
     umbrella = example("umbrella")
     assert best_policy(umbrella).expected_utility == approx(77.4)
-    ranking = value_of_information(Problem.of(umbrella))
+    ranking = value_of_information(DecisionProblem.of(umbrella))
     assert ranking.baseline == approx(69.75)
     assert ranking.values == approx({"Weather": 16.25, "Forecast": 7.65})
     assert best_policy(example("wildcatter")).expected_utility == approx(22.5)
@@ -38,7 +37,7 @@ def test_the_examples_have_the_values_worked_out_by_hand():
 def test_the_published_diagrams():
     umbrella = load(SHARED / "files/xdsl/genie_umbrella_id.xdsl")
     assert best_policy(umbrella).expected_utility == approx(75.6)
-    ranking = value_of_information(Problem.of(umbrella))
+    ranking = value_of_information(DecisionProblem.of(umbrella))
     assert ranking.baseline == approx(70)
     assert ranking.values == approx({"Weather": 91 - 70, "Forecast": 5.6})
     oil = best_policy(load(SHARED / "files/xmlbif/agrum_oil_id.xml"))
@@ -61,10 +60,10 @@ def test_an_action_is_worth_the_best_policy_that_takes_it(seed, monkeypatch):
 
 
 def test_a_taken_action_is_compared_until_its_outcome_is_seen():
-    taken = Problem.of(wildcatter(), {"Test": "no"})
+    taken = DecisionProblem.of(wildcatter(), {"Test": "no"})
     assert action_values(taken, "Test") == approx([22.5, 20])
     with pytest.raises(UnusableEvidence):
-        action_values(Problem.of(wildcatter(), {"Test": "yes", "Result": "open"}), "Test")
+        action_values(DecisionProblem.of(wildcatter(), {"Test": "yes", "Result": "open"}), "Test")
 
 
 def test_a_huge_loss_that_is_avoided_does_not_blur_the_rest():

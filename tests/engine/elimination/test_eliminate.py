@@ -5,16 +5,17 @@ from itertools import combinations, permutations
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import ImpossibleEvidence
-from engine import InvalidQuery
-from engine import Network
-from engine import TooLarge
-from engine import d_separated
-from engine import eliminate
-from engine import most_probable
-from engine.inference.elimination import Problem
-from engine.inference.elimination import applicable
+from engine import (
+    Graph,
+    ImpossibleEvidence,
+    InvalidQuery,
+    Network,
+    TooLarge,
+    d_separated,
+    eliminate,
+    most_probable,
+)
+from engine.inference.elimination import Problem, applicable
 from tests.support import (
     binary,
     enumerate_joint,

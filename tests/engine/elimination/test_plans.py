@@ -5,16 +5,15 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import InvalidQuery
-from engine import Network
-from engine import TooLarge
-from engine.inference.elimination import Cost
-from engine.inference.elimination import Problem
-from engine.inference.elimination import applicable
-from engine.inference.elimination import flat_enumeration
-from engine.inference.elimination import make_plan
-from engine.inference.elimination import nested_enumeration
+from engine import Graph, InvalidQuery, Network, TooLarge
+from engine.inference.elimination import (
+    Cost,
+    Problem,
+    applicable,
+    flat_enumeration,
+    make_plan,
+    nested_enumeration,
+)
 from engine.inference.elimination.orders import is_polytree
 from tests.support import example, random_graph, random_network
 

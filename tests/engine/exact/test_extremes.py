@@ -7,13 +7,8 @@ import numpy as np
 import pytest
 
 from benchmarks.networks import grid
-from engine import ImpossibleEvidence
-from engine import Network
-from engine import TooLarge
-from engine import Variable
-from engine.inference.exact import joint_posterior
-from engine.inference.exact import log_evidence
-from engine.inference.exact import posteriors
+from engine import ImpossibleEvidence, Network, TooLarge, Variable
+from engine.inference.exact import joint_posterior, log_evidence, posteriors
 from tests.support import binary
 
 

@@ -7,8 +7,7 @@ import pytest
 
 from engine import Graph
 from engine.inference.exact.clique_tree import clique_tree
-from engine.inference.exact.ordering import follow_order
-from engine.inference.exact.ordering import greedy_order
+from engine.inference.exact.ordering import follow_order, greedy_order
 from tests.support import random_graph
 
 STUDENT = Graph.parse("C -> D -> G <- I -> S -> J <- L <- G; G -> H <- J")

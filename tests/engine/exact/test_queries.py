@@ -7,22 +7,19 @@ import numpy as np
 import pytest
 
 from benchmarks.networks import NAMES
-from engine import Decision
-from engine import ImpossibleEvidence
-from engine import InvalidQuery
-from engine import Network
-from engine import Variable
+from engine import Decision, ImpossibleEvidence, InvalidQuery, Network, Variable
 from engine.formats import load
-from engine.inference.exact import circuit
-from engine.inference.exact import contraction
-from engine.inference.exact import joint_posterior
-from engine.inference.exact import layout
-from engine.inference.exact import log_evidence
-from engine.inference.exact import planner
-from engine.inference.exact import posteriors
-from engine.inference.exact import stretches
-from engine.work import Progress
-from engine.work import finish
+from engine.inference.exact import (
+    circuit,
+    contraction,
+    joint_posterior,
+    layout,
+    log_evidence,
+    planner,
+    posteriors,
+    stretches,
+)
+from engine.work import Progress, finish
 from tests.support import (
     SHARED,
     binary,

@@ -11,20 +11,19 @@ import numpy as np
 import pytest
 
 from benchmarks.networks import chain, grid, naive_bayes
-from engine import ImpossibleEvidence
-from engine import Network
-from engine.inference.exact import joint_posterior
-from engine.inference.exact import joint_posterior_work
-from engine.inference.exact import log_evidence
-from engine.inference.exact import log_evidence_work
-from engine.inference.exact import planner
-from engine.inference.exact import posteriors
-from engine.inference.exact import posteriors_work
-from engine.inference.exact.arithmetic import LOGARITHMS
-from engine.inference.exact.arithmetic import PLAIN
+from engine import ImpossibleEvidence, Network
+from engine.inference.exact import (
+    joint_posterior,
+    joint_posterior_work,
+    log_evidence,
+    log_evidence_work,
+    planner,
+    posteriors,
+    posteriors_work,
+)
+from engine.inference.exact.arithmetic import LOGARITHMS, PLAIN
 from engine.inference.exact.pieces import pieces_of
-from engine.inference.exact.steps import Product
-from engine.inference.exact.steps import Stack
+from engine.inference.exact.steps import Product, Stack
 from engine.work import finish
 from tests.support import binary, example
 

@@ -3,9 +3,7 @@
 import numpy as np
 import pytest
 
-from engine import Network
-from engine import UnreadableFile
-from engine import Variable
+from engine import Network, UnreadableFile, Variable
 from engine.formats import read_bytes
 
 # Parents of unequal size and no two rows alike, so that a transposed table shows.

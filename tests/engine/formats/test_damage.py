@@ -5,8 +5,7 @@ import re
 
 import pytest
 
-from engine import TooLarge
-from engine import UnreadableFile
+from engine import TooLarge, UnreadableFile
 from engine.formats import read_bytes
 from tests.engine.formats import samples
 

@@ -5,12 +5,8 @@ import re
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import Network
-from engine import UnreadableFile
-from engine import Variable
-from engine.formats import reading
-from engine.formats import write_text
+from engine import Graph, Network, UnreadableFile, Variable
+from engine.formats import reading, write_text
 from tests.engine.formats import samples
 from tests.engine.formats.support import (
     GARDEN,

@@ -3,14 +3,8 @@ import os
 
 import pytest
 
-from engine import Scene
-from engine import UnreadableFile
-from engine.formats import UnwritableFile
-from engine.formats import load
-from engine.formats import read
-from engine.formats import read_bytes
-from engine.formats import save
-from engine.formats import write_text
+from engine import Scene, UnreadableFile
+from engine.formats import UnwritableFile, load, read, read_bytes, save, write_text
 from tests.engine.formats.support import GARDEN, changed
 
 ACCENTED = changed(write_text(GARDEN, "bif")[0], "Rain", "Pluie_d'été")

@@ -2,10 +2,8 @@ import gzip
 
 import pytest
 
-from engine import TooLarge
-from engine import UnreadableFile
-from engine.formats import load
-from engine.formats import read_bytes
+from engine import TooLarge, UnreadableFile
+from engine.formats import load, read_bytes
 from engine.limits import MAX_FILE_BYTES
 from tests.engine.formats.support import network
 

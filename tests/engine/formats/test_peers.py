@@ -7,13 +7,10 @@ from functools import cache
 import numpy as np
 import pytest
 
-from engine import Network
-from engine import Scene
-from engine import Variable
-from engine.formats import read
-from engine.formats import save
-from tests.engine.formats.support import GARDEN
 from board.shared.examples import catalogue
+from engine import Network, Scene, Variable
+from engine.formats import read, save
+from tests.engine.formats.support import GARDEN
 
 
 def garden(rain="Rain", state="low", text=""):

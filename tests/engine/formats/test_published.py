@@ -6,9 +6,7 @@ import numpy as np
 import pytest
 
 import engine
-from engine import UnreadableFile
-from engine import posteriors
-from engine import read
+from engine import UnreadableFile, posteriors, read
 from tests.support import SHARED, needs_shared
 
 pytestmark = needs_shared

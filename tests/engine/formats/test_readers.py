@@ -6,9 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.networks import to_pyagrum
-from engine import Graph
-from engine import UnreadableFile
-from engine import load
+from engine import Graph, UnreadableFile, load
 from engine.formats import read_bytes
 from tests.engine.formats import samples
 from tests.engine.formats.support import (

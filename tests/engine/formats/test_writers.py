@@ -5,16 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import Decision
-from engine import Network
-from engine import Scene
-from engine import Utility
-from engine import Variable
-from engine import best_policy
-from engine.formats import UnwritableFile
-from engine.formats import load
-from engine.formats import save
-from engine.formats import write_text
+from engine import Decision, Network, Scene, Utility, Variable, best_policy
+from engine.formats import UnwritableFile, load, save, write_text
 from tests.engine.formats.support import GARDEN, assert_same_model, opened
 from tests.support import AWKWARD_NAMES, enumerate_posterior, random_graph, random_network
 

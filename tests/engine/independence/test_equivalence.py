@@ -6,13 +6,14 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import TooLarge
-from engine.independence import class_size
-from engine.independence import difference
-from engine.independence import equivalence_class
-from engine.independence import equivalent
-from engine.independence import reversible_edges
+from engine import Graph, TooLarge
+from engine.independence import (
+    class_size,
+    difference,
+    equivalence_class,
+    equivalent,
+    reversible_edges,
+)
 from tests.engine.independence.oracles import all_dags, all_queries, digraph
 from tests.support import random_graph
 

@@ -4,19 +4,15 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import InvalidNetwork
-from engine import InvalidQuery
-from engine import Network
-from engine import TooLarge
-from engine import Variable
-from engine import editing
-from engine.independence import equivalent
-from engine.independence import format_joint
-from engine.independence import judge_map
-from engine.independence import minimal_imap
-from engine.independence import parse_joint
-from engine.independence import perfect_map
+from engine import Graph, InvalidNetwork, InvalidQuery, Network, TooLarge, Variable, editing
+from engine.independence import (
+    equivalent,
+    format_joint,
+    judge_map,
+    minimal_imap,
+    parse_joint,
+    perfect_map,
+)
 from tests.engine.independence.oracles import all_dags, all_queries, digraph
 from tests.support import (
     AWKWARD_NAMES,

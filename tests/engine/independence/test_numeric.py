@@ -1,13 +1,8 @@
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import InvalidQuery
-from engine import Network
-from engine import TooLarge
-from engine import Variable
-from engine.independence import d_separated
-from engine.independence import independent
+from engine import Graph, InvalidQuery, Network, TooLarge, Variable
+from engine.independence import d_separated, independent
 from tests.engine.independence.oracles import random_query
 from tests.support import binary, enumerate_posterior, random_graph, random_network
 

@@ -6,20 +6,18 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import InvalidNetwork
-from engine import Network
-from engine import Variable
+from engine import Graph, InvalidNetwork, Network, Variable
 from engine.editing import rewired
-from engine.independence import equivalent
-from engine.independence import format_joint
-from engine.independence import independent
-from engine.independence import judge_map
-from engine.independence import minimal_imap
-from engine.independence import parse_joint
-from engine.independence import perfect_map
-from engine.independence.residues import PRIME
-from engine.independence.residues import joint_residues
+from engine.independence import (
+    equivalent,
+    format_joint,
+    independent,
+    judge_map,
+    minimal_imap,
+    parse_joint,
+    perfect_map,
+)
+from engine.independence.residues import PRIME, joint_residues
 from tests.support import binary, enumerate_joint, example, random_graph, random_network
 
 

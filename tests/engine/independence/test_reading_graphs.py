@@ -6,15 +6,16 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import TooLarge
-from engine.independence import all_independences
-from engine.independence import bayes_ball
-from engine.independence import local_independence
-from engine.independence import markov_blanket
-from engine.independence import minimal_independences
-from engine.independence import minimal_separators
-from engine.independence import moral_graph
+from engine import Graph, TooLarge
+from engine.independence import (
+    all_independences,
+    bayes_ball,
+    local_independence,
+    markov_blanket,
+    minimal_independences,
+    minimal_separators,
+    moral_graph,
+)
 from tests.engine.independence.oracles import digraph, random_query
 from tests.support import example, random_graph
 

@@ -4,12 +4,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import InvalidQuery
-from engine.independence import d_separated
-from engine.independence import explain
-from engine.independence import explanation
-from engine.independence import trails
+from engine import Graph, InvalidQuery
+from engine.independence import d_separated, explain, explanation, trails
 from tests.engine.independence.oracles import (
     all_dags,
     all_queries,

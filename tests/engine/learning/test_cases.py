@@ -8,20 +8,16 @@ import numpy as np
 import openpyxl
 import pytest
 
-from engine import EngineError
-from engine import Graph
-from engine import Network
-from engine import Scene
-from engine import TooLarge
-from engine import UnreadableFile
-from engine import Variable
-from engine.learning import cases_of
-from engine.learning import fit
-from engine.learning import most_samples
-from engine.learning import read_cases
-from engine.learning import read_columns
-from engine.learning import samples_csv
-from engine.learning import with_states_from
+from engine import EngineError, Graph, Network, Scene, TooLarge, UnreadableFile, Variable
+from engine.learning import (
+    cases_of,
+    fit,
+    most_samples,
+    read_cases,
+    read_columns,
+    samples_csv,
+    with_states_from,
+)
 from tests.engine.formats.support import GARDEN
 from tests.engine.formats.test_damage import mutated
 from tests.support import AWKWARD_NAMES

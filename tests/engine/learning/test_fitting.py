@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from engine import InvalidQuery
-from engine.learning import fit
-from engine.learning import samples_csv
+from engine.learning import fit, samples_csv
 from tests.engine.formats.support import GARDEN
 from tests.engine.learning.test_cases import CLEAN, cases
 from tests.support import random_graph, random_network

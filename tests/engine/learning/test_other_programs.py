@@ -8,17 +8,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from engine import InvalidQuery
-from engine import Network
-from engine import UnreadableFile
-from engine import Variable
-from engine import load
-from engine.learning import NoHeader
-from engine.learning import UnknownValue
-from engine.learning import cases_of
-from engine.learning import fit
-from engine.learning import read_cases
-from engine.learning import read_columns
+from engine import InvalidQuery, Network, UnreadableFile, Variable, load
+from engine.learning import NoHeader, UnknownValue, cases_of, fit, read_cases, read_columns
 
 FILES = Path(__file__).parent / "files"
 ORCHARD = load(FILES / "orchard.net")

@@ -6,14 +6,8 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import InvalidQuery
-from engine import Network
-from engine import trails
-from engine.practice import KINDS
-from engine.practice import NO_SET
-from engine.practice import NoQuestion
-from engine.practice import ask
+from engine import Graph, InvalidQuery, Network, trails
+from engine.practice import KINDS, NO_SET, NoQuestion, ask
 from tests.support import example, random_network
 
 SEEDS = 120

@@ -7,12 +7,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from engine import EngineError
-from engine import Graph
-from engine import Network
-from engine.practice import NO_SET
-from engine.practice import Weight
-from engine.practice import ask
+from engine import EngineError, Graph, Network
+from engine.practice import NO_SET, Weight, ask
 from tests.support import binary, enumerate_posterior, example, random_graph, random_network
 
 

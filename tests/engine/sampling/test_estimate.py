@@ -6,21 +6,17 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from engine import Graph
-from engine import ImpossibleEvidence
-from engine import InvalidQuery
-from engine import Network
-from engine import TooLarge
-from engine import Variable
-from engine import load
+from engine import Graph, ImpossibleEvidence, InvalidQuery, Network, TooLarge, Variable, load
 from engine.inference.exact import posteriors
-from engine.inference.sampling import METHODS
-from engine.inference.sampling import NothingKept
-from engine.inference.sampling import estimate
-from engine.inference.sampling import estimates
-from engine.inference.sampling import kernels
-from engine.inference.sampling import prior_samples
-from engine.inference.sampling import proposals
+from engine.inference.sampling import (
+    METHODS,
+    NothingKept,
+    estimate,
+    estimates,
+    kernels,
+    prior_samples,
+    proposals,
+)
 from tests.support import (
     SHARED,
     binary,

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from engine import Network
-from engine.inference.sampling import METHODS
-from engine.inference.sampling import estimate
+from engine.inference.sampling import METHODS, estimate
 from tests.support import binary, enumerate_posterior, example
 
 

@@ -6,16 +6,17 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from engine.inference.sampling import METHODS
-from engine.inference.sampling import walk
-from engine.inference.sampling.events import Checked
-from engine.inference.sampling.events import Drawn
-from engine.inference.sampling.events import Proposed
-from engine.inference.sampling.events import Resampled
-from engine.inference.sampling.events import Weighed
-from engine.inference.sampling.events import log_factors
-from engine.inference.sampling.events import rejected
-from engine.inference.sampling.events import world_after
+from engine.inference.sampling import METHODS, walk
+from engine.inference.sampling.events import (
+    Checked,
+    Drawn,
+    Proposed,
+    Resampled,
+    Weighed,
+    log_factors,
+    rejected,
+    world_after,
+)
 from tests.support import enumerate_joint, enumerate_posterior, example
 
 WET = {"WetGrass": "true"}

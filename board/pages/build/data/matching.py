@@ -2,18 +2,13 @@
 
 from itertools import islice
 
-from engine import EngineError
-from engine import Network
+from board.view import markup, op, text
+from engine import EngineError, Network
+from engine.data.values import NEW, Meaning
 from engine.formats.common.scanner import clipped
-from engine.learning import NoHeader
-from engine.learning import UnknownValue
-from engine.data.values import NEW
-from engine.data.values import Meaning
+from engine.learning import NoHeader, UnknownValue
 
-from board.view import markup
-from board.view import text
 from ..choices import choice
-from board.view import op
 from .upload import Data
 
 _MOST_ROWS = 500

@@ -2,15 +2,14 @@
 
 from typing import Literal
 
-from engine import InvalidQuery
-from engine import Scene
-from engine.learning import with_states_from
-from engine.data.values import NEW
-from engine.data.values import with_new_states
-
 from board import layout
-from board.workspace import operation
-from board.workspace import Workspace
+from board.workspace import Workspace, operation
+from board.workspace.typed_rows import TypedRows
+from engine import InvalidQuery, Scene
+from engine.data.values import NEW, with_new_states
+from engine.learning import with_states_from
+
+from ..settings import BuildSettings
 from . import matching
 from .upload import Data
 
@@ -26,8 +25,8 @@ def _data(workspace: Workspace) -> Data:
 def use_fitted_tables(workspace: Workspace) -> None:
     scene = workspace.scene
     fitted = _data(workspace).fit(scene.network)
-    drafts = tuple(draft for draft in scene.build.drafts if draft.node not in fitted.counts)
-    scene = scene.with_settings(scene.build.replace(drafts=drafts))
+    drafts = tuple(draft for draft in TypedRows.of(scene).rows if draft.node not in fitted.counts)
+    scene = scene.with_settings(BuildSettings.of(scene).replace(drafts=drafts))
     workspace.commit(scene.with_network(fitted.network))
 
 

@@ -2,13 +2,10 @@
 
 import streamlit as st
 
-from engine.learning import most_samples
-from engine.learning import samples_csv
-
-from board.view import markup
-from board.workspace import Situation
-from board.workspace import Workspace
 from board.menus.saving import file_name
+from board.view import markup
+from board.workspace import Situation, Workspace
+from engine.learning import most_samples, samples_csv
 
 
 def show(workspace: Workspace) -> None:

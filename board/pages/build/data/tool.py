@@ -6,21 +6,16 @@ from typing import Any
 
 import streamlit as st
 
-from engine import EngineError
-from engine import Network
+from board.shared import encodings
+from board.view import markup, numerals, op, text
+from board.workspace import Workspace, widgets
+from engine import EngineError, Network
 from engine.formats import code_page
-from engine.learning import Cases
-from engine.learning import Fit
+from engine.learning import Cases, Fit
 from engine.learning.fitting import Prior
 
-from board.view import markup
-from board.view import text
-from board.workspace import widgets
-from board.view import op
-from board.workspace import Workspace
-from board.shared import encodings
-from . import matching
-from . import samples
+from ..settings import BuildSettings
+from . import matching, samples
 from .upload import Data
 
 _PRIORS: dict[Prior, str] = {"none": "None", "laplace": "Laplace", "bdeu": "BDeu"}
@@ -76,7 +71,7 @@ def _show_fit(workspace: Workspace, data: Data) -> None:
     st.html(markup.callout(summary + offers) + _remarks(net, data, cases, fitted))
     _show_encoding(data)
     _show_prior(workspace, data)
-    chosen = [name for name in workspace.scene.build.selected if name in fitted.counts]
+    chosen = [name for name in BuildSettings.of(workspace.scene).selected if name in fitted.counts]
     if name := next(iter(chosen or fitted.counts), None):
         st.html(_counts(fitted, name))
 
@@ -130,7 +125,9 @@ def _counts(fitted: Fit, name: str) -> str:
             *map(markup.escape, label),
             *(
                 f"<b>{count:,.10g}</b>&nbsp;→&nbsp;{markup.escape(share)}"
-                for count, share in zip(own[:_MOST_STATES], text.percents(list(row)), strict=False)
+                for count, share in zip(
+                    own[:_MOST_STATES], numerals.percents(list(row)), strict=False
+                )
             ),
         ]
         for label, own, row in rows

@@ -4,18 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from engine import EngineError
-from engine import Network
-from engine.learning import Cases
-from engine.learning import Columns
-from engine.learning import Fit
-from engine.learning import NoHeader
-from engine.learning import cases_of
-from engine.learning import fit
-from engine.learning import read_columns
+from engine import EngineError, Network
+from engine.data.values import Meaning, questions
+from engine.learning import Cases, Columns, Fit, NoHeader, cases_of, fit, read_columns
 from engine.learning.fitting import Prior
-from engine.data.values import Meaning
-from engine.data.values import questions
 
 T = TypeVar("T")
 

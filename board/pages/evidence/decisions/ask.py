@@ -5,29 +5,21 @@ from typing import Any
 
 import streamlit as st
 
-from engine.inference.decisions import Policy
-from engine.inference.decisions import action_values
-from engine.inference.decisions.problem import Problem
+from board.shared.decisions.cards import awaited
+from board.shared.decisions.settings import DecisionSettings
+from board.view import NodeMark, markup, numerals, op, text
+from board.view.markup import escape
+from board.view.numerals import amount
+from board.workspace import Situation, Workspace, set_op
+from board.workspace.situation import beliefs
+from engine.inference.decisions import Policy, action_values
+from engine.inference.decisions.problem import DecisionProblem
 from engine.inference.impact import cannot_matter
-from engine.inference.information import Ranking
-from engine.inference.information import mutual_information
-from engine.inference.information import value_of_information
+from engine.inference.information import Ranking, mutual_information, value_of_information
 
-from board.view import markup
-from board.view import text
-from board.view import NodeMark
 from ..follow import followed_state
 from ..premises import after_doing
-from board.view.markup import escape
-from board.workspace import Situation
-from board.workspace.situation import beliefs
-from board.view import op
-from board.workspace import set_op
-from board.workspace import Workspace
-from board.shared.decisions.cards import awaited
-from .ranking import Ranked
-from .ranking import ranked
-from board.shared.decisions.wording import amount
+from .ranking import Ranked, ranked
 
 _MAX_LISTED, _MAX_CASES = 7, 6
 _VALUE = (
@@ -39,7 +31,7 @@ _INFORMATION = r"\textstyle H(T \mid e) - \sum_x P(x \mid e)\, H(T \mid e, x)"
 def drawing(workspace: Workspace, situation: Situation) -> dict[str, Any]:
     if not _deciding(situation):
         return {}
-    asked = situation.scene.deciding.asked
+    asked = DecisionSettings.of(situation.scene).asked
     return {
         "nodes": {asked: NodeMark("marked")} if asked else {},
         "gestures": {"click": op("ask")},
@@ -63,7 +55,7 @@ def _deciding(situation: Situation) -> Policy | None:
     return policy if policy and policy.problem.open else None
 
 
-def _for_decision(situation: Situation, problem: Problem) -> None:
+def _for_decision(situation: Situation, problem: DecisionProblem) -> None:
     net, decision = problem.net, problem.open[0]
     ranking = situation.remembered("values", lambda: value_of_information(problem))
     choice, asked = markup.name(net[decision].title), _asked(situation, ranking)
@@ -82,7 +74,7 @@ def _for_decision(situation: Situation, problem: Problem) -> None:
         words += f" This compares with deciding at once, without waiting for {waits}."
 
     def case(state: str) -> list[str]:
-        informed = Problem.of(net, {**situation.evidence, asked: state}, problem.forced)
+        informed = DecisionProblem.of(net, {**situation.evidence, asked: state}, problem.forced)
         values = action_values(informed, decision)
         return [markup.name(net[decision].states[values.argmax()], "active"), amount(values.max())]
 
@@ -108,7 +100,7 @@ def _about_target(situation: Situation, target: str) -> None:
 
     def case(state: str) -> list[str]:
         chances = beliefs(net, {**evidence, asked: state}).vector(target).tolist()
-        return [escape(text.percents(chances)[net[target].index(wanted)])]
+        return [escape(numerals.percents(chances)[net[target].index(wanted)])]
 
     def bits(name: str) -> str:
         value = ranking.values[name]
@@ -146,14 +138,20 @@ def _informative(situation: Situation, target: str) -> Ranking:
 
 
 def _asked(situation: Situation, ranking: Ranking) -> str | None:
-    wanted = situation.scene.deciding.asked
+    wanted = DecisionSettings.of(situation.scene).asked
     return wanted if wanted in ranking.values else next(iter(ranking.values), None)
 
 
 def _list(situation: Situation, heading: str, ranking: Ranking, shown: Callable[[str], str]) -> str:
     scene, asked = situation.scene, _asked(situation, ranking)
     rows = [
-        Ranked(scene.network[n].title, v, shown(n), set_op(scene.deciding, asked=n), n == asked)
+        Ranked(
+            scene.network[n].title,
+            v,
+            shown(n),
+            set_op(DecisionSettings.of(scene), asked=n),
+            n == asked,
+        )
         for n, v in list(ranking.values.items())[:_MAX_LISTED]
     ]
     notes = []
@@ -172,7 +170,7 @@ def _cases(
     chances = {state: p for state, p in situation.posteriors[asked].items() if p}
     shown = sorted(chances, key=chances.__getitem__, reverse=True)[:_MAX_CASES]
     rows = [
-        [escape(state), escape(text.percent(chance)), *case(state)]
+        [escape(state), escape(numerals.percent(chance)), *case(state)]
         for state, chance in chances.items()
         if state in shown
     ]

@@ -6,30 +6,17 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from engine import best_policy
-from engine import joint_posterior
-from engine.inference.decisions import Policy
-from engine.inference.decisions import Rule
-from engine.inference.decisions import decision_order
-from engine.inference.decisions import terms
+from board.shared.decisions.cards import Comparison, awaited, chosen_decision, compare, comparisons
+from board.shared.decisions.settings import DecisionSettings
+from board.shared.decisions.wording import condition
+from board.view import Tone, markup, numerals, op, text
+from board.view.markup import escape
+from board.view.numerals import amount
+from board.workspace import Situation, Workspace, choices
+from engine import best_policy, joint_posterior
+from engine.inference.decisions import Policy, Rule, decision_order, terms
 from engine.inference.decisions.problem import utilities_of
 from engine.inference.decisions.worth import Term
-
-from board.view import markup
-from board.view import text
-from board.workspace import widgets
-from board.view import Tone
-from board.view.markup import escape
-from board.workspace import Situation
-from board.view import op
-from board.workspace import Workspace
-from board.shared.decisions.cards import Comparison
-from board.shared.decisions.cards import awaited
-from board.shared.decisions.cards import chosen_decision
-from board.shared.decisions.cards import compare
-from board.shared.decisions.cards import comparisons
-from board.shared.decisions.wording import amount
-from board.shared.decisions.wording import condition
 
 _HINT = "Click an action to take it, or a state to observe it. Click again to go back."
 _FORMULA = r"\mathrm{EU}(a \mid e) = \textstyle\sum_s P(s \mid a, e)\, U(s, a)"
@@ -70,7 +57,7 @@ def show(workspace: Workspace, situation: Situation) -> None:
 def _choices(situation: Situation, order: tuple[str, ...], chosen: str) -> str:
     scene, start = situation.scene, max(0, order.index(chosen) - _MAX_DECISIONS // 2)
     titles = {name: scene.network[name].title for name in order[start : start + _MAX_DECISIONS]}
-    buttons = choices(scene.deciding, "decision", titles, chosen)
+    buttons = choices(DecisionSettings.of(scene), "decision", titles, chosen)
     return markup.row(markup.heading("Actions of"), *buttons) if len(order) > 1 else ""
 
 
@@ -174,7 +161,7 @@ def _rule_table(policy: Policy, rule: Rule) -> str:
         action = rule.decision.states[rule.choices.item(case)]
         chosen = markup.name(action, "active") if now.item(case) else escape(action)
         states = [escape(node.states[i]) for node, i in row]
-        rows.append([*states, chosen, escape(text.percent(now.item(case)))])
+        rows.append([*states, chosen, escape(numerals.percent(now.item(case)))])
     header = [*(f"If {node.title}" for node in rule.given), rule.decision.title, "Chance"]
     table = markup.table(header, rows, labels=len(header) - 1)
     if len(cases) > len(rows):

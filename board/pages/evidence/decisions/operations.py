@@ -1,11 +1,9 @@
 """Choosing what the tools for decisions are about."""
 
+from board.shared.decisions.settings import DecisionSettings
+from board.workspace import Situation, Workspace, operation
 from engine import InvalidQuery
 from engine.inference.information import observable_next
-
-from board.workspace import Situation
-from board.workspace import operation
-from board.workspace import Workspace
 
 
 @operation("compare")
@@ -14,7 +12,7 @@ def compare(workspace: Workspace, node: str) -> None:
     scene = workspace.scene
     kind = scene.network.node(node).kind
     if kind == "decision":
-        workspace.commit(scene.with_settings(scene.deciding.replace(decision=node)))
+        workspace.commit(scene.with_settings(DecisionSettings.of(scene).replace(decision=node)))
     elif kind == "chance":
         workspace.commit(scene.replace(target=node))
 
@@ -28,14 +26,16 @@ def ask(workspace: Workspace, node: str) -> None:
         raise InvalidQuery(
             f"{asked.title} is known already, or cannot be observed before the next decision."
         )
-    workspace.commit(scene.with_settings(scene.deciding.replace(asked=node)))
+    workspace.commit(scene.with_settings(DecisionSettings.of(scene).replace(asked=node)))
 
 
 @operation("vary")
 def vary(workspace: Workspace, node: str) -> None:
     """Plot against the first entry of a table, or plot the actions of a decision."""
     scene = workspace.scene
-    if scene.network.node(node).kind == "decision":
+    if scene.network.node(node).chosen:
         compare(workspace, node)
     else:
-        workspace.commit(scene.with_settings(scene.deciding.replace(table=node, entry=0)))
+        workspace.commit(
+            scene.with_settings(DecisionSettings.of(scene).replace(table=node, entry=0))
+        )

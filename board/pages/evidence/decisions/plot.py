@@ -5,22 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import streamlit as st
 
-from engine import Network
-from engine.inference.sensitivity import Curve
-from engine.inference.sensitivity import Entry
-from engine.inference.sensitivity import Sweep
-from engine.inference.sensitivity import Switch
-
-from board.view import charts
-from board.view import markup
-from board.view import text
-from board.view import Tone
-from board.view.markup import escape
-from board.workspace import Situation
-from board.shared.decisions.cards import chosen_decision
-from board.shared.decisions.cards import comparisons
-from board.shared.decisions.wording import amount
+from board.shared.decisions.cards import chosen_decision, comparisons
 from board.shared.decisions.wording import entry_name
+from board.view import Tone, charts, markup, numerals, text
+from board.view.markup import escape
+from board.view.numerals import amount
+from board.workspace import Situation
+from engine import Network
+from engine.inference.sensitivity import Curve, Entry, Sweep, Switch
 
 _MAX_ACTIONS, _MAX_LABELS = 4, 4
 _STYLES: list[tuple[Tone, str]] = [
@@ -83,7 +75,7 @@ def _words(net: Network, entry: Entry, plot: _Plot, belief: tuple[str, str] | No
         best = markup.name(f"{net[nearest.decision].title} = {action}", "active")
         condition = f" if {escape(case)}" if case else ""
         return f"{start} {side} <b>{amount(nearest.at)}</b>, {best} becomes best{condition}."
-    first, last = (escape(text.percent(v) if belief else amount(v)) for v in values[[0, -1]])
+    first, last = (escape(numerals.percent(v) if belief else amount(v)) for v in values[[0, -1]])
     subject = "the belief" if belief else "the expected utility"
     moves = (
         f"stays at <b>{first}</b>"

@@ -4,31 +4,19 @@ from typing import Any
 
 import streamlit as st
 
-from engine import Network
-from engine import TooLarge
-from engine.inference.sensitivity import Entry
-from engine.inference.sensitivity import Slope
-from engine.inference.sensitivity import belief_slopes
-from engine.inference.sensitivity import utility_slopes
+from board.shared.decisions.settings import DecisionSettings
+from board.shared.decisions.wording import entry_name
+from board.view import markup, op, text
+from board.view.markup import escape
+from board.view.numerals import amount, signed
+from board.workspace import Situation, Workspace, apply, set_op, widgets
+from engine import Network, TooLarge
+from engine.inference.sensitivity import Entry, Slope, belief_slopes, utility_slopes
 from engine.inference.sensitivity.entries import utility_span
 
-from board.view import markup
-from board.view import text
-from board.workspace import widgets
-from ..follow import followed_state
-from ..follow import state_row
-from board.view.markup import escape
-from board.workspace import Situation
-from board.workspace import apply
-from board.view import op
-from board.workspace import set_op
-from board.workspace import Workspace
+from ..follow import followed_state, state_row
 from . import plot
-from .ranking import Ranked
-from .ranking import ranked
-from board.shared.decisions.wording import amount
-from board.shared.decisions.wording import entry_name
-from board.shared.decisions.wording import signed
+from .ranking import Ranked, ranked
 
 _MAX_LISTED = 4
 _MAX_OPTIONS = 1000
@@ -62,11 +50,13 @@ def show(workspace: Workspace, situation: Situation) -> None:
 
 
 def _about_utility(situation: Situation) -> bool:
-    return bool(situation.policy) and not (situation.scene.deciding.belief and situation.target)
+    return bool(situation.policy) and not (
+        DecisionSettings.of(situation.scene).belief and situation.target
+    )
 
 
 def _subject(situation: Situation, belief: tuple[str, str] | None) -> str:
-    settings = situation.scene.deciding
+    settings = DecisionSettings.of(situation.scene)
     if belief is None:
         other = markup.button("Show a belief", set_op(settings, belief=True))
         return markup.row(markup.heading("Expected utility"), other if situation.target else "")
@@ -101,14 +91,14 @@ def _tables(situation: Situation) -> list[str]:
     return [
         name
         for name, node in scene.network.items()
-        if node.kind != "decision" and len(node.states) != 1 and name not in scene.interventions
+        if not node.chosen and len(node.states) != 1 and name not in scene.interventions
     ]
 
 
 def _entry(
     situation: Situation, tables: list[str], slopes: list[Slope], target: str | None
 ) -> Entry | None:
-    net, settings = situation.scene.network, situation.scene.deciding
+    net, settings = situation.scene.network, DecisionSettings.of(situation.scene)
     if settings.table in tables:
         return Entry(settings.table, settings.entry % net[settings.table].table.size)
     if slopes:
@@ -117,7 +107,7 @@ def _entry(
 
 
 def _list(situation: Situation, slopes: list[Slope], chosen: Entry | None) -> str:
-    net, settings = situation.scene.network, situation.scene.deciding
+    net, settings = situation.scene.network, DecisionSettings.of(situation.scene)
     rows = [
         Ranked(
             entry_name(net, entry),
@@ -129,7 +119,7 @@ def _list(situation: Situation, slopes: list[Slope], chosen: Entry | None) -> st
         for entry, value in slopes
     ]
     words = "The entries with the steepest slopes"
-    if any(net[slope.entry.node].kind == "utility" for slope in slopes):
+    if any(net[slope.entry.node].payoff for slope in slopes):
         words += f" (per {amount(utility_span(net))}, for utilities)"
     return markup.aside(f"{words}:") + ranked(rows)
 
@@ -141,7 +131,10 @@ def _picker(workspace: Workspace, tables: list[str], entry: Entry) -> None:
         apply(workspace, op("vary", node=name))
 
     def choose_entry(position: int) -> None:
-        apply(workspace, set_op(workspace.scene.deciding, table=entry.node, entry=position))
+        apply(
+            workspace,
+            set_op(DecisionSettings.of(workspace.scene), table=entry.node, entry=position),
+        )
 
     left, right = st.columns([1, 2])
     left.selectbox(

@@ -1,1 +1,1 @@
-"""Practice: questions on the canvas, and the same questions on paper."""
+"""Practice: questions that mark themselves, and worksheets of them."""

@@ -4,17 +4,12 @@ from typing import Any, get_args
 
 import streamlit as st
 
+from board.view import Op, markup, op
+from board.workspace import Workspace, apply, widgets
 from engine.practice import Level
-from .settings import MAX_SEED
-from .settings import MAX_SHEET
 
-from board.view import markup
-from board.workspace import widgets
-from board.view import Op
-from board.workspace import apply
-from board.view import op
-from board.workspace import Workspace
 from .exercise import WORDINGS
+from .settings import MAX_SEED, MAX_SHEET, PracticeSettings
 
 _KINDS = {"mixed": "All kinds in turn"} | {kind: each.label for kind, each in WORDINGS.items()}
 _SOURCES = {"generated": "Generated", "network": "This network"}
@@ -25,7 +20,7 @@ def change_op(**values: object) -> Op:
 
 
 def show(workspace: Workspace) -> None:
-    settings = workspace.scene.practice
+    settings = PracticeSettings.of(workspace.scene)
 
     def bound(field: str) -> dict[str, Any]:
         def change(value: object) -> None:

@@ -3,25 +3,17 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from engine.caching import cached_property
 from typing import Any, NamedTuple, Self
 
-from engine import Network
-from engine import Scene
+from board.workspace import Situation, Workspace
+from engine import Network, Scene
+from engine.caching import cached_property
 from engine.editing.cells import is_number
-from engine.practice import Answer
-from engine.practice import Kind
-from engine.practice import Question
-from engine.practice import ask
-from .settings import PracticeSettings
+from engine.practice import Answer, Kind, Question, ask
 
-from board.workspace import Situation
-from board.workspace import Workspace
-from . import graphs
-from . import numbers
-from .stage import Posed
-from .stage import Solved
-from .stage import Stage
+from . import graphs, numbers
+from .settings import PracticeSettings
+from .stage import Posed, Solved, Stage
 
 
 class Wording(NamedTuple):
@@ -48,7 +40,7 @@ class Exercise:
 
     @classmethod
     def of(cls, scene: Scene, number: int) -> Self:
-        settings, net = scene.practice, own_network(scene)
+        settings, net = PracticeSettings.of(scene), own_network(scene)
         return cls.staged(
             scene, net, ask(settings.kind, settings.level, settings.seed, number, net)
         )
@@ -57,7 +49,7 @@ class Exercise:
     def staged(cls, scene: Scene, net: Network | None, question: Question) -> Self:
         network, narrow = question.network, question.KIND == "equivalence"
         if net is None:
-            return cls(question, Stage.generated(network, scene.practice.level, narrow))
+            return cls(question, Stage.generated(network, PracticeSettings.of(scene).level, narrow))
         return cls(question, Stage.within(scene, network, network is net, narrow))
 
     @cached_property
@@ -84,12 +76,12 @@ class Exercise:
 
 def own_network(scene: Scene) -> Network | None:
     """The network to ask about, unless the graphs are generated."""
-    return Situation(scene).network if scene.practice.source == "network" else None
+    return Situation(scene).network if PracticeSettings.of(scene).source == "network" else None
 
 
 def current(workspace: Workspace) -> tuple[Exercise, PracticeSettings]:
     """The exercise on screen, and the settings less any answer to another question."""
-    scene, settings = workspace.scene, workspace.scene.practice
+    scene, settings = workspace.scene, PracticeSettings.of(workspace.scene)
     key: list[object] = [settings.kind, settings.level, settings.seed, settings.number]
     if settings.source == "network":
         key.append(scene.with_settings(PracticeSettings()))

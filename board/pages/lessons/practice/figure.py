@@ -1,12 +1,9 @@
 """A Drawing of ovals as inline SVG for paper. worksheet.css gives it its colours."""
 
-from engine.model.graph import Edge
-
-from board.view import Drawing
-from board.view import EdgeMark
-from board.view import NodeMark
 from board.layout.sizes import oval_size
+from board.view import Drawing, EdgeMark, NodeMark
 from board.view.markup import escape
+from engine.model.graph import Edge
 
 _SCALE = 0.48
 """CSS pixels on paper for a pixel of the canvas."""

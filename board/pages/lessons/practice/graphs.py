@@ -5,30 +5,18 @@ from collections.abc import Iterable
 
 import msgspec
 
-from engine import Graph
-from engine.model.graph import Edge
-from engine.independence import difference
-from engine.independence import unshielded_colliders
-from engine.practice import NO_SET
-from engine.practice import Answer
-from engine.practice import Blanket
-from engine.practice import Equivalence
-from engine.practice import Separation
-from engine.practice import Separator
-
-from board.view import text
-from board.view import Drawing
-from board.view import EdgeMark
-from board.view import NodeMark
-from board.view import Tone
-from board.pages.independence import find
-from board.pages.independence import trails
-from board.shared.separation.question import Question as Sets
+from board.pages.independence import find, trails
 from board.pages.independence.view import View
 from board.pages.structure import equivalence
-from .stage import Posed
-from .stage import Solved
-from .stage import Stage
+from board.shared.separation.question import SeparationQuery as Sets
+from board.shared.separation.settings import IndependenceSettings
+from board.view import Drawing, EdgeMark, NodeMark, Tone, text
+from engine import Graph
+from engine.independence import difference, unshielded_colliders
+from engine.model.graph import Edge
+from engine.practice import NO_SET, Answer, Blanket, Equivalence, Separation, Separator
+
+from .stage import Posed, Solved, Stage
 
 _YES_NO = {"yes": "Yes", "no": "No"}
 
@@ -101,7 +89,9 @@ def pose_blanket(question: Blanket, stage: Stage) -> Posed:
 
 def solve_blanket(question: Blanket, stage: Stage, answer: Answer | None) -> Solved:
     scene = stage.scene.replace(target=question.node)
-    view = find.view(Sets.of(scene.with_settings(scene.independence.replace(find="blanket"))))
+    view = find.view(
+        Sets.of(scene.with_settings(IndependenceSettings.of(scene).replace(find="blanket")))
+    )
     marks, faults = stage.mistakes(view.drawing.nodes, question.solution, answer)
     drawing = msgspec.structs.replace(view.drawing, nodes=marks)
     return Solved(_words(view), faults, (drawing,))

@@ -5,23 +5,14 @@ from collections.abc import Iterable
 
 import msgspec
 
-from engine.practice import Answer
-from engine.practice import Belief
-from engine.practice import NewFactor
-from engine.practice import Weight
-from engine.practice.belief import Rivalry
-from engine.practice.weight import SHOWN_FIGURES
-from engine.practice.weight import Entry
-
-from board.view import markup
-from board.view import text
-from board.view import EdgeMark
-from board.view import NodeMark
+from board.view import EdgeMark, NodeMark, markup, numerals, text
 from board.view.markup import escape
+from engine.practice import Answer, Belief, NewFactor, Weight
+from engine.practice.belief import Rivalry
+from engine.practice.weight import SHOWN_FIGURES, Entry
+
 from .graphs import trail_view
-from .stage import Posed
-from .stage import Solved
-from .stage import Stage
+from .stage import Posed, Solved, Stage
 
 
 def pose_belief(question: Belief, stage: Stage) -> Posed:
@@ -50,14 +41,16 @@ def _belief_marks(question: Belief) -> dict[str, NodeMark]:
 def solve_belief(question: Belief, stage: Stage, answer: Answer | None) -> Solved:
     x, y = question.target[0], question.finding[0]
     drawing, reason = trail_view(stage, x, y, tuple(question.known))
-    before, after = (escape(text.percent(p)) for p in (question.before, question.after))
+    before, after = (escape(numerals.percent(p)) for p in (question.before, question.after))
     stays = question.solution == "stay"
     words = f"stays at {before}" if stays else f"{question.solution}s from {before} to {after}"
     reason += "".join(f" {_rivalry(stage, each)}" for each in question.rivalries)
     marks = dict(drawing.nodes)
     for name, mark in _belief_marks(question).items():
         marks[name] = msgspec.structs.replace(mark, note=marks[name].note or mark.note)
-    shown = text.percent(question.before) + f" → {text.percent(question.after)}" * (not stays)
+    shown = numerals.percent(question.before) + f" → {numerals.percent(question.after)}" * (
+        not stays
+    )
     marks[x] = NodeMark("x", {"rise": "↑", "fall": "↓", "stay": "="}[question.solution], shown)
     return Solved(f"It {words}.", reason, (msgspec.structs.replace(drawing, nodes=marks),))
 
@@ -159,7 +152,7 @@ def solve_weight(question: Weight, stage: Stage, answer: Answer | None) -> Solve
     terms = (f"{_entry(stage, entry)} = {_number(entry.probability)}" for entry in question.factors)
     reason = "<br>".join(["Multiply the findings' entries alone:", *terms])
     drawing = stage.drawing(marks, edges=edges)
-    weight = text.from_log(math.log(question.weight))
+    weight = numerals.from_log(math.log(question.weight))
     return Solved(f"The weight is {weight}.", reason, (drawing,))
 
 

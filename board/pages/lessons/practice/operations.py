@@ -4,20 +4,19 @@ from typing import Any
 
 import msgspec
 
+from board.view import text
+from board.workspace import Workspace, operation
 from engine import InvalidQuery
 from engine.practice import Answer
-from .settings import PracticeSettings
 
-from board.view import text
-from board.workspace import operation
-from board.workspace import Workspace
 from . import worksheet
 from .exercise import current
+from .settings import PracticeSettings
 
 
 @operation("practice")
 def change(workspace: Workspace, values: dict[str, Any]) -> None:
-    old = workspace.scene.practice
+    old = PracticeSettings.of(workspace.scene)
     if "seed" in values:
         values = values | {"number": 1, "right": 0, "answered": 0, "about": "", "marked": {}}
     _keep(workspace, msgspec.convert(msgspec.to_builtins(old) | values, PracticeSettings))
@@ -56,12 +55,12 @@ def hand_in(workspace: Workspace, answer: str | None = None) -> None:
 @operation("worksheet")
 def download(workspace: Workspace, key: bool) -> None:
     scene = workspace.scene
-    filename = f"worksheet {scene.practice.seed}{' key' * key}.html"
+    filename = f"worksheet {PracticeSettings.of(scene).seed}{' key' * key}.html"
     exercises = worksheet.exercises(scene)
     workspace.offer(filename, worksheet.document(scene, exercises, key))
-    if len(exercises) < scene.practice.sheet:
+    if len(exercises) < PracticeSettings.of(scene).sheet:
         workspace.tell(
-            f"The sheet has {text.plural(len(exercises), 'question')}, not {scene.practice.sheet}: "
+            f"The sheet has {text.plural(len(exercises), 'question')}, not {PracticeSettings.of(scene).sheet}: "
             "on this network the series then repeats itself. Try another kind or level."
         )
 

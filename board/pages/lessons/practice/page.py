@@ -5,19 +5,14 @@ from collections.abc import Callable, Sequence
 import msgspec
 import streamlit as st
 
+from board.view import Drawing, NodeMark, markup, op
+from board.workspace import Workspace, apply
 from engine import EngineError
-from .settings import PracticeSettings
-
-from board.view import markup
-from board.view import Drawing
-from board.view import NodeMark
 from hosts.streamlit.component import draw
-from board.workspace import apply
-from board.view import op
-from board.workspace import Workspace
+
 from . import controls
-from .exercise import Exercise
-from .exercise import current
+from .exercise import Exercise, current
+from .settings import PracticeSettings
 from .stage import Solved
 
 

@@ -6,11 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from board.workspace import Settings
-
-Kind = Literal[
-    "separation", "separator", "blanket", "belief", "elimination", "weight", "equivalence"
-]
-Level = Literal[1, 2, 3]
+from engine.practice import Kind, Level
 
 MAX_SEED = 999_999_999
 MAX_SHEET = 50
@@ -19,6 +15,9 @@ Count = Annotated[int, Meta(ge=0, le=10**9)]
 
 
 class PracticeSettings(Settings, frozen=True):
+    KEY = "practice"
+    PERSONAL = True
+
     kind: Kind | Literal["mixed"] = "mixed"
     level: Level = 1
     source: Literal["generated", "network"] = "generated"

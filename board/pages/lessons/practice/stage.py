@@ -4,18 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from engine import Network
-from engine import Scene
+from board import layout
+from board.pages.evidence.premises import do_phrase
+from board.view import Drawing, NodeMark, Tone, markup, text
+from engine import Network, Scene
 from engine.practice import Answer
 from engine.practice.networks import cells
-
-from board import layout
-from board.view import markup
-from board.view import text
-from board.view import Drawing
-from board.view import NodeMark
-from board.view import Tone
-from board.pages.evidence.premises import do_phrase
 
 
 @dataclass(frozen=True)

@@ -4,28 +4,27 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
+from board.view import Drawing
+from board.view.markup import escape
 from engine import Scene
 from engine.practice import distinct
 
-from board.view import Drawing
-from board.view.markup import escape
 from . import figure
-from .exercise import WORDINGS
-from .exercise import Exercise
-from .exercise import own_network
+from .exercise import WORDINGS, Exercise, own_network
+from .settings import PracticeSettings
 
 _STYLE = Path(__file__).with_suffix(".css")
 
 
 def exercises(scene: Scene) -> list[Exercise]:
     """As many as the settings ask for, or all that differ if those are fewer."""
-    settings, net = scene.practice, own_network(scene)
+    settings, net = PracticeSettings.of(scene), own_network(scene)
     questions = distinct(settings.kind, settings.level, settings.seed, net)
     return [Exercise.staged(scene, net, each) for each in islice(questions, settings.sheet)]
 
 
 def document(scene: Scene, exercises: Sequence[Exercise], key: bool = False) -> str:
-    settings = scene.practice
+    settings = PracticeSettings.of(scene)
     subject = "Bayesian networks" if settings.kind == "mixed" else WORDINGS[settings.kind].label
     title = escape(f"{subject}: {'key' if key else 'worksheet'}")
     source = (scene.title or "Own network") if settings.source == "network" else "Generated graphs"

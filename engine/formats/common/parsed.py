@@ -9,29 +9,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...errors import CycleError
-from ...errors import InvalidNetwork
-from ...errors import TooLarge
-from ...errors import UnreadableFile
-from ...limits import MAX_FILE_BYTES
-from ...limits import check_table_shape
-from ...limits import check_variable_count
-from ...names import listing
+from ...errors import CycleError, InvalidNetwork, TooLarge, UnreadableFile
+from ...limits import MAX_FILE_BYTES, check_table_shape, check_variable_count
 from ...model.network import Network
-from ...model.nodes import Array
-from ...model.nodes import Decision
-from ...model.nodes import Kind
-from ...model.nodes import Node
-from ...model.nodes import Utility
-from ...model.nodes import Variable
-from ...model.scene import Scene
-from ...model.scene import Point
-from board.workspace import Settings
-from .parent_order import OrderClue
-from .parent_order import ParentOrder
-from .scanner import clipped
-from .scanner import fault
-from .scanner import numbers
+from ...model.nodes import Array, Decision, Kind, Node, Utility, Variable
+from ...model.scene import Point, Scene
+from ...names import listing
+from .parent_order import OrderClue, ParentOrder
+from .scanner import clipped, fault, numbers
 
 Shape = tuple[int, ...]
 
@@ -48,7 +33,7 @@ _NAMED_ROWS = 20
 
 
 @dataclass(slots=True)
-class DraftNode:
+class ParsedNode:
     name: str
     line: int
     kind: Kind = "chance"
@@ -86,25 +71,25 @@ class Reading:
 
 
 @dataclass
-class Draft:
+class ParsedNetwork:
     title: str = ""
     description: str = ""
-    nodes: dict[str, DraftNode] = field(default_factory=dict)
+    nodes: dict[str, ParsedNode] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    settings: Settings | None = None
+    settings: dict[str, object] = field(default_factory=dict)
     order_clue: OrderClue | None = None
     may_hold_counts: bool = False
     _numbered: int = 0
     _maybe_cut: str = ""
 
-    def add(self, name: str, line: int, kind: Kind = "chance") -> DraftNode:
+    def add(self, name: str, line: int, kind: Kind = "chance") -> ParsedNode:
         if name in self.nodes:
             raise fault(line, f"{name} was already declared on line {self.nodes[name].line}")
         check_variable_count(len(self.nodes) + 1)
-        node = self.nodes[name] = DraftNode(name, line, kind)
+        node = self.nodes[name] = ParsedNode(name, line, kind)
         return node
 
-    def family(self, name: str, parents: Sequence[str], line: int) -> DraftNode:
+    def family(self, name: str, parents: Sequence[str], line: int) -> ParsedNode:
         """The declared node `name`, whose parents and table are given apart from it."""
         if name not in self.nodes:
             raise fault(line, f"there is a table for {clipped(name)}, but no such variable")
@@ -114,7 +99,7 @@ class Draft:
         node.parents, node.table_line = parents, line
         return node
 
-    def numbered_states(self, node: DraftNode, count: int, prefix: str = "") -> list[str]:
+    def numbered_states(self, node: ParsedNode, count: int, prefix: str = "") -> list[str]:
         """Names for states that the file only counts."""
         check_table_shape(node.name, [count])
         self._numbered += count
@@ -122,7 +107,7 @@ class Draft:
             raise TooLarge(f"Line {node.line}: there are over {MAX_NUMBERED_STATES:,} states.")
         return [f"{prefix}{index}" for index in range(count)]
 
-    def row_name(self, node: DraftNode, row: int) -> str:
+    def row_name(self, node: ParsedNode, row: int) -> str:
         """Like "the row of Wet for Rain = yes"."""
         if not node.parents:
             return f"the table of {node.name}"
@@ -171,7 +156,7 @@ class Draft:
         positions = {name: node.position for name, node in self.nodes.items() if node.position}
         title = "" if self.title == "unknown" else " ".join(self.title.split())
         scene = Scene(network, title, self.description, positions)
-        scene = scene.with_settings(self.settings) if self.settings else scene
+        scene = scene.replace(settings=self.settings)
         return Reading(scene, self.notes, parent_order)
 
     def _order_parents(self, chosen: ParentOrder | None) -> ParentOrder | None:
@@ -185,7 +170,7 @@ class Draft:
                 self.nodes[name].parents = self.nodes[name].parents[::-1]
         return order
 
-    def _shape(self, node: DraftNode) -> Shape:
+    def _shape(self, node: ParsedNode) -> Shape:
         sizes = []
         for name in node.parents:
             parent = self.nodes.get(name)
@@ -213,7 +198,7 @@ class Draft:
             names = listing(node.name for node in missing)
             self.notes.append(f"The file gives no table for {names}, so a uniform one stands in.")
 
-    def _node(self, node: DraftNode, shape: Shape) -> Node:
+    def _node(self, node: ParsedNode, shape: Shape) -> Node:
         table = _table(node, shape)
         try:
             try:
@@ -230,7 +215,7 @@ class Draft:
         finally:
             node.row_line = None  # Lets go of the rows' text.
 
-    def _shares(self, node: DraftNode, counts: Array) -> Array:
+    def _shares(self, node: ParsedNode, counts: Array) -> Array:
         empty = counts.sum(axis=1) == 0
         if counts.sum(axis=1).max() > 1 + REFUSED_ERROR:
             self.notes.append(
@@ -244,7 +229,7 @@ class Draft:
         shares: Array = counts / counts.sum(axis=1, keepdims=True)
         return shares
 
-    def _rescaled(self, node: DraftNode, rows: Array) -> Array:
+    def _rescaled(self, node: ParsedNode, rows: Array) -> Array:
         if not (rows.min() >= 0 and rows.max() <= 1 + REFUSED_ERROR):
             row, column = np.argwhere(~((rows >= 0) & (rows <= 1 + REFUSED_ERROR)))[0]
             problem = f"holds {rows[row, column]:g}, which is not a probability"
@@ -281,7 +266,7 @@ def _are_counts(rows: Array) -> bool:
     return bool(whole or (off.all() and rows.max() > 1 + REFUSED_ERROR))
 
 
-def _built(node: DraftNode, table: Array) -> Node:
+def _built(node: ParsedNode, table: Array) -> Node:
     name, parents, text = node.name, node.parents, node.description
     text = "" if text == name else text
     label = " ".join(node.label.split()) if node.label != name else ""
@@ -294,7 +279,7 @@ def _built(node: DraftNode, table: Array) -> Node:
     )
 
 
-def _table(node: DraftNode, shape: Shape) -> Array:
+def _table(node: ParsedNode, shape: Shape) -> Array:
     if node.table is None or node.kind == "decision":  # A stored policy is worked out anew.
         return np.broadcast_to(1 / shape[-1] if node.kind == "chance" else 0.0, shape)
     table = node.table(shape)

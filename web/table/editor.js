@@ -1,9 +1,7 @@
 // The data editor of the Build page. Cells are text; Python parses them and sends the table back.
-// It is our own because st.data_editor can neither shade an editable cell nor set one cell from
-// another without losing the cursor.
 
-import { send } from "../channel/channel.js";
-import { button, closest, html, set, setText } from "../dom.js";
+/** @import {Board} from "../board.js" */
+import { button, closest, html, nameOf, set, setText } from "../dom.js";
 import { Field } from "./field.js";
 import { Header, Line } from "./lines.js";
 
@@ -31,39 +29,41 @@ import { Header, Line } from "./lines.js";
  * @property {number} [width] The characters in the longest number shown.
  */
 
-/** @type {Grid | null} */
-let grid = null;
-/** The cell that gets the cursor once the page has turned. */
-let wanted = "";
+const REPEATS = { "data-repeats": true };
 
-/** @param {HTMLElement} parent @param {Table} table @param {number} acknowledged */
-export function showTable(parent, table, acknowledged) {
-  const { place, kind, states, parents, first, total } = table;
-  const layout = [place, kind, states.length, parents.length, first, total].join();
-  if (grid?.layout === layout && grid.element.parentElement === parent) {
-    return grid.show(table, acknowledged);
-  }
-  const focus = grid?.element.contains(document.activeElement)
-    ? describe(document.activeElement)
-    : null;
-  grid?.element.remove();
-  grid = new Grid(table, layout);
-  parent.append(grid.element);
-  grid.show(table, acknowledged);
-  const controls = [
-    ...grid.element.querySelectorAll("input"),
-    ...grid.element.querySelectorAll("button"),
-  ];
-  const successor = controls.find((one) =>
-    wanted ? one.matches(wanted) : describe(one) === focus,
-  );
-  if (focus) successor?.focus();
+export class TableEditor {
+  /** @type {Grid | null} */
+  #grid = null;
+  /** The cell that gets the cursor once the page has turned. */
   wanted = "";
-}
 
-/** @param {Element | null} control */
-function describe(control) {
-  return control?.ariaLabel ?? control?.textContent;
+  /** @param {HTMLElement} slot @param {Board} board */
+  constructor(slot, board) {
+    this.slot = slot;
+    this.channel = board.channel;
+  }
+
+  /** @param {Table} table @param {number} acknowledged */
+  show(table, acknowledged) {
+    const { place, kind, states, parents, first, total } = table;
+    const layout = [place, kind, states.length, parents.length, first, total].join();
+    if (this.#grid?.layout === layout) return this.#grid.show(table, acknowledged);
+    const focused = this.slot.querySelector(":focus");
+    const name = focused && nameOf(focused);
+    this.#grid = new Grid(this, table, layout);
+    if (focused instanceof HTMLElement) focused.blur();
+    this.slot.replaceChildren(this.#grid.element);
+    this.#grid.show(table, acknowledged);
+    const controls = [
+      ...this.slot.querySelectorAll("input"),
+      ...this.slot.querySelectorAll("button"),
+    ];
+    const successor = controls.find((one) =>
+      this.wanted ? one.matches(this.wanted) : nameOf(one) === name,
+    );
+    if (focused) successor?.focus();
+    this.wanted = "";
+  }
 }
 
 class Grid {
@@ -73,10 +73,11 @@ class Grid {
   #tabbedFrom = null;
   #status = html("p", { class: "bb-table-status" });
   /** @type {import("./lines.js").Send} */
-  #send = (op, details) => send({ op, node: this.table.node, ...details });
+  #send = (op, details) => this.editor.channel.send({ op, node: this.table.node, ...details });
 
-  /** @param {Table} table @param {string} layout */
-  constructor(table, layout) {
+  /** @param {TableEditor} editor @param {Table} table @param {string} layout */
+  constructor(editor, table, layout) {
+    this.editor = editor;
     this.table = table;
     this.layout = layout;
     this.name = new Field((name) => this.#send("rename", { name }));
@@ -93,10 +94,12 @@ class Grid {
     const tools = [
       ...this.fixes,
       button("Uniform", mend("uniform")),
-      button("Random", mend("random")),
+      button("Random", mend("random"), REPEATS),
     ];
-    const adder = button(table.kind === "decision" ? "Add an action" : "Add a state", () =>
-      this.#send("add_state", {}),
+    const adder = button(
+      table.kind === "decision" ? "Add an action" : "Add a state",
+      () => this.#send("add_state", {}),
+      REPEATS,
     );
     const name = set(this.name.input, { "aria-label": "Name" });
     this.element = html(
@@ -153,11 +156,11 @@ class Grid {
     return html(
       "div",
       { class: "bb-row bb-pager" },
-      button("Previous", () => turn(first - page), { disabled: first === 0 }),
+      button("Previous", () => turn(first - page), { ...REPEATS, disabled: first === 0 }),
       "Rows",
       set(goTo.input, { "aria-label": "Go to row" }),
       `to ${(first + rows.length).toLocaleString("en")} of ${total.toLocaleString("en")}`,
-      button("Next", () => turn(first + page), { disabled: first + page >= total }),
+      button("Next", () => turn(first + page), { ...REPEATS, disabled: first + page >= total }),
     );
   }
 
@@ -192,7 +195,7 @@ class Grid {
     const [next, row] = [this.#cell(move[0], move[1]), at.row + move[0]];
     if (next) next.input.focus();
     else if (move[0] && row >= 0 && row < this.table.total) {
-      wanted = `[data-row="${row}"][data-column="${at.column + move[1]}"]`;
+      this.editor.wanted = `[data-row="${row}"][data-column="${at.column + move[1]}"]`;
       cell.input.readOnly = true;
       cell.input.blur();
       cell.input.focus();

@@ -3,21 +3,11 @@
 import re
 from collections.abc import Callable
 
-from engine import EngineError
-from engine import InvalidQuery
-from engine import Network
-from engine import Scene
-from engine import best_policy
-from engine import joint_posterior
-from engine.independence import class_size
-from engine.independence import minimal_imap
-from engine.inference.elimination import Problem
-from engine.inference.elimination import make_plan
-from engine.model.scene import StoredFinding
-
-from board.view import text
-from board.pages.elimination.question import query_of
+from board.view import numerals
 from board.workspace import Situation
+from engine import EngineError, InvalidQuery, Network, Scene, best_policy, joint_posterior
+from engine.independence import class_size, minimal_imap
+from engine.model.scene import StoredFinding
 
 _FORM = re.compile(r"\{\s*([A-Za-z ]+?)\s*(?:\((.*?)\))?\s*\}")
 
@@ -26,10 +16,10 @@ def computed(words: str, scene: Scene) -> str:
     """`words` with each form in braces replaced by its value. Other braces are left alone."""
 
     def value(form: re.Match[str]) -> str:
-        if form[1] not in _QUANTITIES:
+        if form[1] not in QUANTITIES:
             return form[0]
         try:
-            return _QUANTITIES[form[1]](Situation(scene), form[2] or "")
+            return QUANTITIES[form[1]](Situation(scene), form[2] or "")
         except EngineError as error:
             return f"[{error}]"
 
@@ -40,7 +30,7 @@ def _assignment(network: Network, listed: str) -> dict[str, str]:
     """`A=1, B=0`, where a variable goes by its name or its display name."""
     by_title = {node.title: name for name, node in network.items()}
     assignment = {}
-    for item in _names(listed):
+    for item in names_in(listed):
         name, equals, state = (part.strip() for part in item.partition("="))
         if not equals:
             raise InvalidQuery(f"Write {name} with a state, as {name}=state.")
@@ -61,7 +51,9 @@ def _probability(situation: Situation, arguments: str) -> str:
     network = Situation(scene).network
     event = _assignment(network, asked)
     joint = joint_posterior(network, list(event), scene.evidence)
-    return text.percent(float(joint.values[tuple(network[n].index(s) for n, s in event.items())]))
+    return numerals.percent(
+        float(joint.values[tuple(network[n].index(s) for n, s in event.items())])
+    )
 
 
 def _expected_utility(situation: Situation, actions: str) -> str:
@@ -76,14 +68,8 @@ def _chosen_network(situation: Situation, order: str) -> Network:
     network = situation.network
     if not order:
         return network
-    graph = minimal_imap(network, _names(order))
+    graph = minimal_imap(network, names_in(order))
     return Network.uniform(graph, {name: node.states for name, node in network.items()})
-
-
-def _largest_factor(situation: Situation, order: str) -> str:
-    """The entries of the largest table when the step's query is eliminated in this order."""
-    problem = Problem.of(situation.network, query_of(situation), situation.evidence, prune=())
-    return text.count(make_plan(problem, _names(order)).cost.largest)
 
 
 def _noise(situation: Situation, name: str) -> str:
@@ -93,18 +79,17 @@ def _noise(situation: Situation, name: str) -> str:
     return f"{recipe.noise:g}"
 
 
-def _names(listed: str) -> list[str]:
+def names_in(listed: str) -> list[str]:
     return [name.strip() for name in listed.split(",") if name.strip()]
 
 
-_QUANTITIES: dict[str, Callable[[Situation, str], str]] = {
+QUANTITIES: dict[str, Callable[[Situation, str], str]] = {
     "P": _probability,
     "EU": _expected_utility,
-    "edges": lambda s, order: text.count(len(_chosen_network(s, order).graph.edges)),
-    "parameters": lambda s, order: text.count(_chosen_network(s, order).parameter_count),
-    "joint parameters": lambda s, _: text.count(s.network.joint_parameter_count),
-    "equivalent graphs": lambda s, _: text.count(class_size(s.network.graph)),
-    "largest factor": _largest_factor,
+    "edges": lambda s, order: numerals.count(len(_chosen_network(s, order).graph.edges)),
+    "parameters": lambda s, order: numerals.count(_chosen_network(s, order).parameter_count),
+    "joint parameters": lambda s, _: numerals.count(s.network.joint_parameter_count),
+    "equivalent graphs": lambda s, _: numerals.count(class_size(s.network.graph)),
     "noise": _noise,
-    "samples": lambda s, _: text.count(s.scene.sampling.samples),
 }
+"""What a caption can compute, from a situation and the text in brackets. Pages add their own."""

@@ -1,0 +1,1 @@
+"""Messages from a browser tab, and the payloads that answer them."""

@@ -1,0 +1,38 @@
+"""The buttons at the top right, and the Open and Save menus."""
+
+from typing import Literal
+
+from board.pages.lessons.recording import step_button
+from board.view import Block, markup, op
+from board.view.view import gathered
+from board.workspace import Workspace, operation
+
+from . import opening, saving
+
+Menu = Literal["open", "save"]
+
+_MENUS = {"open": opening.menu, "save": saving.menu}
+
+
+@operation("menu")
+def show_menu(workspace: Workspace, name: Menu | None = None) -> None:
+    workspace.menu = name
+    opening.forget_problem(workspace)
+
+
+def header(workspace: Workspace) -> str:
+    buttons = [
+        step_button("Add this step", op("add_step")),
+        markup.button("Present", op("present")),
+    ]
+    for name in _MENUS:
+        is_open = name == workspace.menu
+        own = markup.attributes(
+            data_op=op("menu", name=None if is_open else name), aria_expanded=str(is_open).lower()
+        )
+        buttons.append(f'<button class="bb-button" {own}>{name.capitalize()}</button>')
+    return "".join(buttons)
+
+
+def menu(workspace: Workspace) -> tuple[Block, ...]:
+    return gathered(_MENUS[workspace.menu](workspace)) if workspace.menu else ()

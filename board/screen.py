@@ -1,0 +1,74 @@
+"""What a workspace shows: its page's tool, under the tabs and over any long work."""
+
+import logging
+from dataclasses import dataclass
+
+from engine import EngineError
+
+from .pages import PAGES
+from .tools import Page, Tool
+from .view import Block, Drawing, Unfinished, View, markup, op
+from .workspace import Settings, Workspace, set_op
+from .workspace.jobs import Jobs
+
+
+@dataclass(frozen=True)
+class Screen:
+    page: Page
+    tool: Tool
+    view: View
+    panel: tuple[Block, ...]
+
+
+def page_of(workspace: Workspace) -> Page:
+    """The scene's page, or the first if it names none that there is."""
+    return PAGES.get(workspace.scene.page) or next(iter(PAGES.values()))
+
+
+def screen(workspace: Workspace) -> Screen:
+    page, situation = page_of(workspace), workspace.situation
+    tool, tabs, footnote = page.tools[0], "", ""
+    # Whatever goes wrong, the canvas carries Undo and the tabs lead away, so both must be there.
+    try:
+        with workspace.jobs.slice():
+            tool = page.chosen(situation)
+            tabs = _tabs(page.settings.of(workspace.scene), page.offered(situation), tool)
+            footnote = page.footnote(situation) if page.footnote else ""
+            view = tool.view(workspace)
+    except Unfinished:
+        view = View(Drawing.of(workspace.scene))
+    except Exception as error:
+        view = View(Drawing.of(workspace.scene), markup.problem(explained(error)))
+    blocks = tabs, *view.blocks, footnote, _progress(workspace.jobs)
+    return Screen(page, tool, view, tuple(filter(None, blocks)))
+
+
+def explained(error: Exception) -> str:
+    """What to tell the user. An error that nobody foresaw is logged as well."""
+    if isinstance(error, EngineError):
+        return str(error)
+    logging.getLogger("bayesboard").error("Unexpected error", exc_info=error)
+    return f"Bayesboard met an unexpected {type(error).__name__}."
+
+
+def _tabs(settings: Settings, tools: list[Tool], chosen: Tool) -> str:
+    def tab(tool: Tool) -> str:
+        own = markup.attributes(
+            data_tool=tool.id,
+            data_op=set_op(settings, tool=tool.id),
+            aria_pressed=str(tool is chosen).lower(),
+        )
+        return f'<button class="bb-button" {own}>{markup.escape(tool.label)}</button>'
+
+    return f'<div class="bb-tabs">{"".join(map(tab, tools))}</div>'
+
+
+def _progress(jobs: Jobs) -> str:
+    if not jobs.unfinished:
+        return ""
+    running = bool(jobs.running)
+    job = (jobs.running or jobs.unfinished)[0]
+    state = ": stopped" if not running else ": waiting for memory" if job.waiting else "…"
+    button = markup.button("Stop" if running else "Continue", op("stop", stopped=running))
+    inner = markup.note(markup.escape(job.label + state)) + markup.bar(job.progress.done) + button
+    return f'<div class="bb-progress" role="status" data-key="progress">{inner}</div>'

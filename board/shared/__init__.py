@@ -1,0 +1,3 @@
+"""What several pages need: operations, drawings and sentences."""
+
+from . import findings, operations

@@ -1,0 +1,1 @@
+"""How decisions and utilities show on every page."""

@@ -1,0 +1,1 @@
+"""X, Y and Z, and the wording of independence."""

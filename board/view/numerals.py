@@ -1,0 +1,100 @@
+"""Every way in which a number is written. A probability reads 0 or 1 only if it is exactly so."""
+
+import math
+from collections.abc import Sequence
+
+TINY = 1e-6
+"""Below this, a percentage has too many zeros to read."""
+
+
+def percent(p: float) -> str:
+    """A probability for the back row. It reads 0.0% or 100.0% only when exactly so."""
+    if 0.0005 <= p < 0.9995 or p in (0, 1):
+        return f"{100 * p:.1f}%"
+    if p < 0.5:
+        return f"{100 * p:.2f}%" if p >= 0.0001 else "<0.01%"
+    return f"{100 * p:.2f}%" if p <= 0.9999 else ">99.99%"
+
+
+def percents(distribution: Sequence[float]) -> list[str]:
+    """Like `percent`, but a value that has only been rounded to one does not read 100.0%."""
+    if 1 in distribution and sum(p > 0 for p in distribution) > 1:
+        return [percent(min(p, 0.99999)) for p in distribution]
+    return [percent(p) for p in distribution]
+
+
+def from_log(log_value: float) -> str:
+    """The number whose natural logarithm is given, even if no float can hold it."""
+    if log_value == -math.inf or abs(log_value) < 9:
+        return f"{math.exp(log_value):.4g}"
+    exponent = math.floor(log_value / math.log(10) + 1e-3)
+    return _scientific(math.exp(log_value - exponent * math.log(10)), exponent)
+
+
+def count(number: int) -> str:
+    """A whole number of any size."""
+    return f"{number:,}" if number < 10**12 else from_log(math.log(number))
+
+
+def _scientific(mantissa: float, exponent: int) -> str:
+    power = str(exponent).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return f"{mantissa:.2f} × 10{power}"
+
+
+def chance(p: float) -> str:
+    """`percent`, but with two significant digits of the distance to 0 or to 1."""
+    gap = min(p, 1 - p)
+    if not 0 < gap < 0.01:
+        return percent(p)
+    if gap < TINY:
+        return "1 − " * (p > 0.5) + from_log(math.log(gap))
+    return f"{100 * p:.{-1 - math.floor(math.log10(gap))}f}%"
+
+
+def rough(p: float) -> str:
+    """An estimate on a card. It reads 0% or 100% only if no sample says otherwise."""
+    if 0 < p < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < p < 1 else f"≈{100 * p:.0f}%"
+
+
+def tick_format(top: float) -> str:
+    """For an axis of probabilities that reaches `top`."""
+    return ".2~e" if top < 10 * TINY else ".6~p"
+
+
+def amount(value: float) -> str:
+    """A utility in about four digits, short enough for a card."""
+    size = abs(value)
+    if size == 0 or not 1e-4 <= size < 1e12:
+        written = f"{size:.3g}"
+    elif size < 999_999.5:
+        decimals = max(0, 3 - math.floor(math.log10(size)))
+        written = f"{size:,.{decimals}f}"
+        written = written.rstrip("0").rstrip(".") if decimals else written
+    else:
+        written = f"{size / 1e6:.4g}M" if size < 1e9 else f"{size / 1e9:.4g}bn"
+    return f"−{written}" if value < 0 else written
+
+
+def signed(value: float) -> str:
+    return f"+{amount(value)}" if value > 0 else amount(value)
+
+
+def significant(value: float, digits: int = 4) -> str:
+    """At least `digits` significant digits, and more where fewer would read as exactly 1."""
+    # Two routes to one value must not round a final 5 in different directions.
+    value = float(f"{value:.12g}")
+    while value != 1 and f"{value:.{digits}g}" == "1":
+        digits += 1
+    return f"{value:.{digits}g}"
+
+
+def decimal(value: float, places: int = 4) -> str:
+    """For a column of numbers: `places` after the point, unless that hides a gap to 0 or 1."""
+    if math.isnan(value):
+        return "undefined"
+    value = float(f"{value:.11g}")
+    written = f"{value:.{places}f}"
+    hidden = 0 < abs(value) < 10 ** (1 - places) or (float(written) == 1 != value)
+    return significant(value, places) if hidden else written

@@ -1,0 +1,135 @@
+"""Long work, done a slice at a time.
+
+Nothing runs between a visitor's messages. So Stop is immediate, a visitor who leaves costs no more
+time, and no host needs a thread. All visitors' jobs share one budget of memory.
+"""
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from threading import Lock
+from time import monotonic
+from typing import Any, Generic, TypeVar
+from weakref import WeakSet
+
+from board.view import Unfinished
+from engine.limits import MAX_QUERY_BYTES
+from engine.work import Progress, Work
+
+T = TypeVar("T")
+
+SLICE_SECONDS = 0.12
+"""Work that takes no longer than this appears whole, with no progress bar."""
+BUDGET_BYTES = MAX_QUERY_BYTES
+IDLE_SECONDS = 3.0
+"""A job that nobody has asked for in this time gives up its memory to one that is wanted."""
+_STOPS_REMEMBERED = 16
+
+_holders: WeakSet["Job[Any]"] = WeakSet()
+_budget_lock = Lock()
+_turn = Lock()
+
+
+class Job(Generic[T]):
+    def __init__(self, label: str, start: Callable[[], Work[T]]) -> None:
+        self.label, self._start = label, start
+        self.progress = Progress(0)
+        self.waiting = False
+        """Whether others hold the memory that it needs."""
+        self._work: Work[T] | None = None
+        self._held = 0
+        self._idle_since: float | None = None
+
+    def advance(self, deadline: float) -> T:
+        """The result, or Unfinished at the deadline."""
+        with _budget_lock:
+            self._idle_since = None
+        try:
+            work = self._work = self._work or self._start()
+            while self._granted(self.progress.memory):
+                self.progress = next(work)
+                if monotonic() >= deadline:
+                    break
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        finally:
+            self._idle_since = monotonic()
+        raise Unfinished
+
+    def close(self) -> None:
+        """Free its memory. If it is wanted again, it starts from the beginning."""
+        self._work, self._held, self.progress = None, 0, Progress(0)
+
+    def _granted(self, memory: int) -> bool:
+        self.waiting = False
+        if memory > self._held:
+            with _budget_lock:
+                others = [job for job in _holders if job is not self]
+                for job in others:
+                    if job._idle_since and monotonic() - job._idle_since > IDLE_SECONDS:
+                        job.close()
+                taken = sum(job._held for job in others)
+                self.waiting = taken > 0 and taken + memory > BUDGET_BYTES
+                # One that waits holds nothing, so that two can never wait for each other.
+                if self.waiting and self._held:
+                    self._work = None
+                self._held = 0 if self.waiting else memory
+                _holders.add(self)
+        else:
+            self._held = memory
+        return not self.waiting
+
+
+class Jobs:
+    """One visitor's jobs. Those that a view no longer asks for end."""
+
+    def __init__(self) -> None:
+        self._jobs: dict[Hashable, Job[Any]] = {}
+        self._asked: dict[Hashable, Job[Any]] = {}
+        self._stopped: list[Hashable] = []
+        self._deadline = float("inf")
+        self.held_back = False
+        """Whether all long work starts out stopped, as it was before a reload."""
+
+    def result(self, key: Hashable, label: str, start: Callable[[], Work[T]]) -> T:
+        """What the work returns. Inside `slice`, it raises Unfinished when the time is up."""
+        sliced = self._deadline != float("inf")
+        job: Job[T] = self._jobs.pop(key, Job(label, start))
+        try:
+            if sliced and (key in self._stopped or key in self._asked):
+                raise Unfinished
+            return job.advance(self._deadline)
+        except Unfinished:
+            self._jobs[key] = self._asked[key] = job
+            raise
+
+    @contextmanager
+    def slice(self, seconds: float | None = None) -> Iterator[None]:
+        """Give the work that is asked for inside this block a short time in all."""
+        # Work that has already proved long waits for other visitors', so their clicks stay quick.
+        in_turn = bool(self.running) and _turn.acquire(timeout=SLICE_SECONDS)
+        self._asked = {}
+        self._deadline = monotonic() + (SLICE_SECONDS if seconds is None else seconds)
+        try:
+            yield
+        finally:
+            self._deadline, self._jobs = float("inf"), dict(self._asked)
+            if in_turn:
+                _turn.release()
+        if self.held_back:
+            self.stop()
+            self.held_back = False
+
+    @property
+    def unfinished(self) -> list[Job[Any]]:
+        return list(self._jobs.values())
+
+    @property
+    def running(self) -> list[Job[Any]]:
+        return [job for key, job in self._jobs.items() if key not in self._stopped]
+
+    def stop(self) -> None:
+        self._stopped = [*self._stopped, *self._jobs][-_STOPS_REMEMBERED:]
+
+    def resume(self) -> None:
+        self._stopped = [key for key in self._stopped if key not in self._jobs]

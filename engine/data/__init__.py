@@ -1,0 +1,1 @@
+"""Cases: reading them from sheets, and writing samples as such a sheet."""

@@ -1,0 +1,1 @@
+"""Tables over variables, and the algebra on them."""

@@ -1,0 +1,1 @@
+"""Graphs, nodes, networks, findings and scenes: the values that everything else works on."""

@@ -1,0 +1,1 @@
+"""Each host carries messages between a board and a browser, and little else."""

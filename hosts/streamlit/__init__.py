@@ -1,0 +1,1 @@
+"""The board inside Streamlit: its navigation, one component, and the `bayesboard` command."""

@@ -1,0 +1,47 @@
+// The buttons at the top right, and the menu that one of them has open. board/menus fills both.
+
+/** @import {Board} from "../board.js" */
+/** @import {Payload} from "../types.js" */
+import { closest, html, setText } from "../dom.js";
+import { Panel } from "../panel/panel.js";
+
+export class Header {
+  /** The number of the operation that last closed the menu. */
+  #closed = 0;
+
+  /** @param {Board} board */
+  constructor(board) {
+    this.board = board;
+    this.buttons = new Panel(board, html("div", { class: "bb-row" }));
+    this.menu = new Panel(board, html("div", { class: "bb-popover", role: "group", hidden: "" }));
+    this.element = html("header", { class: "bb-header" }, this.buttons.element, this.menu.element);
+    board.keyboard.addEventListener("pointerdown", (event) => {
+      if (!closest(event, ".bb-popover, [aria-expanded]")) this.close();
+    });
+    this.element.addEventListener("keydown", (event) => event.key === "Escape" && this.close());
+  }
+
+  /** @param {Payload} payload */
+  show({ header, menu, acknowledged }) {
+    this.buttons.show([header], acknowledged);
+    if (acknowledged < this.#closed) return;
+    this.#hide(!menu.length);
+    this.menu.show(menu, acknowledged);
+    for (const link of this.menu.element.querySelectorAll("[data-link]")) {
+      const address = this.board.host.address?.() ?? location.origin + location.pathname;
+      setText(link, `${address}#scene=${link.getAttribute("data-link")}`);
+    }
+  }
+
+  close() {
+    if (this.menu.element.hidden) return;
+    this.#hide(true);
+    this.#closed = this.board.channel.send({ op: "menu" });
+  }
+
+  /** @param {boolean} hidden */
+  #hide(hidden) {
+    if (hidden && this.menu.element.contains(document.activeElement)) this.board.element.focus();
+    this.menu.element.hidden = hidden;
+  }
+}

@@ -1,0 +1,76 @@
+// Draws a Chart of board/view/charts.py with Plotly, in the board's colours, as large as its slot.
+
+/** @import {Board} from "../board.js" */
+/** @typedef {{traces: object[], layout: Record<string, any>, still: boolean}} Chart */
+import { colour } from "../dom.js";
+
+export class ChartView {
+  /** @type {Chart | null} */
+  #chart = null;
+  #drawn = "";
+  /** @type {any} */
+  #plotly = null;
+  #resizing = new ResizeObserver(() => this.#draw());
+
+  /** @param {HTMLElement} slot @param {Board} board */
+  constructor(slot, board) {
+    this.slot = slot;
+    this.ready = board.host.plotly?.().then((plotly) => {
+      this.#plotly = plotly;
+      this.#resizing.observe(slot);
+    });
+  }
+
+  /** @param {Chart} chart */
+  show(chart) {
+    this.#chart = chart;
+    // Plotly takes several frames, and the words beside the chart should not wait for it.
+    requestAnimationFrame(() => setTimeout(() => this.#draw()));
+  }
+
+  close() {
+    this.#resizing.disconnect();
+    this.#plotly?.purge(this.slot);
+  }
+
+  #draw() {
+    const { slot } = this;
+    if (!this.#plotly || !this.#chart || !slot.clientWidth) return;
+    const size = { width: slot.clientWidth, height: slot.clientHeight };
+    const wanted = JSON.stringify([this.#chart, size, theme(slot)]);
+    if (wanted === this.#drawn) return;
+    this.#drawn = wanted;
+    // Plotly writes into what it is given.
+    const [{ traces, layout, still }, , template] = JSON.parse(wanted);
+    const config = { displayModeBar: false, staticPlot: still };
+    this.#plotly.react(slot, traces, { ...layout, ...size, template }, config);
+  }
+}
+
+/** @param {HTMLElement} slot */
+function theme(slot) {
+  const [ink, quiet, rule, card] = ["ink", "quiet", "rule", "card"].map((name) =>
+    colour(slot, `--bb-${name}`),
+  );
+  const axis = {
+    automargin: true,
+    fixedrange: true,
+    gridcolor: rule,
+    linecolor: rule,
+    zerolinecolor: rule,
+    tickfont: { size: 14 },
+    title: { font: { size: 14 }, standoff: 8 },
+  };
+  return {
+    layout: {
+      font: { family: getComputedStyle(slot).fontFamily, size: 14, color: quiet },
+      paper_bgcolor: "transparent",
+      plot_bgcolor: "transparent",
+      margin: { l: 8, r: 8, t: 8, b: 8 },
+      legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", font: { size: 14, color: ink } },
+      hoverlabel: { bgcolor: card, bordercolor: rule, font: { color: ink } },
+      xaxis: { ...axis, showgrid: false, zeroline: false },
+      yaxis: axis,
+    },
+  };
+}

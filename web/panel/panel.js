@@ -1,0 +1,81 @@
+// Shows the blocks of a View (board/view/view.py): in the panel, the header or a menu.
+
+/** @import {Board} from "../board.js" */
+/** @import {Block, SlotView} from "../types.js" */
+import { nameOf, set } from "../dom.js";
+import { TableEditor } from "../table/editor.js";
+import { ChartView } from "./chart.js";
+import { morph, parsed } from "./morph.js";
+
+export class Panel {
+  /** @type {Map<string, {slot: HTMLElement, view: SlotView}>} */
+  #slots = new Map();
+  #markup = "";
+  /** Settles once everything that is shown has loaded what draws it. @type {Promise<unknown>} */
+  ready = Promise.resolve();
+
+  /** @param {Board} board @param {HTMLElement} element */
+  constructor(board, element) {
+    this.board = board;
+    this.element = element;
+  }
+
+  /** @param {Block[]} blocks @param {number} acknowledged */
+  show(blocks, acknowledged) {
+    /** @type {Map<string, any>} */
+    const filling = new Map();
+    const markup = blocks.map((block) => {
+      if (typeof block === "string") return block;
+      if (block.type === "scrolling") return `<div class="bb-scrolling">${block.html}</div>`;
+      const key = `${block.name ?? block.type} ${filling.size}`;
+      filling.set(key, block);
+      return `<div data-slot="${block.type}" data-key="${key}"></div>`;
+    });
+    if (markup.join("") !== this.#markup) {
+      this.#markup = markup.join("");
+      keepingFocus(this.element, () => morph(this.element, parsed(this.#markup)));
+    }
+    for (const [key, { slot, view }] of this.#slots) {
+      if (!this.element.contains(slot) && this.#slots.delete(key)) view.close?.();
+    }
+    const views = [...filling].map(([key, block]) => {
+      const { slot, view } = this.#slots.get(key) ?? this.#fill(key, block);
+      set(slot, { style: block.height && `--bb-height:${block.height}px` });
+      view.show(block.data ?? block, acknowledged);
+      return view.ready;
+    });
+    this.ready = Promise.all([...views, this.#typeset()]);
+  }
+
+  /** @param {string} key @param {{type: string, name?: string}} block */
+  #fill(key, block) {
+    const kinds = { chart: ChartView, diagram: this.board.host.DiagramView, table: TableEditor };
+    const View = kinds[/** @type {keyof typeof kinds} */ (block.name ?? block.type)];
+    const slot = /** @type {HTMLElement} */ (this.element.querySelector(`[data-key="${key}"]`));
+    /** @type {{slot: HTMLElement, view: SlotView}} */
+    const filled = { slot, view: View ? new View(slot, this.board) : { show() {} } };
+    this.#slots.set(key, filled);
+    return filled;
+  }
+
+  async #typeset() {
+    const waiting = () => this.element.querySelectorAll("[data-latex]:empty");
+    if (!waiting().length) return;
+    const katex = await this.board.host.katex?.();
+    for (const formula of waiting()) {
+      const latex = formula.getAttribute("data-latex");
+      if (katex) katex.render(latex, formula, { throwOnError: false, strict: false });
+      else formula.textContent = latex;
+    }
+  }
+}
+
+/** A button keeps the keyboard even if it moves. @param {HTMLElement} element @param {() => void} change */
+function keepingFocus(element, change) {
+  const focused = element.querySelector("button:focus");
+  const before = focused && nameOf(focused);
+  change();
+  if (!focused || (focused.isConnected && nameOf(focused) === before)) return;
+  const successor = [...element.querySelectorAll("button")].find((one) => nameOf(one) === before);
+  successor?.focus({ preventScroll: true });
+}
