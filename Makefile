@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN = .venv/bin
-OLDEST_TESTS = tests/test_docs.py tests/engine/formats/test_files.py tests/engine/test_native.py \
+OLDEST_TESTS = tests/test_docs.py tests/engine/formats tests/engine/test_native.py \
 	tests/engine/learning tests/ui/test_text_and_layout.py tests/ui/test_sampling_tools.py
 
 .PHONY: run test oldest lint bench
@@ -14,7 +14,7 @@ test: .venv/tools-installed
 
 # The lower bounds of requirements.txt, laid over the newer versions in .venv.
 oldest: .venv/oldest
-	PYTHONPATH=$(CURDIR)/.venv/oldest $(BIN)/python -m pytest -n 2 $(OLDEST_TESTS)
+	PYTHONPATH=$(CURDIR)/.venv/oldest/site-packages $(BIN)/python -m pytest -n 2 $(OLDEST_TESTS)
 
 lint: .venv/tools-installed node_modules
 	$(BIN)/ruff check .
@@ -36,9 +36,10 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
 	touch $@ .venv/app-installed
 
+# Outside a folder called site-packages, Streamlit takes itself for a development copy.
 .venv/oldest: requirements.txt | .venv/tools-installed
 	rm -rf $@
-	$(BIN)/python -m pip install --quiet --no-deps --no-compile --target $@ \
+	$(BIN)/python -m pip install --quiet --no-deps --no-compile --target $@/site-packages \
 		$$(sed -nE 's/^([[:alnum:]_-]+)[>~]=/\1==/p' requirements.txt)
 
 node_modules: package.json

@@ -42,6 +42,7 @@ def readers_folder(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", "examples")
     for name in ("asia.bif.gz", "asia.xdsl"):
         save(example("asia"), name)
+    (tmp_path / "asia.uai").write_text("BAYES 2 2 2 2 1 0 2 0 1 2 .01 .99 4 .05 .95 .01 .99")
     states = {"Rain": ["no", "yes"], "Hose": ["off", "high"], "Grass": ["dry", "wet"]}
     save(Network(Variable(n, s, table=[0.5, 0.5]) for n, s in states.items()), "garden.bif")
     (tmp_path / "survey.csv").write_text(blocks("data.md", "text")[0], "utf-8")
