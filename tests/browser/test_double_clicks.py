@@ -61,3 +61,12 @@ def test_the_second_click_does_not_reach_the_canvas_under_a_menu(tab):
     click_quickly(tab, tab.page.locator("#cover"), 2, wait=True)
     expect(tab.state("Burglary", "true")).to_contain_text("0.1%")
     expect(named(tab, "Undo")).to_be_disabled()
+
+
+@pytest.mark.parametrize("wait", [False, True])
+def test_next_in_a_panel_counts_though_each_answer_redraws_it(tab, wait):
+    tab.open("/elimination?example=extended-student").press("Next").press("Next").press("Next")
+    after_three = tab.panel.inner_text()
+    tab.open("/elimination?example=extended-student")
+    click_quickly(tab, named(tab, "Next"), 3, wait)
+    expect(tab.panel).to_have_text(after_three, use_inner_text=True)

@@ -4,7 +4,7 @@
 /** @import {Op, Save} from "../types.js" */
 /** @typedef {[number, Op]} Numbered */
 import { addressToOpen } from "./address.js";
-import { beginOpening } from "./opening.js";
+import { beginOpening, endOpening } from "./opening.js";
 import * as storage from "./storage.js";
 import { guarded, tab } from "./tab.js";
 import * as texts from "./texts.js";
@@ -103,11 +103,14 @@ export async function restore() {
     return { greeting: { saved, own: true }, operations: [] };
   }
   const address = addressToOpen();
-  if (beginOpening()) return { greeting: { own: true }, operations: [] };
+  if (beginOpening()) return { greeting: { own: true, address }, operations: [] };
   const entries = await storage.list().catch(() => []);
   const own = entries.find((entry) => entry.document === tab("document"));
   const entry = own ?? byLastChange(entries)[0];
-  if (!entry) return { greeting: { address }, operations: [] };
+  if (!entry) {
+    endOpening();
+    return { greeting: { address }, operations: [] };
+  }
   const text = await storage.read(entry.document).catch(() => "");
   const continues = Boolean(own) && !duplicated;
   const document = continues ? entry.document : randomId();
