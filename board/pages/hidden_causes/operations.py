@@ -1,12 +1,10 @@
-"""Intervening, and the edits that are made with a constraint on screen."""
+"""The edits that are made with a constraint on screen."""
 
 import secrets
 
 from board.pages.build.operations import hide, remove
 from board.pages.build.settings import BuildSettings
-from board.pages.evidence.operations import commit_if_possible, without
-from board.pages.evidence.settings import EvidenceSettings
-from board.workspace import Situation, Workspace, operation
+from board.workspace import Workspace, operation
 from board.workspace.typed_rows import TypedRows
 from engine import InvalidQuery, Scene, editing
 from engine.causal.tables import PULL, favoured_state, with_effect, with_random_tables
@@ -18,27 +16,6 @@ from .effects import roles
 from .settings import HiddenCausesSettings, Role
 from .shown import pinning, shown
 from .study import Study
-
-
-@operation("intervene")
-def intervene(workspace: Workspace, node: str, state: str) -> None:
-    scene = workspace.scene
-    variable = scene.network.node(node)
-    variable.index(state)
-    if variable.hidden:
-        raise InvalidQuery(f"{variable.title} is hidden, so it cannot be set.")
-    if Situation(scene).target == node:
-        scene = scene.replace(target=_last_effect(scene, node))
-    scene = without(scene, node).with_settings(EvidenceSettings.of(scene).replace(tool=""))
-    commit_if_possible(workspace, scene.replace(interventions={**scene.interventions, node: state}))
-
-
-def _last_effect(scene: Scene, node: str) -> str | None:
-    """A variable worth following once `node` itself is set."""
-    graph = scene.network.graph
-    unknown = graph.descendants(node) - {node, *scene.evidence, *scene.interventions}
-    effects = (name for name in reversed(graph.topological_order) if name in unknown)
-    return next((name for name in effects if scene.network[name].random), None)
 
 
 @operation("pin")
