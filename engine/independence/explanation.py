@@ -35,6 +35,13 @@ class Explanation:
         return self.witness is None
 
     @property
+    def shown(self) -> tuple[Trail, ...]:
+        """The shortest trails, followed by the witness if none of them is active."""
+        if self.witness and not any(trail.active for trail in self.trails):
+            return *self.trails, self.witness
+        return self.trails
+
+    @property
     def stops(self) -> dict[str, Junction]:
         """The nodes where the listed trails, followed from X, are first blocked."""
         firsts = (trail.blockers[0] for trail in self.trails if not trail.active)

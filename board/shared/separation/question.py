@@ -7,6 +7,7 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from board.view import Drawing, EdgeMark, MenuItem, NodeMark, Tone, markup, op, text
+from board.view.notation import PLAIN
 from board.workspace import Situation, set_op
 from engine import Graph, Scene
 
@@ -22,23 +23,21 @@ _MAX_PAGES = 10
 class SeparationQuery:
     """The sets in force. They never overlap, and Z holds only what can be observed."""
 
-    scene: Scene
+    situation: Situation
     graph: Graph
     """The network's graph, with what decisions remember, less the edges that interventions cut."""
     x: tuple[str, ...]
     y: tuple[str, ...]
-    z: tuple[str, ...]
-    soft: tuple[str, ...]
+    z: tuple[str, ...] = ()
+    soft: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, scene: Scene) -> Self:
-        settings, network, graph = (
-            IndependenceSettings.of(scene),
-            scene.network,
-            scene.network.graph,
-        )
+    def of(cls, situation: Situation) -> Self:
+        scene = situation.scene
+        settings, network = IndependenceSettings.of(scene), scene.network
+        graph = network.graph
         if not network.plain:
-            graph = graph.with_edges([*graph.edges, *Situation(scene).recalled])
+            graph = graph.with_edges([*graph.edges, *situation.recalled])
         if scene.interventions:
             graph = graph.with_edges(e for e in graph.edges if e[1] not in scene.interventions)
         known = {**scene.evidence, **scene.interventions}
@@ -51,7 +50,11 @@ class SeparationQuery:
         x = _without(settings.x, ())
         y = _without(settings.y, x)
         given = _without(z, x + y)
-        return cls(scene, graph, x, y, given, _without(soft, given))
+        return cls(situation, graph, x, y, given, _without(soft, given))
+
+    @property
+    def scene(self) -> Scene:
+        return self.situation.scene
 
     @property
     def settings(self) -> IndependenceSettings:
@@ -77,7 +80,7 @@ class SeparationQuery:
         """For the end of a list that goes on."""
         if self.pages == _MAX_PAGES:
             return markup.aside("The list goes on; the Python API gives all of it.")
-        return markup.button("Show more", set_op(self.settings, pages=self.pages + 1))
+        return markup.button("Show more", set_op(self.settings, pages=self.pages + 1), repeats=True)
 
     def role_of(self, node: str) -> Role | None:
         return next((role for role, names in self.sets.items() if node in names), None)
@@ -127,7 +130,8 @@ class SeparationQuery:
     def after_phrase(self) -> str:
         """` after do(C = c)`, or nothing. Interventions cut edges, whichever set they are in."""
         done = (f"{self.name(n)} = {markup.escape(s)}" for n, s in self.scene.interventions.items())
-        return f" after do({forced})" if (forced := text.listing(done, 4)) else ""
+        forced = text.listing(done, 4)
+        return forced and f" after {PLAIN.intervention([forced])}"
 
     def drawing(self, nodes: dict[str, NodeMark] | None = None, **changes: Any) -> Drawing:
         """The scene with the sets marked. Their members keep the notes that `nodes` gives them."""
@@ -144,7 +148,7 @@ class SeparationQuery:
             "menu": [MenuItem(f"In or out of {r.upper()}", op("pick", role=r)) for r in TONES],
         }
         edges = dict(changes.get("edges", {}))
-        for edge in Situation(self.scene).recalled:
+        for edge in self.situation.recalled:
             edges[edge] = replace(edges.get(edge, EdgeMark()), dashed=True)
         return Drawing.of(self.scene, nodes=marks, **fields | changes | {"edges": edges})
 

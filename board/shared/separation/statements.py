@@ -2,7 +2,7 @@
 
 from board.view import NodeMark, Tone, markup
 from engine import Network
-from engine.independence import Statement
+from engine.independence import Difference, Statement
 
 _MAX_NAMES = 12
 
@@ -26,3 +26,20 @@ def formula(network: Network, statement: Statement) -> str:
 def marks(statement: Statement | None) -> dict[str, NodeMark]:
     sets = _sets(statement) if statement else []
     return {name: NodeMark(tone, badge) for names, tone, badge in sets for name in names}
+
+
+def collider(network: Network, nodes: tuple[str, ...]) -> str:
+    return "{}&nbsp;→ {}&nbsp;← {}".format(*(markup.name(network[node].title) for node in nodes))
+
+
+def difference_words(network: Network, why: Difference, first: str, second: str) -> str:
+    """Why two graphs differ, as HTML. `first` and `second` are what to call them."""
+    has, lacks = (first, second) if why.in_first else (second, first)
+    names = [markup.name(network[node].title) for node in why.nodes]
+    if why.statement is None:
+        return f"Only {has} has the node {names[0]}."
+    claim = formula(network, why.statement)
+    if why.kind == "link":
+        return f"Only {has} links {names[0]} and {names[1]}, so only {lacks} asserts {claim}."
+    meeting = collider(network, why.nodes)
+    return f"Only {has} has the unshielded collider {meeting}, so only it asserts {claim}."

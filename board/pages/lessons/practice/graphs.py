@@ -1,18 +1,18 @@
 """Questions about the graph alone: separation, Markov blankets and equivalence."""
 
-import re
 from collections.abc import Iterable
 
 import msgspec
 
-from board.pages.independence import find, trails
-from board.pages.independence.view import View
-from board.pages.structure import equivalence
-from board.shared.separation.question import SeparationQuery as Sets
-from board.shared.separation.settings import IndependenceSettings
+from board.shared.separation import statements
+from board.shared.separation.blanket import blanket_drawing, blanket_words
+from board.shared.separation.question import SeparationQuery
+from board.shared.separation.trail_marks import trails_drawing
+from board.shared.separation.trail_words import verdict_words
 from board.view import Drawing, EdgeMark, NodeMark, Tone, text
+from board.workspace import Situation
 from engine import Graph
-from engine.independence import difference, unshielded_colliders
+from engine.independence import difference, explain, unshielded_colliders
 from engine.model.graph import Edge
 from engine.practice import NO_SET, Answer, Blanket, Equivalence, Separation, Separator
 
@@ -21,26 +21,22 @@ from .stage import Posed, Solved, Stage
 _YES_NO = {"yes": "Yes", "no": "No"}
 
 
-def _sets(stage: Stage, x: str, y: str, given: tuple[str, ...] = ()) -> Sets:
-    return Sets(stage.scene, stage.scene.network.graph, (x,), (y,), given, ())
+def _sets(stage: Stage, x: str, y: str, given: tuple[str, ...] = ()) -> SeparationQuery:
+    return SeparationQuery(Situation(stage.scene), stage.scene.network.graph, (x,), (y,), given)
 
 
 def trail_view(stage: Stage, x: str, y: str, given: tuple[str, ...]) -> tuple[Drawing, str]:
     """The marks and the verdict that the Independence page would give."""
-    view = trails.view(_sets(stage, x, y, given))
-    drawing = view.drawing
+    sets = _sets(stage, x, y, given)
+    why = explain(sets.graph, x, y, given)
+    drawing = trails_drawing(sets, why)
     if lit := {edge: mark for edge, mark in drawing.edges.items() if mark.tone != "blocked"}:
         # One active trail settles it, and where the others stop would only distract.
         opened = {name: mark for name, mark in drawing.nodes.items() if "open" in mark.note}
-        nodes = dict(_sets(stage, x, y, given).drawing().nodes) | opened
+        nodes = dict(sets.drawing().nodes) | opened
         legend = [entry for entry in drawing.legend if entry[0] != "blocked"]
         drawing = msgspec.structs.replace(drawing, nodes=nodes, edges=lit, legend=legend)
-    return drawing, _words(view)
-
-
-def _words(view: View) -> str:
-    """What a view's callout says."""
-    return re.split("^<div.*?>|</div>", view.summary)[1]
+    return drawing, verdict_words(sets, why)
 
 
 def pose_separation(question: Separation, stage: Stage) -> Posed:
@@ -88,13 +84,11 @@ def pose_blanket(question: Blanket, stage: Stage) -> Posed:
 
 
 def solve_blanket(question: Blanket, stage: Stage, answer: Answer | None) -> Solved:
-    scene = stage.scene.replace(target=question.node)
-    view = find.view(
-        Sets.of(scene.with_settings(IndependenceSettings.of(scene).replace(find="blanket")))
-    )
-    marks, faults = stage.mistakes(view.drawing.nodes, question.solution, answer)
-    drawing = msgspec.structs.replace(view.drawing, nodes=marks)
-    return Solved(_words(view), faults, (drawing,))
+    sets = SeparationQuery(Situation(stage.scene), stage.scene.network.graph, (), ())
+    drawing = blanket_drawing(sets, question.node)
+    marks, faults = stage.mistakes(drawing.nodes, question.solution, answer)
+    drawing = msgspec.structs.replace(drawing, nodes=marks)
+    return Solved(blanket_words(sets, question.node), faults, (drawing,))
 
 
 def pose_equivalence(question: Equivalence, stage: Stage) -> Posed:
@@ -111,17 +105,15 @@ def _graphs(question: Equivalence) -> list[Graph]:
 
 def solve_equivalence(question: Equivalence, stage: Stage, answer: Answer | None) -> Solved:
     drawings = list(pose_equivalence(question, stage).drawings)
-
-    def collider(a: str, b: str, c: str) -> str:
-        return f"{stage.name(a)}&nbsp;→&nbsp;{stage.name(b)}&nbsp;←&nbsp;{stage.name(c)}"
-
     found = difference(*_graphs(question))
     if found is None:
         colliders = list(unshielded_colliders(question.other))
         edges = [(parent, b) for a, b, c in colliders for parent in (a, c)]
         middles = [b for _, b, _ in colliders]
         drawings = [_marked(drawing, "active", middles, edges) for drawing in drawings]
-        listed = text.listing((collider(*each) for each in colliders), 3)
+        listed = text.listing(
+            (statements.collider(question.network, each) for each in colliders), 3
+        )
         same = f"the same unshielded colliders: {listed}" if listed else "no unshielded collider"
         return Solved("They are equivalent.", f"Both have the same links and {same}.", (*drawings,))
     if found.kind == "link":
@@ -133,7 +125,7 @@ def solve_equivalence(question: Equivalence, stage: Stage, answer: Answer | None
         for side in 0, 1:
             edges = [pair for pair in pairs if drawings[side].graph.has_edge(*pair)]
             drawings[side] = _marked(drawings[side], "error", [b], edges)
-    why = equivalence.reason(question.network, found, "the left one", "the right one")
+    why = statements.difference_words(question.network, found, "the left one", "the right one")
     return Solved("They are not equivalent.", why, (*drawings,))
 
 
