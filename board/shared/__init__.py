@@ -1,3 +1,3 @@
 """What several pages need: operations, drawings and sentences."""
 
-from . import findings, operations
+from . import edits, findings, operations

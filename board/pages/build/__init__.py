@@ -1,15 +1,16 @@
 """Build: draw the graph and edit its tables."""
 
-from board.shared.beliefs import belief_drawing
 from board.tools import Page, Tool, always
-from board.view import View
 
+from . import graph, operations, table
 from .settings import BuildSettings
 
-# PLACEHOLDER until this page is ported.
 PAGE = Page(
     "build",
     "Build",
     BuildSettings,
-    [Tool("todo", "To do", always, lambda w: View(belief_drawing(w.situation, w.before)))],
+    [
+        Tool("table", "Table", always, table.view),
+        Tool("graph", "Graph", always, graph.view),
+    ],
 )

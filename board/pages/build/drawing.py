@@ -1,10 +1,10 @@
-"""The canvas of the Build page."""
+"""What every tool of the Build page shows: the canvas, and the count of parameters."""
 
 from board.shared.beliefs import belief_drawing
-from board.view import Drawing, MenuItem, NodeMark, op
+from board.view import Drawing, MenuItem, NodeMark, markup, numerals, op, text
 from board.workspace import Situation
 from board.workspace.typed_rows import TypedRows
-from engine import Scene
+from engine import Network, Scene
 
 from .settings import BuildSettings
 
@@ -17,7 +17,8 @@ _HINT = (
 _GESTURES = ("select", "add_node", "add_edge", "reverse", "remove", "rename", "duplicate")
 
 
-def drawing(scene: Scene) -> Drawing:
+def drawing(situation: Situation) -> Drawing:
+    scene = situation.scene
     fields = {
         "gestures": {gesture: op(gesture) for gesture in _GESTURES},
         "selected": BuildSettings.of(scene).selected,
@@ -30,7 +31,7 @@ def drawing(scene: Scene) -> Drawing:
     }
     if len(scene.network) > _MAX_CARDS:
         return Drawing.of(scene, **fields)
-    return belief_drawing(Situation(scene), None, observable=False, **fields)
+    return belief_drawing(situation, None, observable=False, **fields)
 
 
 def _menu(scene: Scene) -> list[MenuItem]:
@@ -49,3 +50,13 @@ def _menu(scene: Scene) -> list[MenuItem]:
             for kind, words in kinds.items()
         ),
     ]
+
+
+def parameters(network: Network) -> str:
+    """How many numbers the network needs, against the full joint."""
+    if not network:
+        return ""
+    return markup.aside(
+        f"<b>{text.plural(network.parameter_count, 'parameter')}</b>, "
+        f"against {numerals.count(network.joint_parameter_count)} for the full joint."
+    )

@@ -5,27 +5,23 @@ from collections.abc import Callable
 from typing import Literal
 
 from board import layout
+from board.shared.edits import commit_network
 from board.workspace import Workspace, operation
-from board.workspace.typed_rows import TypedRows
-from engine import InvalidNetwork, Network, Scene, editing
+from board.workspace.typed_rows import without_typed_rows
+from engine import InvalidNetwork, Scene, editing
 from engine.model import recipes
-from engine.model.graph import Edge
 from engine.model.nodes import Kind, Recipe
 from engine.model.scene import Point
 from engine.names import fresh_name
 
 from .settings import BuildSettings
+from .sheet import Sheet
 
 _COPY_GAP = 190
 
 
 def _selecting(scene: Scene, names: tuple[str, ...]) -> Scene:
     return scene.with_settings(BuildSettings.of(scene).replace(selected=names))
-
-
-def _commit(workspace: Workspace, network: Network) -> None:
-    if network != workspace.scene.network:
-        workspace.commit(workspace.scene.with_network(network))
 
 
 @operation("select")
@@ -45,18 +41,13 @@ def add_node(workspace: Workspace, at: Point, alias: str = "") -> None:
 
 @operation("add_edge")
 def add_edge(workspace: Workspace, parent: str, child: str) -> None:
-    _commit(workspace, editing.add_edge(workspace.scene.network, parent, child))
+    commit_network(workspace, editing.add_edge(workspace.scene.network, parent, child))
     select(workspace, (child,))
 
 
 @operation("reverse")
 def reverse(workspace: Workspace, parent: str, child: str) -> None:
-    _commit(workspace, editing.reverse_edge(workspace.scene.network, parent, child))
-
-
-@operation("remove")
-def remove(workspace: Workspace, nodes: tuple[str, ...], edges: tuple[Edge, ...]) -> None:
-    _commit(workspace, editing.remove(workspace.scene.network, nodes, edges))
+    commit_network(workspace, editing.reverse_edge(workspace.scene.network, parent, child))
 
 
 @operation("rename")
@@ -80,14 +71,6 @@ def convert(workspace: Workspace, node: str, kind: Kind) -> None:
     network = editing.convert(scene.network, node, kind)
     unknown = {name: found for name, found in scene.evidence.items() if name != node}
     workspace.commit(layout.with_room(scene.replace(evidence=unknown).with_network(network)))
-
-
-@operation("hide")
-def hide(workspace: Workspace, node: str, hidden: bool) -> None:
-    network = workspace.scene.network
-    if not network.node(node).random:
-        raise InvalidNetwork(f"{node} is a {network[node].kind}; only a variable can be hidden.")
-    _commit(workspace, network.replace(network[node].replace(hidden=hidden)))
 
 
 @operation("add_state")
@@ -131,17 +114,17 @@ def move_parent(workspace: Workspace, node: str, index: int, to: int) -> None:
     moved = _nth(network.node(node).parents, index)
     parents = [parent for parent in network[node].parents if parent != moved]
     parents.insert(to, moved)
-    _commit(workspace, editing.reorder_parents(network, node, parents))
+    commit_network(workspace, editing.reorder_parents(network, node, parents))
 
 
 @operation("type")
 def type_cell(workspace: Workspace, node: str, row: int, column: int, text: str) -> None:
-    workspace.commit(editing.Sheet(workspace.scene, node).typed(row, column, [[text.strip()]]))
+    workspace.commit(Sheet(workspace.scene, node).typed(row, column, [[text.strip()]]))
 
 
 @operation("paste")
 def paste(workspace: Workspace, node: str, row: int, column: int, text: str) -> None:
-    workspace.commit(editing.Sheet(workspace.scene, node).pasted(row, column, text))
+    workspace.commit(Sheet(workspace.scene, node).pasted(row, column, text))
 
 
 @operation("mend")
@@ -152,7 +135,7 @@ def mend(
     row: int | None = None,
     column: int = -1,
 ) -> None:
-    sheet = editing.Sheet(workspace.scene, node)
+    sheet = Sheet(workspace.scene, node)
     ways: dict[str, Callable[[], Scene]] = {
         "normalise": lambda: sheet.normalised(row),
         "complement": lambda: sheet.complemented(row, column),
@@ -167,10 +150,7 @@ def mend(
 def fill(workspace: Workspace, node: str, recipe: Recipe) -> None:
     scene = workspace.scene
     network = scene.network.replace(recipes.filled(scene.network, node, recipe))
-    drafts = tuple(draft for draft in TypedRows.of(scene).rows if draft.node != node)
-    workspace.commit(
-        scene.replace(network=network, build=BuildSettings.of(scene).replace(drafts=drafts))
-    )
+    workspace.commit(without_typed_rows(scene, [node]).replace(network=network))
 
 
 @operation("choose_off")
