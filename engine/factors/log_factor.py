@@ -6,10 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from ..inference.exact.circuit import SMALLEST
-from ..inference.exact.queries import ALMOST_ONE
 from ..model.nodes import Array
 from .factor import Factor
+from .logs import ALMOST_ONE, SMALLEST, log_sum, normalise
 
 
 @dataclass(frozen=True)
@@ -38,9 +37,9 @@ class LogFactor:
         """The distribution, in which a value is 0 or 1 only if it is exactly so."""
         logs = self.logs.values
         possible = logs > -np.inf
-        values = np.exp(logs - logs.max())
+        values = normalise(logs.ravel())[0].reshape(logs.shape)
         most = ALMOST_ONE if np.count_nonzero(possible) > 1 else 1
-        return Factor(self.scope, np.clip(values / values.sum(), SMALLEST, most) * possible)
+        return Factor(self.scope, np.clip(values, SMALLEST, most) * possible)
 
 
 def log_product(factors: Sequence[LogFactor], scope: Sequence[str]) -> Array:
@@ -54,12 +53,3 @@ def log_product(factors: Sequence[LogFactor], scope: Sequence[str]) -> Array:
         else:
             product = np.add(product, logs, order="C")
     return np.asarray(product)
-
-
-def log_sum(logs: Array) -> Array:
-    """Sum out the first axis. `logs` is used up."""
-    top = np.maximum(logs.max(0), np.finfo(float).min)
-    logs -= top
-    with np.errstate(divide="ignore"):
-        total: Array = np.log(np.exp(logs, out=logs).sum(0)) + top
-    return total

@@ -1,9 +1,9 @@
 """Directed acyclic graphs over named nodes."""
 
 import graphlib
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeVar
 
 from ..caching import cached_property
 from ..errors import CycleError, InvalidNetwork, InvalidQuery
@@ -11,6 +11,7 @@ from ..limits import check_variable_count
 from ..names import Names, as_names, checked_names, repeatable, suggestion
 from .graph_text import format_graph, parse_graph
 
+N = TypeVar("N", bound=Hashable)
 Edge = tuple[str, str]
 Neighbours = Mapping[str, Iterable[str]]
 
@@ -100,11 +101,11 @@ class Graph:
 
     def ancestors(self, nodes: Names) -> set[str]:
         """`nodes` themselves and every node with a directed path into one of them."""
-        return _reachable(self.require(nodes), self.parents_of)
+        return set(spread(self.parents_of, self.require(nodes)))
 
     def descendants(self, nodes: Names) -> set[str]:
         """`nodes` themselves and every node that a directed path from one of them reaches."""
-        return _reachable(self.require(nodes), self.children_of)
+        return set(spread(self.children_of, self.require(nodes)))
 
     def subgraph(self, nodes: Names) -> "Graph":
         """The graph induced by `nodes`."""
@@ -154,26 +155,39 @@ def _topological_order(parents: Mapping[str, list[str]]) -> tuple[str, ...]:
 
 
 def spread(
-    neighbours: Neighbours, starts: Iterable[str], barred: Container[str] = ()
-) -> dict[str, str | None]:
-    """The nodes that `starts` reach without entering `barred`, each with the one before it."""
-    before: dict[str, str | None] = dict.fromkeys(starts)
+    neighbours: Mapping[N, Iterable[N]],
+    starts: Iterable[N],
+    barred: Container[N] = (),
+    within: set[N] | frozenset[N] | None = None,
+) -> dict[N, N | None]:
+    """The nodes that `starts` reach, nearest first, each with the one before it on the way.
+
+    No path enters `barred` or leaves `within`, which must hold the starts.
+
+    >>> spread({"A": "BC", "B": "D", "C": "D", "D": ""}, "A", barred="B")
+    {'A': None, 'C': 'A', 'D': 'C'}
+    """
+    before: dict[N, N | None] = dict.fromkeys(starts)
     queue = list(before)
     for node in queue:
-        for other in neighbours[node]:
+        others = neighbours[node]
+        if within is not None:
+            if len(before) == len(within):
+                break
+            others = within.intersection(others).difference(before)
+        for other in others:
             if other not in before and other not in barred:
                 before[other] = node
                 queue.append(other)
     return before
 
 
-def _reachable(start: Iterable[str], neighbours: Mapping[str, tuple[str, ...]]) -> set[str]:
-    """The keys of `spread`, in less time."""
-    found = set(start)
-    frontier = list(found)
-    while frontier:
-        for node in neighbours[frontier.pop()]:
-            if node not in found:
-                found.add(node)
-                frontier.append(node)
-    return found
+def components(neighbours: Mapping[N, Iterable[N]]) -> list[list[N]]:
+    """The connected parts of an undirected graph, each spread from its first node."""
+    parts: list[list[N]] = []
+    placed: set[N] = set()
+    for node in neighbours:
+        if node not in placed:
+            parts.append(list(spread(neighbours, [node])))
+            placed.update(parts[-1])
+    return parts

@@ -14,11 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...factors.factor import Factor
+from ...factors.logs import normalise
 from ...model.nodes import Array
 from .plan import DecisionPlan, DecisionStep, Scope, plan_for
 from .problem import DecisionProblem
-
-_LOWEST = float(np.finfo(float).min)
 
 
 class Solution(NamedTuple):
@@ -90,11 +89,8 @@ def _chosen(worth: Array, choices: Array) -> Array:
 
 def _average(step: DecisionStep, logs: Array, worth: Array) -> tuple[Array, Array]:
     """Sum out the first axis. A case that cannot occur is given the utility zero."""
-    top = logs.max(0, initial=_LOWEST)
-    weights = np.exp(logs - top)
-    total = weights.sum(0)
+    weights, log_total = normalise(logs)
     if step.utilities:
-        weights /= np.maximum(total, 1)
         lined_up = weights.reshape(weights.shape + (1,) * (worth.ndim - weights.ndim))
         worth = np.einsum("i...,i...->...", lined_up, worth)
-    return np.log(total) + top, worth
+    return log_total, worth

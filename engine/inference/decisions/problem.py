@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ...errors import InvalidNetwork, InvalidQuery
 from ...model.evidence import Evidence, Findings, likelihood
+from ...model.graph import spread
 from ...model.network import Network, per_structure, require_network
 from ...model.nodes import Array, Node
 
@@ -131,14 +132,13 @@ class DecisionProblem:
 
     def consequences(self, decisions: Iterable[str]) -> dict[str, str]:
         """Each node that one of `decisions` can affect, with the last of them that does."""
-        children, source = self.net.graph.children_of, {}
+        children, source = self.net.graph.children_of, dict[str, str]()
+        barred = set(self.forced)
         for decision in reversed(tuple(decisions)):
-            frontier = [decision]
-            while frontier:
-                for child in children[frontier.pop()]:
-                    if child not in source and child not in self.forced:
-                        source[child] = decision
-                        frontier.append(child)
+            first = [child for child in children[decision] if child not in barred]
+            reached = spread(children, first, barred)
+            source |= dict.fromkeys(reached, decision)
+            barred.update(reached)
         return source
 
     def likelihood(self, name: str) -> Array:

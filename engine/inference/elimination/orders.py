@@ -1,15 +1,14 @@
 """Ways to choose an elimination order."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
-from itertools import pairwise
 from typing import Literal, get_args
 
 from ...errors import InvalidQuery, TooLarge
-from ...model.graph import Edge
+from ...model.graph import Edge, components
 from ..exact.ordering import greedy_order
-from .problem import Problem, Scope
+from .problem import Problem, Scope, links
 
 Heuristic = Literal[
     "min-fill",
@@ -62,46 +61,27 @@ def skeleton(problem: Problem) -> list[Edge]:
 
 def is_polytree(edges: Collection[Edge]) -> bool:
     """Whether at most one trail joins any two nodes."""
-    found = list(_outward(edges, ()))
-    return len(edges) == sum(not is_root for _, is_root in found)
+    return len(edges) == sum(len(part) - 1 for part in components(links(edges)))
 
 
 def most_tied(scopes: Sequence[Scope], variables: Collection[str]) -> int:
     """How many other variables end up in one factor, in whatever order `variables` go."""
     inner = [[name for name in scope if name in variables] for scope in scopes]
-    part: dict[str, int] = {}
-    tied: list[set[str]] = []
-    for name, is_root in _outward((edge for each in inner for edge in pairwise(each)), variables):
-        if is_root:
-            tied.append(set())
-        part[name] = len(tied) - 1
+    parts = components(links(inner, variables))
+    part = {name: number for number, names in enumerate(parts) for name in names}
+    tied: list[set[str]] = [set() for _ in parts]
     for scope, inside in zip(scopes, inner, strict=True):
         if inside:
             tied[part[inside[0]]].update(name for name in scope if name not in variables)
     return max(map(len, tied), default=0)
 
 
-def _outward(edges: Iterable[Edge], roots: Iterable[str]) -> Iterator[tuple[str, bool]]:
-    """Each node, breadth first from the root of its part, and whether it is that root."""
-    around: dict[str, list[str]] = {root: [] for root in roots}
-    for one, other in edges:
-        around.setdefault(one, []).append(other)
-        around.setdefault(other, []).append(one)
-    seen = set()
-    for root in around:
-        queue = [root]
-        for name in queue:
-            if name not in seen:
-                seen.add(name)
-                queue += around[name]
-                yield name, name == root
-
-
 def _leaves_to_root(problem: Problem) -> list[str]:
     edges = skeleton(problem)
     if not is_polytree(edges):
         raise InvalidQuery("Leaves-to-root needs a polytree, and this query's graph has a loop.")
-    return [name for name, _ in _outward(edges, (*problem.query, *problem.summed))][::-1]
+    parts = components(links(edges, (*problem.query, *problem.summed)))
+    return [name for part in parts for name in part][::-1]
 
 
 def _optimal(

@@ -7,13 +7,15 @@ factor, as in the truncated product: its state is only filled in.
 """
 
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, NamedTuple, Self
 
 from ...caching import cached_property
 from ...factors.factor import Factor
 from ...model.evidence import Evidence, Findings, likelihood
+from ...model.graph import spread
 from ...model.network import Network, require_network
 from ...names import Names
 from ..exact import joint_posterior, log_evidence
@@ -135,17 +137,19 @@ def _family(net: Network, source: Source) -> Scope:
 
 def _joined(net: Network, sources: Collection[Source], wanted: Collection[str]) -> set[Source]:
     """The factors that a chain of shared variables joins to `wanted`."""
-    holders: dict[str, list[Source]] = {}
-    for source in sources:
-        for name in source.scope:
-            holders.setdefault(name, []).append(source)
-    joined, frontier = set(), list(wanted)
-    while frontier:
-        for source in holders.pop(frontier.pop(), ()):
-            if source not in joined:
-                joined.add(source)
-                frontier += source.scope
+    reached = spread(links((source.scope for source in sources), wanted), wanted)
+    joined = {source for source in sources if source.scope and source.scope[0] in reached}
     # The prior of an observed root stays, as in the textbooks, so that the total is P(evidence).
     mentioned = {name for source in joined for name in _family(net, source)}
     roots = (source for source in sources if not net[source.variable].parents)
     return joined | {source for source in roots if source.variable in mentioned}
+
+
+def links(scopes: Iterable[Sequence[str]], first: Iterable[str] = ()) -> dict[str, list[str]]:
+    """An undirected graph with a path through each scope. Its nodes begin with `first`."""
+    around: dict[str, list[str]] = {name: [] for name in first}
+    for scope in scopes:
+        for one, other in pairwise(scope):
+            around.setdefault(one, []).append(other)
+            around.setdefault(other, []).append(one)
+    return around

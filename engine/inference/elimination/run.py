@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from ...caching import cached_property
 from ...factors.factor import Factor
-from ...factors.log_factor import LogFactor, log_product, log_sum
+from ...factors.log_factor import LogFactor, log_product
+from ...factors.logs import log_sum
 from ...model.evidence import Evidence
 from ...model.network import Network
 from ...model.nodes import Array
