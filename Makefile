@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 OLDEST_TESTS = tests/test_docs.py tests/engine/formats tests/engine/test_native.py \
-	tests/engine/learning tests/ui/test_text_and_layout.py tests/ui/test_sampling_tools.py
+	tests/engine/learning tests/board/test_text_and_layout.py tests/board/test_sampling_tools.py
 
 .PHONY: run test oldest lint bench
 
@@ -20,6 +20,7 @@ lint: .venv/tools-installed node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	npm run --silent lint
 
 bench: .venv/tools-installed

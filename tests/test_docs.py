@@ -7,12 +7,10 @@ import shutil
 import pytest
 
 import engine
-from board.workspace import Workspace
 from engine import Network, Variable, posteriors, save
 from engine.formats import native
 from engine.independence import parse_joint
-from hosts.streamlit import page as shell
-from tests.support import ROOT, example, example_scene
+from tests.support import ROOT, example
 
 
 def blocks(page, language):
@@ -23,7 +21,7 @@ def blocks(page, language):
 PAGES = sorted(path.name for path in (ROOT / "docs").glob("*.md") if blocks(path.name, "python"))
 MODULES = sorted(
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
-    for package in ("engine", "ui")
+    for package in ("engine", "board")
     for path in (ROOT / package).rglob("*.py")
     if ">>> " in path.read_text("utf-8")
 )
@@ -46,7 +44,6 @@ def readers_folder(tmp_path, monkeypatch):
     states = {"Rain": ["no", "yes"], "Hose": ["off", "high"], "Grass": ["dry", "wet"]}
     save(Network(Variable(n, s, table=[0.5, 0.5]) for n, s in states.items()), "garden.bif")
     (tmp_path / "survey.csv").write_text(blocks("data.md", "text")[0], "utf-8")
-    monkeypatch.setattr(shell, "show", lambda _, body: body(Workspace(example_scene("asia"))))
 
 
 @pytest.mark.parametrize("page", PAGES)

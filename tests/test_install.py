@@ -41,7 +41,7 @@ def test_one_package_with_the_engine_inside(installed):
 # Runs the command up to the point where the server would start, and prints its settings.
 SETTINGS = """
 import streamlit as st, streamlit.web.bootstrap as bootstrap
-from bayesboard.launcher import main
+from bayesboard.hosts.streamlit.launcher import main
 names = "server.address", "browser.gatherUsageStats", "server.enableStaticServing"
 names += ("server.allowedHosts", "server.corsAllowedOrigins", "server.port")
 bootstrap.run_asgi_app = lambda *given, **more: print(*map(st.get_option, names))
@@ -74,10 +74,10 @@ import asyncio, sys, streamlit.config
 from pathlib import Path
 sys.path.insert(0, "site/bayesboard")
 streamlit.config.set_option("server.headless", True)
-from ui import serving
+from hosts.streamlit import serving
 asyncio.run(serving.start(None).__aenter__())
 loaded = {Path(vars(m).get("__file__") or "").resolve() for m in list(sys.modules.values())}
-files = (path for name in ("engine", "ui") for path in Path(sys.path[0], name).rglob("*.py"))
+files = (path for name in ("engine", "board") for path in Path(sys.path[0], name).rglob("*.py"))
 print([path for path in files if path.resolve() not in loaded])
 """
     assert run(installed, code).strip() == "[]"

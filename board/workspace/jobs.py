@@ -4,6 +4,7 @@ Nothing runs between a visitor's messages. So Stop is immediate, a visitor who l
 time, and no host needs a thread. All visitors' jobs share one budget of memory.
 """
 
+import math
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from threading import Lock
@@ -45,15 +46,19 @@ class Job(Generic[T]):
             self._idle_since = None
         try:
             work = self._work = self._work or self._start()
-            while self._granted(self.progress.memory):
+            # Work that is to be finished at once cannot wait for memory.
+            while deadline == math.inf or self._granted(self.progress.memory):
                 self.progress = next(work)
                 if monotonic() >= deadline:
                     break
         except StopIteration as end:
+            self.close()
             result: T = end.value
             return result
-        finally:
-            self._idle_since = monotonic()
+        except BaseException:
+            self.close()
+            raise
+        self._idle_since = monotonic()
         raise Unfinished
 
     def close(self) -> None:
@@ -64,9 +69,10 @@ class Job(Generic[T]):
         self.waiting = False
         if memory > self._held:
             with _budget_lock:
+                now = monotonic()
                 others = [job for job in _holders if job is not self]
                 for job in others:
-                    if job._idle_since and monotonic() - job._idle_since > IDLE_SECONDS:
+                    if job._idle_since is not None and now - job._idle_since > IDLE_SECONDS:
                         job.close()
                 taken = sum(job._held for job in others)
                 self.waiting = taken > 0 and taken + memory > BUDGET_BYTES
@@ -87,13 +93,13 @@ class Jobs:
         self._jobs: dict[Hashable, Job[Any]] = {}
         self._asked: dict[Hashable, Job[Any]] = {}
         self._stopped: list[Hashable] = []
-        self._deadline = float("inf")
+        self._deadline = math.inf
         self.held_back = False
         """Whether all long work starts out stopped, as it was before a reload."""
 
     def result(self, key: Hashable, label: str, start: Callable[[], Work[T]]) -> T:
         """What the work returns. Inside `slice`, it raises Unfinished when the time is up."""
-        sliced = self._deadline != float("inf")
+        sliced = self._deadline != math.inf
         job: Job[T] = self._jobs.pop(key, Job(label, start))
         try:
             if sliced and (key in self._stopped or key in self._asked):
@@ -104,16 +110,16 @@ class Jobs:
             raise
 
     @contextmanager
-    def slice(self, seconds: float | None = None) -> Iterator[None]:
+    def slice(self) -> Iterator[None]:
         """Give the work that is asked for inside this block a short time in all."""
         # Work that has already proved long waits for other visitors', so their clicks stay quick.
         in_turn = bool(self.running) and _turn.acquire(timeout=SLICE_SECONDS)
         self._asked = {}
-        self._deadline = monotonic() + (SLICE_SECONDS if seconds is None else seconds)
+        self._deadline = monotonic() + SLICE_SECONDS
         try:
             yield
         finally:
-            self._deadline, self._jobs = float("inf"), dict(self._asked)
+            self._deadline, self._jobs = math.inf, dict(self._asked)
             if in_turn:
                 _turn.release()
         if self.held_back:

@@ -5,20 +5,18 @@ import re
 from functools import cache
 from itertools import product
 
-import msgspec.inspect as types
 import pytest
 
 from board.pages.build.data.upload import Data
+from board.pages.build.sheet import Sheet
 from board.view import op
-from board.workspace import Workspace, apply, links, operations
+from board.workspace import Workspace, apply, operations
 from board.workspace.typed_rows import TypedRows
-from engine import Network, editing
-from engine.formats import native
+from engine import Network
 from engine.model.scene import Lesson, LessonStep
+from tests.board.arguments import KINDS, Arguments
 from tests.support import example_scene
 
-operations._import_handlers()
-KINDS = sorted(operations._handlers)
 TRIALS, MOST_TRIALS = 24, 400
 
 
@@ -30,7 +28,7 @@ def busy(name):
     for node in seen:
         last = node.table.size // len(node.states) - 1
         for row in {0, last}:
-            scene = editing.Sheet(scene, node.name).typed(row, 0, [[f"{row + 2}"]])
+            scene = Sheet(scene, node.name).typed(row, 0, [[f"{row + 2}"]])
     weights = tuple(1 / (i + 2) for i in range(len(seen[0].states)))
     return scene.replace(
         evidence={seen[0].name: weights, seen[-1].name: seen[-1].states[0]},
@@ -50,90 +48,6 @@ def start(rng):
     sheet = "\n".join(map(",".join, [[node.name for node in seen], *rows]))
     workspace.scratch["data"] = Data("cases.csv", sheet.encode(), None)
     return workspace
-
-
-class Arguments:
-    """Plausible arguments for any operation, from their names and else from their types."""
-
-    def __init__(self, rng, scene):
-        self.rng, self.scene, self.names = rng, scene, list(scene.network) or ["nothing"]
-        self.node = rng.choice(self.names)
-        self.edge = rng.choice([*scene.network.graph.edges, *[(self.any_node(), self.node)] * 3])
-        known = scene.network.get(self.node)
-        self.states = (known and known.states) or ["nothing"]
-        self.settings = rng.choice(list(scene.settings().values()))
-
-    def any_node(self):
-        return self.rng.choice(self.names)
-
-    def graph_text(self):
-        rng = self.rng
-        now = {name: rng.choice([name, name, f"{name}'"]) for name in self.names}
-        edges = [
-            edge for edge in (*self.scene.network.graph.edges, self.edge) if rng.random() < 0.9
-        ]
-        return "\n".join(f"{now[a]} -> {now[b]}" for a, b in edges)
-
-    def of(self, kind):
-        rng = self.rng
-        by_name = {
-            "node": lambda: self.node,
-            "member": lambda: self.node,
-            "parent": lambda: self.edge[0],
-            "child": lambda: self.edge[1],
-            "nodes": lambda: [self.node][: rng.randrange(3)],
-            "edges": lambda: [self.edge][: rng.randrange(3)],
-            "state": lambda: rng.choice(self.states),
-            "typed": lambda: ":".join(str(rng.randrange(4)) for _ in self.states),
-            "text": lambda: rng.choice(["0.3", "7", "", "0.2\t0.8\n0.5\t0.6"]),
-            "settings": lambda: type(self.settings).__name__,
-            "values": lambda: self.some_field(self.settings),
-            "journal": list,
-            "code": lambda: links.encode(example_scene("chain")),
-            ("redraw", "text"): self.graph_text,
-            ("restore", "text"): lambda: native.dumps(example_scene("chain")),
-            ("example", "name"): lambda: "asia",
-            ("lesson", "name"): lambda: "explaining-away",
-        }
-        arguments = {}
-        for field in types.type_info(operations._handlers[kind][1]).fields:
-            if field.required or rng.random() < 0.7:
-                make = by_name.get((kind, field.name), by_name.get(field.name))
-                arguments[field.name] = make() if make else self.value(field.type)
-        return op(kind, **arguments)
-
-    def some_field(self, settings):
-        field = self.rng.choice(types.type_info(type(settings)).fields)
-        return {field.name: self.value(field.type)}
-
-    def value(self, info):
-        rng = self.rng
-        match info:
-            case types.StrType():
-                return rng.choice([self.any_node(), rng.choice(self.states), "new", "下雨"])
-            case types.IntType():
-                return rng.choice([0, 0, 1, 1, 2, -1])
-            case types.FloatType():
-                return rng.choice([0.0, 0.1, 0.75])
-            case types.BoolType():
-                return rng.random() < 0.5
-            case types.NoneType():
-                return None
-            case types.LiteralType():
-                return rng.choice(info.values)
-            case types.UnionType():
-                return self.value(rng.choice(info.types))
-            case types.TupleType():
-                return list(map(self.value, info.item_types))
-            case types.CollectionType():
-                return [self.value(info.item_type) for _ in range(rng.randrange(3))]
-            case types.DictType():
-                size = rng.randrange(3)
-                return {self.value(info.key_type): self.value(info.value_type) for _ in range(size)}
-            case types.StructType():
-                fields = (field for field in info.fields if field.required or rng.random() < 0.5)
-                return {field.name: self.value(field.type) for field in fields}
-        pytest.fail(f"Teach Arguments to make a value of {info}.")
 
 
 def tagged(scene):
@@ -248,12 +162,12 @@ def test_an_operation_that_forgets_to_speak_is_spoken_for(monkeypatch):
 
     @operations.operation("careless")
     def careless(workspace: Workspace, node: str) -> None:
-        scene = editing.Sheet(workspace.scene, node).uniform()
-        scene = editing.Sheet(scene, "Letter").uniform()
+        scene = Sheet(workspace.scene, node).uniform()
+        scene = Sheet(scene, "Letter").uniform()
         workspace.commit(scene.replace(evidence={"SAT": "s1"}, interventions={}))
         workspace.tell("Done.")
 
-    scene = editing.Sheet(example_scene("student"), "Letter").typed(0, 0, [["7"]])
+    scene = Sheet(example_scene("student"), "Letter").typed(0, 0, [["7"]])
     workspace = Workspace(scene.replace(evidence={"Grade": "g1"}, interventions={"Letter": "l0"}))
     apply(workspace, op("careless", node="Difficulty"))
     assert workspace.notice.text == (
@@ -298,7 +212,7 @@ def test_states_that_swap_under_an_untouched_table_change_it():
     ],
 )
 def test_a_half_typed_row_outlasts_edits_and_only_losses_are_told(operation, said):
-    scene = editing.Sheet(example_scene("student"), "Grade").typed(1, 0, [["0.15"]])
+    scene = Sheet(example_scene("student"), "Grade").typed(1, 0, [["0.15"]])
     workspace = Workspace(scene.replace(evidence={"Grade": "g2"}))
     apply(workspace, operation)
     assert (workspace.notice.text if workspace.notice else "") == said
@@ -308,7 +222,7 @@ def test_a_half_typed_row_outlasts_edits_and_only_losses_are_told(operation, sai
 
 
 def test_half_typed_rows_that_merge_are_told():
-    scene = editing.Sheet(example_scene("student"), "Grade").typed(0, 0, [["0.9"], ["0.8"]])
+    scene = Sheet(example_scene("student"), "Grade").typed(0, 0, [["0.9"], ["0.8"]])
     workspace = Workspace(scene)
     apply(workspace, op("remove", nodes=[], edges=[["Difficulty", "Grade"]]))
     assert [draft.cells["g1"] for draft in TypedRows.of(workspace.scene).rows] == ["0.9"]
