@@ -1,16 +1,22 @@
 """Sampling: estimate the beliefs from random samples, and compare with the exact answer."""
 
-from board.shared.beliefs import belief_drawing
+from board.shared.decisions import notice
 from board.tools import Page, Tool, always
-from board.view import View
 
-from . import quantities
+from . import chains, compare, converge, cost, operations, quantities, watch, weights
 from .settings import SamplingSettings
 
-# PLACEHOLDER until this page is ported.
 PAGE = Page(
     "sampling",
     "Sampling",
     SamplingSettings,
-    [Tool("todo", "To do", always, lambda w: View(belief_drawing(w.situation, w.before)))],
+    [
+        Tool("compare", "Compare", always, compare.view),
+        Tool("watch", "Watch", always, watch.view),
+        Tool("converge", "Converge", always, converge.view),
+        Tool("cost", "Cost", always, cost.view),
+        Tool("weights", "Weights", always, weights.view),
+        Tool("chains", "Chains", always, chains.view),
+    ],
+    footnote=notice.how_fixed,
 )

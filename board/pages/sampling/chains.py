@@ -4,28 +4,35 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-import streamlit as st
 from numpy.typing import NDArray
 
-from board.view import markup, text
+from board.view import Blocks, View, markup, numerals, text
 from board.view.charts import COLOURS
+from board.workspace import Workspace
 from engine.inference.sampling import Estimate
+from engine.inference.sampling.measures import running_shares
 from engine.model.nodes import Array
 
-from . import plots
+from . import panel, plots
+from .controls import CHAINS
 from .question import Estimand
 from .runs import Run
-from .verdict import no_chain, verdict
+from .verdict import caption, no_chain, verdict
 
 _SWEEPS = 100
 """Shown after the burn-in. More would blur."""
 _COLOURS = [COLOURS[tone] for tone in ("group0", "group1", "group2", "group3")]
 
 
-def show(question: Estimand, runs: Sequence[Run]) -> str:
-    st.html(diagnosis(question, runs[0]))
+def view(workspace: Workspace) -> View:
+    return panel.around(workspace, _charts, one_of=CHAINS)
+
+
+def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
+    yield question.heading()
+    yield diagnosis(question, runs[0])
     if (estimate := runs[0].answer) is None:
-        return ""
+        return
     shown = lanes(question, estimate)
     visits = np.array([*shown.values()])
     sweeps = list(range(1, visits.shape[1] + 1))
@@ -36,20 +43,18 @@ def show(question: Estimand, runs: Sequence[Run]) -> str:
     traces = [_chain(i, sweeps, i + 0.7 + 0.6 * row, "hvh") for i, row in enumerate(visits)]
     ticks = {"tickvals": list(range(1, len(shown) + 1)), "ticktext": list(shown)}
     y_axis = plots.axis("", range=[0.5, len(shown) + 0.5], showgrid=False, **ticks)
-    half = plots.room(question, 310) // 2
-    plots.line_chart("traces", traces, half - 20, x_axis, y_axis, shapes=[shade])
+    yield plots.line_chart(traces, 135, x_axis, y_axis, shapes=[shade])
     grey = " Grey is the uncounted burn-in." if estimate.burn_in else ""
-    st.html(markup.aside(f"A line is up while in that state.{grey}"))
+    yield markup.aside(f"A line is up while in that state.{grey}")
 
-    means = [_chain(i, sweeps, row.cumsum() / sweeps, "linear") for i, row in enumerate(visits)]
+    means = [_chain(i, sweeps, running_shares(row), "linear") for i, row in enumerate(visits)]
     means += plots.exact_level(question, means)
     y_axis = plots.axis("share so far", tickformat="~%")
-    plots.line_chart(
-        "means", means, half + 20, plots.axis("sweeps") | x_axis, y_axis, shapes=[shade]
-    )
+    yield plots.line_chart(means, 175, plots.axis("sweeps") | x_axis, y_axis, shapes=[shade])
     if estimate.scouts:
-        return markup.aside("Scouts start far away, to test the chains, and are never counted.")
-    return markup.aside("Independent samples need no burn-in and no R-hat.")
+        yield caption(runs, "Scouts start far away, to test the chains, and are never counted.")
+    else:
+        yield markup.aside("Independent samples need no burn-in and no R-hat.")
 
 
 def lanes(question: Estimand, estimate: Estimate) -> dict[str, NDArray[np.bool_]]:
@@ -79,7 +84,7 @@ def diagnosis(question: Estimand, run: Run) -> str:
     if estimate.stuck:
         names = text.listing((markup.name(network[name].title) for name in estimate.stuck), 3)
         r_hat = max(map(estimate.r_hat, estimate.stuck))
-        figure = "∞" if math.isinf(r_hat) else f"{r_hat:.2f}"
+        figure = "∞" if math.isinf(r_hat) else numerals.decimal(r_hat, 2)
         return markup.callout(
             f"The chains are stuck, and R-hat is {figure}. Chains and scouts disagree on {names}.",
             "error",
@@ -88,5 +93,5 @@ def diagnosis(question: Estimand, run: Run) -> str:
     return markup.callout(
         f"{text.plural(estimate.chains, 'chain')} and {estimate.scouts} scouts "
         f"{'agree' if r_hat < 1.1 else 'mix slowly'} on "
-        f"{markup.name(question.node.title, 'target')}: R-hat is {r_hat:.3f}, and 1 is perfect."
+        f"{markup.name(question.node.title, 'target')}: R-hat is {numerals.decimal(round(r_hat, 3), 3)}, and 1 is perfect."
     )

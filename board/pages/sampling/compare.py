@@ -2,24 +2,29 @@
 
 from collections.abc import Sequence
 
-import streamlit as st
-
-from board.view.charts import COLOURS
+from board.view import Blocks, View
+from board.view.charts import COLOURS, Chart
 from board.view.numerals import chance
+from board.workspace import Workspace
 
-from . import plots
+from . import panel, plots
 from .controls import CHAINS, LOOKS
 from .question import Estimand
 from .runs import Run
 from .verdict import caption, verdict
 
 
-def show(question: Estimand, runs: Sequence[Run]) -> str:
-    st.html(verdict(question, runs))
-    _estimates(question, runs)
-    height = plots.height_below_bars(question, len(runs) + 1)
-    plots.error_chart(question, runs, lambda estimate: estimate.samples, "samples", height)
-    return caption(runs, _below(question, runs), always="Whiskers are 95% intervals. ")
+def view(workspace: Workspace) -> View:
+    return panel.around(workspace, _charts)
+
+
+def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
+    yield question.heading()
+    yield verdict(question, runs)
+    yield _estimates(question, runs)
+    height = plots.height_below_bars(len(runs) + 1)
+    yield plots.error_chart(question, runs, lambda estimate: estimate.samples, "samples", height)
+    yield caption(runs, _below(question, runs), always="Whiskers are 95% intervals. ")
 
 
 def _below(question: Estimand, runs: Sequence[Run]) -> str:
@@ -37,13 +42,13 @@ def bars(question: Estimand, runs: Sequence[Run]) -> list[plots.Bar]:
     return rows
 
 
-def _estimates(question: Estimand, runs: Sequence[Run]) -> None:
+def _estimates(question: Estimand, runs: Sequence[Run]) -> Chart:
     rows, shapes = bars(question, runs), []
     if (exact := question.exact) is not None:
         ends = {"x0": exact, "x1": exact, "yref": "paper", "y0": 0, "y1": 1}
         shapes = [{"type": "line", "line": plots.GUIDE} | ends]
     top = max((bar.interval[1] if bar.interval else bar.share for bar in rows), default=0)
-    plots.bar_chart("estimates", rows, 1.05 * top or 1, shapes=shapes)
+    return plots.bar_chart(rows, 1.05 * top or 1, shapes=shapes)
 
 
 def _bar(question: Estimand, run: Run) -> plots.Bar:

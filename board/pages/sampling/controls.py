@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
-from board.view import Tone, markup, op
+from board.view import Tone, markup, op, text
 from board.workspace import set_op
 from engine.inference.sampling import Method, ProposalName
 
@@ -28,8 +28,7 @@ LOOKS: dict[Method, Look] = {
 }
 
 WEIGHTED: tuple[Method, ...] = ("likelihood", "importance")
-CHAINS: tuple[Method, ...] = ("gibbs", "gibbs-single-site", "metropolis")
-"""A stored scene that names no sampler means the first."""
+CHAINS: tuple[Method, ...] = ("gibbs-single-site", "gibbs", "metropolis")
 
 _COUNTS = {"100": 100, "1k": 1_000, "10k": 10_000, "100k": 100_000, "1M": 1_000_000}
 _PROPOSAL_TIPS = {
@@ -66,8 +65,9 @@ def toggles(settings: SamplingSettings) -> str:
     )
 
 
-def choice(settings: SamplingSettings, offered: Sequence[Method], chosen: Method) -> str:
+def choice(settings: SamplingSettings, offered: Sequence[Method]) -> str:
     """Buttons that pick one sampler, and its proposal if it takes one."""
+    chosen = single(settings, offered)
     buttons = (
         markup.button(
             look.label,
@@ -96,16 +96,18 @@ def _proposals(settings: SamplingSettings) -> str:
     )
 
 
-def counts(settings: SamplingSettings, stop: str) -> str:
-    """How many samples to draw. A `stop` button takes the place of New seed."""
+def counts(settings: SamplingSettings) -> str:
+    """How many samples to draw."""
     buttons = (
         markup.button(
             label,
             set_op(settings, samples=count),
             pressed=count == settings.samples,
-            tip=f"{count:,} samples",
+            tip=text.plural(count, "sample"),
         )
         for label, count in _COUNTS.items()
     )
-    again = markup.button("New seed", op("new_seed"), tip=f"The seed is {settings.seed}")
-    return markup.row(*buttons, stop or again)
+    again = markup.button(
+        "New seed", op("new_seed"), tip=f"The seed is {settings.seed}", repeats=True
+    )
+    return markup.row(*buttons, again)

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-import streamlit as st
-
+from board.view import Blocks, View
 from board.view.numerals import tick_format
+from board.workspace import Workspace
 
-from . import plots
+from . import panel, plots
 from .question import Estimand
 from .runs import Run
 from .verdict import caption, verdict
@@ -15,8 +15,13 @@ _MOST_BANDS = 2
 """More would hide each other."""
 
 
-def show(question: Estimand, runs: Sequence[Run]) -> str:
-    st.html(verdict(question, runs))
+def view(workspace: Workspace) -> View:
+    return panel.around(workspace, _charts)
+
+
+def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
+    yield question.heading()
+    yield verdict(question, runs)
     bands, lines = [], []
     for run in runs:
         if run.history:
@@ -31,9 +36,8 @@ def show(question: Estimand, runs: Sequence[Run]) -> str:
     lines += plots.exact_level(question, lines)
     span = _range(lines)
     y_axis = plots.axis("estimate", tickformat=tick_format(span[1]), range=span)
-    height = plots.room(question, 310)
-    plots.line_chart("converge", [*bands, *lines], height, plots.log_axis("samples"), y_axis)
-    return caption(
+    yield plots.line_chart([*bands, *lines], 310, plots.log_axis("samples"), y_axis)
+    yield caption(
         runs,
         "Each line is one run's estimate as it grows. "
         "With one or two samplers, a band shows the 95% interval.",

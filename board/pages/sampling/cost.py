@@ -2,25 +2,28 @@
 
 from collections.abc import Sequence
 
-import streamlit as st
-
 from board.shared import conditions
-from board.view import markup, numerals
+from board.view import Blocks, View, markup, numerals
 from board.view.numerals import chance
+from board.workspace import Workspace
 
-from . import plots
+from . import panel, plots
 from .controls import LOOKS
 from .question import Estimand
 from .runs import Run
 from .verdict import caption
 
 
-def show(question: Estimand, runs: Sequence[Run]) -> str:
-    st.html(markup.callout(markup.escape(share_kept(question))))
-    plots.bar_chart("kept", bars(runs), 1)
-    height = plots.height_below_bars(question, len(runs))
-    plots.error_chart(question, runs, lambda e: 1e3 * e.seconds, "milliseconds", height)
-    return caption(
+def view(workspace: Workspace) -> View:
+    return panel.around(workspace, _charts)
+
+
+def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
+    yield markup.callout(markup.escape(share_kept(question)))
+    yield plots.bar_chart(bars(runs), 1)
+    height = plots.height_below_bars(len(runs))
+    yield plots.error_chart(question, runs, lambda e: 1e3 * e.seconds, "milliseconds", height)
+    yield caption(
         runs,
         "Error against time, preparation included: the best method is the lowest line, "
         "which need not be the one that keeps most.",

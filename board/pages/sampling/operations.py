@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from board.workspace import Situation, Workspace, operation
+from board.workspace import Workspace, operation
 from engine.inference.sampling import METHODS, Method
 
 from . import watch
@@ -14,26 +14,16 @@ _END = 100_000
 
 @operation("toggle_sampler")
 def toggle_sampler(workspace: Workspace, method: Method) -> None:
-    scene = workspace.scene
-    chosen = set(SamplingSettings.of(scene).methods) ^ {method}
+    settings = SamplingSettings.of(workspace.scene)
+    chosen = set(settings.methods) ^ {method}
     methods = tuple(each for each in METHODS if each in chosen)
-    workspace.commit(scene.with_settings(SamplingSettings.of(scene).replace(methods=methods)))
+    workspace.commit(workspace.scene.with_settings(settings.replace(methods=methods)))
 
 
 @operation("new_seed")
 def new_seed(workspace: Workspace) -> None:
-    scene = workspace.scene
-    workspace.commit(
-        scene.with_settings(
-            SamplingSettings.of(scene).replace(seed=SamplingSettings.of(scene).seed + 1)
-        )
-    )
-
-
-@operation("stop_sampling")
-def stop_sampling(workspace: Workspace, stopped: bool = True) -> None:
-    if runs := workspace.scratch.get("sampling"):
-        runs.stopped = stopped
+    settings = SamplingSettings.of(workspace.scene)
+    workspace.commit(workspace.scene.with_settings(settings.replace(seed=settings.seed + 1)))
 
 
 @operation("watch")
@@ -60,13 +50,11 @@ def watch_again(workspace: Workspace) -> None:
 
 
 def _place(workspace: Workspace) -> tuple[watch.Reel, int]:
-    situation = Situation(workspace.scene)
+    situation = workspace.situation
     reel = watch.current_reel(workspace, situation)
     return reel, len(watch.so_far(reel, situation)) - 1
 
 
 def _go(workspace: Workspace, sample: int, step: int) -> None:
-    scene = workspace.scene
-    workspace.amend(
-        scene.with_settings(SamplingSettings.of(scene).replace(sample=sample, step=step))
-    )
+    settings = SamplingSettings.of(workspace.scene)
+    workspace.amend(workspace.scene.with_settings(settings.replace(sample=sample, step=step)))

@@ -3,13 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-import streamlit as st
-
-from board.shared.beliefs import notices_height
 from board.view import text
-from board.view.charts import COLOURS, chart
+from board.view.charts import COLOURS, Chart
 from board.view.numerals import tick_format
 from engine.inference.sampling import Estimate
+from engine.inference.sampling.measures import expected_error
 
 from .controls import LOOKS
 from .question import Estimand
@@ -18,10 +16,6 @@ from .runs import Run
 Trace = dict[str, Any]
 
 MARGIN = {"l": 66, "r": 46, "t": 6, "b": 46}
-_CAPTION = 50
-"""The height of the last caption, which gives way to a finding set aside."""
-_NOTHING = [{"type": "scatter"}]
-"""Plotly refuses a figure with no trace."""
 GUIDE = {"color": COLOURS["blocked"], "dash": "dash", "width": 2}
 
 
@@ -64,14 +58,8 @@ def exact_level(question: Estimand, beside: Sequence[Trace]) -> list[Trace]:
     return [guide("exact", [min(reach), max(reach)], [question.exact] * 2)]
 
 
-def room(question: Estimand, usual: int) -> int:
-    """The height left for charts that usually have `usual`, once the notices have theirs."""
-    situation = question.situation
-    return usual - notices_height(situation) + _CAPTION * bool(situation.set_aside)
-
-
-def height_below_bars(question: Estimand, rows: int) -> int:
-    return room(question, 325) - bars_height(rows)
+def height_below_bars(rows: int) -> int:
+    return 325 - bars_height(rows)
 
 
 def bars_height(rows: int) -> int:
@@ -86,7 +74,7 @@ class Bar(NamedTuple):
     interval: tuple[float, float] | None = None
 
 
-def bar_chart(key: str, bars: Sequence[Bar], top: float, **layout: object) -> None:
+def bar_chart(bars: Sequence[Bar], top: float, **layout: object) -> Chart:
     """A labelled bar a row, with words at its right.
 
     Three traces and fixed margins are quicker to draw than a trace and an annotation a row.
@@ -98,29 +86,16 @@ def bar_chart(key: str, bars: Sequence[Bar], top: float, **layout: object) -> No
     words = {"type": "scatter", "mode": "text", "x": [top] * len(bars), "cliponaxis": False}
     words |= {"text": [f" {text.plotly(bar.words)}" for bar in bars], "textfont": {"size": 15}}
     words |= {"textposition": "middle right", "y": labels}
-    fixed = {"automargin": False}
-    chart(
-        key,
-        [lengths, words, _whiskers(bars)],
-        height=bars_height(len(bars)),
-        still=True,
-        showlegend=False,
-        margin={
-            "l": _width(labels, 88),
-            "r": _width([bar.words for bar in bars], 62),
-            "t": 0,
-            "b": 26,
-        },
-        xaxis=fixed
-        | {
-            "range": [0, top],
-            "tickformat": tick_format(top),
-            "nticks": 5 if top > 0.01 else 3,
-            "showgrid": True,
-        },
-        yaxis=fixed | {"type": "category", "range": [len(bars) - 0.5, -0.5], "dtick": 1},
-        **layout,
-    )
+    left, right = _width(labels, 88), _width([bar.words for bar in bars], 62)
+    ticks = {"tickformat": tick_format(top), "nticks": 5 if top > 0.01 else 3, "showgrid": True}
+    rows = {"type": "category", "range": [len(bars) - 0.5, -0.5], "dtick": 1}
+    layout |= {
+        "showlegend": False,
+        "margin": {"l": left, "r": right, "t": 0, "b": 26},
+        "xaxis": {"automargin": False, "range": [0, top]} | ticks,
+        "yaxis": {"automargin": False} | rows,
+    }
+    return Chart([lengths, words, _whiskers(bars)], layout, bars_height(len(bars)), still=True)
 
 
 def _width(texts: Sequence[str], least: int) -> int:
@@ -129,10 +104,9 @@ def _width(texts: Sequence[str], least: int) -> int:
 
 def _whiskers(bars: Sequence[Bar]) -> Trace:
     spans = {bar.label: bar.interval for bar in bars if bar.interval}
-    ink = st.get_option(f"theme.{st.context.theme.type or 'light'}.textColor")
     halves = [(high - low) / 2 for low, high in spans.values()]
     middles = [(high + low) / 2 for low, high in spans.values()]
-    error = {"array": halves, "color": ink, "thickness": 2, "width": 5}
+    error = {"array": halves, "thickness": 2, "width": 5}
     return {"type": "scatter", "mode": "none", "x": middles, "y": list(spans), "error_x": error}
 
 
@@ -142,7 +116,7 @@ def error_chart(
     along: Callable[[Estimate], float],
     x_title: str,
     height: int,
-) -> None:
+) -> Chart:
     """Each sampler's error on log scales, and the 1/√N line that the best should follow."""
     traces = [
         line(run, [*map(along, run.history)], [*map(question.error, run.history)]) for run in runs
@@ -152,25 +126,23 @@ def error_chart(
     if answers:
         pace = min(along(answer) / answer.effective_size for answer in answers)
         ends = [min(reach), max(reach)]
-        errors = [question.error_of_one_sample * (pace / x) ** 0.5 for x in ends]
+        errors = [expected_error(question.error_of_one_sample, x / pace) for x in ends]
         traces.append(guide("1/√N", ends, errors))
     title = "standard error" if question.exact is None else "RMS error"
     y_axis = log_axis(
         title, tickformat=tick_format(min((y for t in traces for y in t["y"] if y), default=1))
     )
-    line_chart("error", traces, height, log_axis(x_title, reach), y_axis)
+    return line_chart(traces, height, log_axis(x_title, reach), y_axis)
 
 
 def line_chart(
-    key: str,
     traces: Sequence[Trace],
     height: int,
     x: Mapping[str, object],
     y: Mapping[str, object],
     **layout: Any,
-) -> None:
+) -> Chart:
     """A chart without a legend: the samplers' buttons carry their colours."""
     margin = MARGIN if "title" in x else MARGIN | {"b": 24}
-    chart(
-        key, traces or _NOTHING, height, showlegend=False, margin=margin, xaxis=x, yaxis=y, **layout
-    )
+    layout |= {"showlegend": False, "margin": margin, "xaxis": x, "yaxis": y}
+    return Chart(traces, layout, height)

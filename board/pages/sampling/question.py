@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from board.view import markup, text
 from board.workspace import Situation, set_op
 from engine.caching import cached_property
 from engine.inference.sampling import Estimate
+from engine.inference.sampling.measures import WORST_ERROR_OF_ONE_SAMPLE, Truth, standard_error
 from engine.model.evidence import describe
-from engine.model.nodes import Array, Node
+from engine.model.nodes import Node
 
 from .settings import SamplingSettings
 
@@ -35,7 +34,7 @@ class Estimand:
 
     @property
     def exact(self) -> float | None:
-        """None when exact inference is past its limit."""
+        """None when exact inference is past its limit, or unfinished."""
         answers = self.situation.posteriors
         return None if answers is None else float(answers.vector(self.node.name)[self.index])
 
@@ -45,27 +44,21 @@ class Estimand:
         return share, *estimate.interval(self.node.name, self.state)
 
     def error(self, estimate: Estimate) -> float:
-        """Root mean square, over every state that is in doubt. With no exact answer to compare
-        with, it is the standard error that the target's interval implies."""
-        if self.exact is None:
-            _, low, high = self.estimated(estimate)
-            return (high - low) / 4
-        return self._root_mean((estimate.all_states() - self._truth) ** 2)
+        """The RMS error, or with no exact answer to compare with, the target's standard error."""
+        if self._truth:
+            return self._truth.rms_error(estimate)
+        return standard_error(estimate, self.node.name, self.state)
 
     @property
     def error_of_one_sample(self) -> float:
-        """The error to expect of one independent sample of the posterior."""
-        return 0.5 if self.exact is None else self._root_mean(self._truth * (1 - self._truth))
-
-    def _root_mean(self, squares: Array) -> float:
-        in_doubt = (self._truth > 0) & (self._truth < 1)
-        return float(np.sqrt(squares[in_doubt].mean())) if in_doubt.any() else 0.0
+        return self._truth.error_of_one_sample if self._truth else WORST_ERROR_OF_ONE_SAMPLE
 
     @cached_property
-    def _truth(self) -> Array:
-        answers = self.situation.posteriors
-        assert answers is not None
-        return np.concatenate([answers.vector(name) for name in self.situation.network])
+    def _truth(self) -> Truth | None:
+        situation, answers = self.situation, self.situation.posteriors
+        if answers is None:
+            return None
+        return situation.remembered(Truth, lambda: Truth(map(answers.vector, situation.network)))
 
     def heading(self) -> str:
         """The target's name, and buttons for its states."""

@@ -1,26 +1,23 @@
-"""A visitor's samplers, advanced a little at a time.
-
-Nothing runs between reruns. So Stop is immediate, a visitor who leaves costs nothing more, and a
-long run leaves the server free for other visitors most of the time.
-"""
+"""A visitor's samplers, which one job of the board advances side by side."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from threading import Lock
-from time import perf_counter
+from statistics import fmean
 
+from board.view import Unfinished
 from board.workspace import Situation, Workspace
 from engine.inference.sampling import METHODS, Estimate, Method, estimates
+from engine.work import Progress, Work
 
 from .controls import CHAINS
 from .settings import SamplingSettings
-
-_long_runs_turn = Lock()
 
 
 @dataclass
 class Run:
     method: Method
+    requested: int
     source: Iterator[Estimate]
     latest: Estimate | None = None
     _earlier: list[Estimate] = field(default_factory=list)
@@ -58,21 +55,22 @@ class Run:
         return [] if self.answer is None else [*self._earlier, self.answer]
 
     def step(self) -> None:
+        answer, self.latest = self.answer, next(self.source)
         last = self._earlier[-1].samples if self._earlier else 0
-        if self.answer is not None and self.drawn >= max(10, 1.55 * last):
-            self._earlier.append(self.answer)
-        self.latest = next(self.source)
+        if answer is not None and self.drawn > answer.samples >= max(10, 1.55 * last):
+            self._earlier.append(answer)
         if self.done:
             self.source = iter(())
 
 
-@dataclass
 class Runs:
     """The runs on one question. They are kept while tools, methods and the target change."""
 
-    question: tuple[object, ...]
-    stopped: bool = False
-    _runs: dict[tuple[str, str], Run] = field(default_factory=dict)
+    def __init__(self) -> None:
+        self.job = object()
+        """One key for all, so that Stop holds in every tool."""
+        self.shown: list[Run] = []
+        self._runs: dict[tuple[str, str], Run] = {}
 
     def of(self, situation: Situation, method: Method) -> Run:
         settings = SamplingSettings.of(situation.scene)
@@ -80,34 +78,28 @@ class Runs:
         if key not in self._runs:
             question = situation.network, situation.evidence, method
             # On one stream, samplers that work alike would agree to the last digit.
-            seed = settings.seed * len(METHODS) + list(METHODS).index(method)
+            seed = settings.seed * len(METHODS) + METHODS.index(method)
             do = situation.scene.interventions
             source = estimates(*question, settings.samples, seed, do, proposal=settings.proposal)
-            self._runs[key], self.stopped = Run(method, source), False
+            self._runs[key] = Run(method, settings.samples, source)
         return self._runs[key]
 
+    def work(self) -> Work[None]:
+        """Finish those that are shown. Each gets the same time, so a slow one holds up no other."""
+        while waiting := [run for run in self.shown if not run.done]:
+            min(waiting, key=lambda run: run.seconds).step()
+            if not all(run.done for run in self.shown):
+                yield Progress(fmean(run.drawn / run.requested for run in self.shown))
 
-def current_runs(workspace: Workspace, situation: Situation) -> Runs:
+
+def advanced(workspace: Workspace, situation: Situation, methods: Sequence[Method]) -> list[Run]:
+    """A run of each method, as far as it has got when this view's time is up."""
     settings = SamplingSettings.of(situation.scene)
     known = situation.evidence, situation.scene.interventions
     question = situation.network, known, settings.samples, settings.seed
-    runs: Runs | None = workspace.scratch.get("sampling")
-    if runs is None or runs.question != question:
-        runs = workspace.scratch["sampling"] = Runs(question)
-    return runs
-
-
-def advance(runs: Sequence[Run], seconds: float) -> None:
-    """Work for about `seconds`, shared evenly, so that a slow sampler holds up no other."""
-    deadline = perf_counter() + seconds
-    while (waiting := [run for run in runs if not run.done]) and perf_counter() < deadline:
-        min(waiting, key=lambda run: run.seconds).step()
-
-
-def advance_in_turn(runs: Sequence[Run], seconds: float) -> None:
-    """`advance`, unless another visitor's long run is at work just now."""
-    if _long_runs_turn.acquire(blocking=False):
-        try:
-            advance(runs, seconds)
-        finally:
-            _long_runs_turn.release()
+    runs = workspace.kept("sampling", question, Runs)
+    runs.shown = [runs.of(situation, method) for method in methods]
+    if not all(run.done for run in runs.shown):
+        with suppress(Unfinished):
+            workspace.jobs.result(runs.job, "Sampling", runs.work)
+    return runs.shown

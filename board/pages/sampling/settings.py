@@ -9,8 +9,6 @@ from engine.inference.sampling import Method, ProposalName
 
 
 class SamplingSettings(Settings, frozen=True):
-    """`tool` is Compare, Watch, Converge, Cost, Weights or Chains."""
-
     KEY = "sampling"
 
     samples: Annotated[int, Meta(ge=1, le=10_000_000)] = 10_000

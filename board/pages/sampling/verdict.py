@@ -3,8 +3,12 @@
 from collections.abc import Sequence
 
 from board.shared import conditions
+from board.shared.beliefs import problem_note
 from board.view import markup, text
-from board.view.numerals import chance
+from board.view.notation import PLAIN
+from board.view.numerals import chance, count
+from board.workspace import Situation
+from engine import TooLarge
 
 from .controls import LOOKS
 from .question import Estimand
@@ -20,10 +24,17 @@ def verdict(question: Estimand, runs: Sequence[Run]) -> str:
     if faults:
         return markup.callout(" ".join(faults), "error")
     given = markup.escape(conditions.in_short(question.situation))
-    asked = f"P({markup.name(question.event, 'target')}{given})"
+    asked = PLAIN.probability([markup.name(question.event, "target") + given])
+    if question.situation.working:
+        return markup.callout(f"{asked} has not yet been worked out exactly.")
     if question.exact is None:
         return markup.callout(f"{asked} is too costly to work out exactly.")
     return markup.callout(f"{asked} = {markup.escape(chance(question.exact))}")
+
+
+def obstacle(situation: Situation) -> str:
+    """What is wrong with the question. Being too large for exact inference is no fault here."""
+    return "" if isinstance(situation.problem, TooLarge) else problem_note(situation)
 
 
 def no_chain(runs: Sequence[Run]) -> str:
@@ -38,6 +49,9 @@ def no_chain(runs: Sequence[Run]) -> str:
 
 
 def caption(runs: Sequence[Run], usual: str, always: str = "") -> str:
-    """The line under the charts. `usual` gives way if a sampler runs no chain."""
+    """The line under the charts. `usual` gives way if a sampler is unfinished or runs no chain."""
+    if not all(run.done for run in runs):
+        drawn, wanted = sum(run.drawn for run in runs), sum(run.requested for run in runs)
+        return markup.aside(f"{count(drawn)} of {text.plural(wanted, 'sample')}")
     words = no_chain(runs)
     return markup.note(f"{always}{words}") if words else markup.aside(f"{always}{usual}")

@@ -4,16 +4,15 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import streamlit as st
-
 from board.shared.beliefs import belief_drawing
-from board.view import Drawing, EdgeMark, NodeMark, markup, numerals, op, text
+from board.view import Blocks, Drawing, EdgeMark, NodeMark, View, markup, numerals, op, text
 from board.workspace import Situation, Workspace
 from engine.inference.sampling import METHODS, Method, walk
 from engine.inference.sampling import events as ev
 
 from . import cards, controls, narration
 from .settings import SamplingSettings
+from .verdict import obstacle
 
 HINT = "Step through one sample. Click a state to observe it."
 _MOST_EVENTS = 5_000
@@ -40,6 +39,15 @@ class Reel:
         while self.number < min(number, self.last):
             self.rejected_before += ev.rejected(self.events)
             self.number, self.events = self.number + 1, next(self.source)
+
+
+def view(workspace: Workspace) -> View:
+    situation = workspace.situation
+    if situation.target is None:
+        return View(belief_drawing(situation), obstacle(situation))
+    above = obstacle(situation), controls.choice(SamplingSettings.of(situation.scene), METHODS)
+    reel = current_reel(workspace, situation)
+    return View(drawing(situation, reel), above, _panel(situation, reel))
 
 
 def method_of(situation: Situation) -> Method:
@@ -124,33 +132,23 @@ def _consulted(event: ev.Event) -> ev.World:
     return {}
 
 
-def show(situation: Situation, reel: Reel) -> None:
-    settings, net, method = (
-        SamplingSettings.of(situation.scene),
-        situation.network,
-        method_of(situation),
-    )
+def _panel(situation: Situation, reel: Reel) -> Blocks:
     past = so_far(reel, situation)
-    at_end, more = len(past) == len(reel.events), reel.number < reel.last
-    st.html(controls.choice(settings, METHODS, method))
-    st.html(
-        markup.controls(
-            markup.button("Back", op("watch", steps=-1) if reel.number or past[1:] else None),
-            markup.button("Next", op("watch", steps=1) if more or not at_end else None),
-            markup.button("Whole sample", op("watch_sample") if more or not at_end else None),
-            markup.button(
-                "Restart", op("watch_again"), tip="From the first sample, with a new seed"
-            ),
-        )
+    at_end = len(past) == len(reel.events)
+    behind, ahead = reel.number > 0 or len(past) > 1, reel.number < reel.last or not at_end
+    yield markup.controls(
+        markup.button("Back", op("watch", steps=-1) if behind else None, repeats=True),
+        markup.button("Next", op("watch", steps=1) if ahead else None, repeats=True),
+        markup.button("Whole sample", op("watch_sample") if ahead else None, repeats=True),
+        markup.button("Restart", op("watch_again"), tip="From the first sample, with a new seed"),
     )
     place = f"{'Sweep' if reel.continues else 'Sample'} {reel.number + 1}"
-    st.html(
-        markup.heading(f"{place}, step {len(past)} of {len(reel.events)}")
-        + narration.sentence(situation, past, method)
-        + narration.table(net, past[-1])
-        + narration.weight(ev.log_factors(past))
-        + (markup.aside(ending(reel, method)) if at_end else "")
-    )
+    yield markup.heading(f"{place}, step {len(past)} of {len(reel.events)}")
+    yield narration.sentence(situation, past, method_of(situation))
+    yield narration.table(situation.network, past[-1])
+    yield narration.weight(ev.log_factors(past))
+    if at_end:
+        yield markup.aside(ending(reel, method_of(situation)))
 
 
 def ending(reel: Reel, method: Method) -> str:

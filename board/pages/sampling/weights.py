@@ -1,54 +1,41 @@
 """The Weights tool: how unevenly weight is spread, and what that leaves of the samples."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-import numpy as np
-import streamlit as st
-
-from board.view import markup, numerals, text
-from board.view.charts import COLOURS, chart
+from board.view import Blocks, View, markup, numerals, text
+from board.view.charts import COLOURS, Chart
 from board.view.numerals import chance
+from board.workspace import Workspace
 from engine.inference.sampling import Estimate
+from engine.inference.sampling.measures import WeightHistogram, weight_histogram
 
-from . import plots
+from . import panel, plots
+from .controls import WEIGHTED
 from .question import Estimand
 from .runs import Run
-from .verdict import verdict
+from .verdict import caption, verdict
 
-_BINS = 12
-_MOST_VALUES = 5
 _MOST_FIGURES = 3
-_SAME = 1e-9
-"""Log weights this close differ only by rounding."""
 
 
-class Histogram(NamedTuple):
-    """The shares of the samples and of their weight, and the weights, by place on the axis."""
-
-    samples: dict[int, float]
-    weight: dict[int, float]
-    labels: dict[float, str]
-    binned: bool
+def view(workspace: Workspace) -> View:
+    return panel.around(workspace, _charts, one_of=WEIGHTED)
 
 
-def show(question: Estimand, runs: Sequence[Run]) -> str:
+def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
     (run,) = runs
     if run.answer is None:
-        st.html(verdict(question, runs))
-        return ""
-    st.html(markup.callout(summary(run.answer)))
-    half = plots.room(question, 360) // 2
-    _chart(histogram(run.answer), plots.colour(run), half + 15)
-    st.html(markup.aside(_source(run.answer)))
+        yield verdict(question, runs)
+        return
+    yield markup.callout(summary(run.answer))
+    yield _histogram(weight_histogram(run.answer), plots.colour(run))
+    yield markup.aside(_source(run.answer))
     counts = [estimate.samples for estimate in run.history]
     sizes = [estimate.effective_size for estimate in run.history]
     ends = [counts[0], counts[-1]]
     traces = [plots.line(run, counts, sizes), plots.guide("N", ends, ends)]
-    plots.line_chart(
-        "size", traces, half - 15, plots.log_axis("samples"), plots.log_axis("effective")
-    )
-    return markup.aside("(Σw)² / Σw² says how many equal samples they are worth.")
+    yield plots.line_chart(traces, 165, plots.log_axis("samples"), plots.log_axis("effective"))
+    yield caption(runs, "(Σw)² / Σw² says how many equal samples they are worth.")
 
 
 def summary(estimate: Estimate) -> str:
@@ -58,34 +45,11 @@ def summary(estimate: Estimate) -> str:
 
 def _source(estimate: Estimate) -> str:
     seen = len(estimate.log_weights)
-    source = f"From the first {seen:,} above 0. " * (seen < estimate.kept)
+    source = f"From the first {numerals.count(seen)} above 0. " * (seen < estimate.kept)
     return f"{source}Even weights make the bars match."
 
 
-def histogram(estimate: Estimate) -> Histogram:
-    """A bar for each weight if there are few, else bins on a log scale; and one for weight 0.
-
-    The first samples that were kept stand for all that were.
-    """
-    logs = np.sort(estimate.log_weights)
-    is_new = np.diff(logs, prepend=-np.inf) > _SAME
-    if binned := int(is_new.sum()) > _MOST_VALUES:
-        places = np.minimum((logs - logs[0]) / np.ptp(logs) * _BINS, _BINS - 1).astype(int)
-        ticks = {-0.5: logs[0], _BINS - 0.5: logs[-1]}
-    else:
-        places = is_new.cumsum() - 1
-        ticks = dict(enumerate(logs[is_new]))
-    weights, kept = np.exp(logs - logs[-1]), estimate.kept / estimate.samples
-    samples = dict(enumerate((np.bincount(places) / len(logs) * kept).tolist()))
-    weight = dict(enumerate((np.bincount(places, weights) / weights.sum()).tolist()))
-    labels = {place: numerals.from_log(log) for place, log in ticks.items()}
-    if kept < 1:
-        zero = -4 if binned else -1  # No log scale reaches it, so it stands apart.
-        samples[zero], weight[zero], labels[zero] = 1 - kept, 0.0, "0"
-    return Histogram(samples, weight, labels, binned)
-
-
-def _chart(bars: Histogram, colour: str, height: int) -> None:
+def _histogram(bars: WeightHistogram, colour: str) -> Chart:
     series = {
         "share of samples": (bars.samples, COLOURS["blocked"]),
         "share of weight": (bars.weight, colour),
@@ -104,8 +68,9 @@ def _chart(bars: Histogram, colour: str, height: int) -> None:
             }
         traces.append(trace)
     title = "weight, on a log scale" if bars.binned else "weight"
-    x_axis = plots.axis(title, tickvals=[*bars.labels], ticktext=[*bars.labels.values()])
+    labels = [*map(numerals.from_log, bars.ticks.values())]
+    x_axis = plots.axis(title, tickvals=[*bars.ticks], ticktext=labels)
     top = max([*bars.samples.values(), *bars.weight.values()])
     y_axis = {"tickformat": "~%", "range": [0, 1.2 * top]}
     margin = plots.MARGIN | {"t": 26, "r": 20}
-    chart("weights", traces, height, xaxis=x_axis, yaxis=y_axis, margin=margin)
+    return Chart(traces, {"xaxis": x_axis, "yaxis": y_axis, "margin": margin}, 195)
