@@ -205,7 +205,7 @@ class _Edit:
     def _all_kept(
         self, was: Node, node: Node, before: list[TypedRow], after: list[TypedRow]
     ) -> bool:
-        columns = self.states(was.name) if was.states else {"": ""}
+        columns = self.states(was.name) if was.discrete else {"": ""}
         parents = [
             (name, parent.name, self.states(name))
             for name in was.parents

@@ -17,6 +17,7 @@ from ..model.network import Network
 from ..model.nodes import Array, Node
 from ..names import listing
 from ..spelling import is_missing
+from ..work import Progress, Work, finish
 from .arff import WEIGHTS
 from .columns import Column, Columns, read_columns
 from .values import MISSING, Values, positions, proposed
@@ -44,6 +45,11 @@ class Cases:
     weights: Array | None = None
     """How many cases each row stands for, if the file says."""
 
+    @property
+    def total(self) -> float:
+        """How many cases the rows stand for."""
+        return self.count if self.weights is None else float(self.weights.sum())
+
 
 def read_cases(
     path: FilePath,
@@ -66,8 +72,13 @@ def read_cases(
 
 
 def cases_of(columns: Columns, net: Network, values: Values | None = None) -> Cases:
+    return finish(cases_work(columns, net, values))
+
+
+def cases_work(columns: Columns, net: Network, values: Values | None) -> Work[Cases]:
     states, markers, unknown = {}, set(), []
-    for name, column in columns.of.items():
+    for done, (name, column) in enumerate(columns.of.items()):
+        yield Progress(done / len(columns.of))
         found = positions(column, net[name].states, (values or {}).get(name, {}))
         if None in found:
             value = column.values[found.index(None)]

@@ -13,6 +13,7 @@ from ..limits import MAX_FILE_BYTES
 from ..model.network import Network
 from ..names import listing
 from ..spelling import folded
+from ..work import Progress, Work, finish
 from .arff import WEIGHTS
 from .headers import Header, Headers
 from .sheets import Rows, sheets_of
@@ -51,7 +52,14 @@ def read_columns(
     data: bytes, net: Network, encoding: str | None = None, header: Sequence[str] | None = None
 ) -> Columns:
     """From the bytes of a file. Unless given, the header is the row that names most variables."""
+    return finish(columns_work(data, net, encoding, header))
+
+
+def columns_work(
+    data: bytes, net: Network, encoding: str | None, header: Sequence[str] | None
+) -> Work[Columns]:
     sheets, notes = sheets_of(data, encoding)
+    yield Progress(0)
     headers = Headers(sheets, net)
     found = headers.best() if header is None else headers.given(header)
     sheet, places = found.sheet, _places(found)
@@ -69,7 +77,7 @@ def read_columns(
         # Files that were joined repeat their header, which here cannot be mistaken for a case.
         repeats = [found.cells, found.cells[1:]] if found.note else [found.cells]
         rows = ([] if row in repeats else row for row in rows)
-    columns = _columns(rows, found, places)
+    columns = yield from _columns(rows, found, places)
     for name, column in columns.items():
         if UNCOMPUTED in column.values:
             raise UnreadableFile(
@@ -104,7 +112,7 @@ class _Codes(dict[str, int]):
         return self.setdefault(text, len(self))
 
 
-def _columns(rows: Rows, header: Header, places: dict[str, int]) -> dict[str, Column]:
+def _columns(rows: Rows, header: Header, places: dict[str, int]) -> Work[dict[str, Column]]:
     codes = {name: _Codes(name) for name in places}
     parts = {name: [np.empty(0, np.int16)] for name in places}
     width, count = len(header.cells), 0
@@ -118,6 +126,7 @@ def _columns(rows: Rows, header: Header, places: dict[str, int]) -> dict[str, Co
             parts[name].append(
                 np.fromiter(map(codes[name].__getitem__, cells[place][1:]), np.int16)
             )
+        yield Progress(count / max(count, header.sheet.length))
     return {name: Column(list(codes[name]), np.concatenate(parts[name])) for name in places}
 
 

@@ -5,13 +5,17 @@ import re
 import numpy as np
 
 from ..errors import InvalidQuery, TooLarge
-from ..inference.sampling import prior_samples
+from ..inference.sampling.arguments import checked_count, seeded
+from ..inference.sampling.problem import SamplingProblem
 from ..limits import MAX_FILE_BYTES
 from ..model.network import Network
 from ..spelling import defused
+from ..work import Progress, Work, finish
 from .columns import MAX_ROWS
 
-_CELLS_AT_ONCE = 1_000_000
+_CELLS_AT_ONCE = 400_000
+_SAMPLES_AT_ONCE = 2**15
+"""As in `prior_samples`, so that a seed gives the same samples."""
 
 
 def _cell(text: str) -> str:
@@ -29,17 +33,28 @@ def most_samples(net: Network) -> int:
 
 def samples_csv(net: Network, samples: int, seed: int = 0) -> bytes:
     """Samples of the joint distribution, with a column for each variable that is not hidden."""
+    return finish(samples_work(net, samples, seed)).encode()
+
+
+def samples_work(net: Network, samples: int, seed: int) -> Work[str]:
     if not net.graph.observed:
         raise InvalidQuery("There is no observable variable to sample.")
     if samples > (most := most_samples(net)):
         raise TooLarge(f"At most {most:,} samples of this network fit in a file.")
-    drawn = prior_samples(net, samples, seed)
+    problem, random, samples = SamplingProblem(net), seeded(seed), checked_count(samples)
+    draws = problem.draws(problem.free)
     shown = [(at, node) for at, node in enumerate(net.values()) if not node.hidden]
     cells = {at: np.array([_cell(state) for state in node.states], object) for at, node in shown}
     # The byte-order mark tells Excel that this is UTF-8.
     parts = ["\ufeff" + ",".join(_cell(node.name) for _, node in shown)]
-    step = max(_CELLS_AT_ONCE // len(shown), 1)
-    for first in range(0, samples, step):
-        columns = [own[drawn[first : first + step, at]].tolist() for at, own in cells.items()]
-        parts.append("\r\n".join(map(",".join, zip(*columns, strict=True))))
-    return "\r\n".join([*parts, ""]).encode()
+    memory = MAX_FILE_BYTES * samples // most
+    for first in range(0, samples, _SAMPLES_AT_ONCE):
+        drawn = problem.blank(min(_SAMPLES_AT_ONCE, samples - first))
+        for draw in draws:
+            yield Progress(first / samples, memory + drawn.nbytes)
+            draw(drawn, random)
+        for at in range(0, drawn.shape[1], step := max(_CELLS_AT_ONCE // len(shown), 1)):
+            yield Progress((first + at) / samples, memory + drawn.nbytes)
+            columns = [own[drawn[row, at : at + step]].tolist() for row, own in cells.items()]
+            parts.append("\r\n".join(map(",".join, zip(*columns, strict=True))))
+    return "\r\n".join([*parts, ""])

@@ -10,7 +10,7 @@ from ..formats.common.scanner import is_number
 from ..model.network import Network
 from ..names import listing
 from ..spelling import Matcher, StateMatcher, is_missing, truth_of
-from .sheets import Sheet
+from .sheets import CaseSheet
 
 _ROWS_ABOVE_HEADER = 50
 _Top = list[tuple[int, Sequence[str]]]
@@ -32,7 +32,7 @@ class NoHeader(UnreadableFile):
 
 @dataclass(frozen=True)
 class Header:
-    sheet: Sheet
+    sheet: CaseSheet
     number: int
     """The row above the first case."""
     cells: Sequence[str]
@@ -47,9 +47,9 @@ class Header:
 class Headers:
     """The ways to head the sheets of one file."""
 
-    def __init__(self, sheets: list[Sheet], net: Network) -> None:
+    def __init__(self, sheets: list[CaseSheet], net: Network) -> None:
         self._sheets = sheets
-        self._nodes = nodes = {name: node for name, node in net.items() if node.states}
+        self._nodes = nodes = {name: node for name, node in net.items() if node.discrete}
         labels = {name: node.label for name, node in nodes.items() if node.label}
         self._match = cache(Matcher(nodes, labels))
         self._states = cache(lambda name: StateMatcher(nodes[name].states))
@@ -90,7 +90,7 @@ class Headers:
         pairs = zip(header.matches, row, strict=False)
         return sum(bool(names and self._states(names[0])(cell)) for names, cell in pairs)
 
-    def _tops(self) -> Iterator[tuple[Sheet, _Top]]:
+    def _tops(self) -> Iterator[tuple[CaseSheet, _Top]]:
         for sheet in self._sheets:
             top: _Top = []
             try:
@@ -100,7 +100,7 @@ class Headers:
                 self._problem = self._problem or error
             yield sheet, top
 
-    def _header(self, sheet: Sheet, number: int, cells: Sequence[str]) -> Header:
+    def _header(self, sheet: CaseSheet, number: int, cells: Sequence[str]) -> Header:
         if cells and cells[0].startswith("#") and not self._match(cells[0]):  # As NumPy writes it.
             first = cells[0].lstrip("# ")
             cells = cells[1:] if sheet.by_blanks and not first else [first, *cells[1:]]
@@ -124,7 +124,7 @@ class Headers:
         fit, moved_fit = (sum(self.states_in(h, row) for row in rows) for h in (header, moved))
         return moved if moved_fit >= fit else header
 
-    def _body(self) -> tuple[Sheet, _Top]:
+    def _body(self) -> tuple[CaseSheet, _Top]:
         """The reading whose cells are most often states, without titles or unknown headings."""
         match = Matcher(state for node in self._nodes.values() for state in node.states)
 
@@ -132,7 +132,7 @@ class Headers:
         def is_value(cell: str) -> bool:
             return bool(match(cell)) or is_number(cell)
 
-        def score(found: tuple[Sheet, _Top]) -> tuple[int, int]:
+        def score(found: tuple[CaseSheet, _Top]) -> tuple[int, int]:
             cells = (cell for _, row in found[1] for cell in row)
             return sum(is_value(c) or truth_of(c) is not None for c in cells), _width(found[1])
 

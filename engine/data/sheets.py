@@ -22,10 +22,12 @@ _NETICA_COMMENT = re.compile(r"(?<!\S)//.*|/\*(?s:.*?)(?:\*/|\Z)")
 
 
 @dataclass(frozen=True)
-class Sheet:
+class CaseSheet:
     """A sheet of a workbook, or a text read with one of the separators that it may have."""
 
     rows: Callable[[], Rows]
+    length: int
+    """About how many rows it has, to show progress by."""
     name: str = ""
     by_blanks: bool = False
     """Blanks part the cells, so none can be empty, and they part the words of a title too."""
@@ -33,23 +35,25 @@ class Sheet:
     notes: Sequence[str] = ()
 
 
-def sheets_of(data: bytes, encoding: str | None) -> tuple[list[Sheet], list[str]]:
+def sheets_of(data: bytes, encoding: str | None) -> tuple[list[CaseSheet], list[str]]:
     """Every way to read `data` as a table, and notes. The header will show which is meant."""
     data = unpacked(data)
     if data.startswith(_OLD_EXCEL):
         raise UnreadableFile("This workbook is an .xls or has a password. Save it as .xlsx or CSV.")
     if data.startswith(_ZIP):
-        return [Sheet(s.rows, s.name, notes=s.notes) for s in workbooks.worksheets(data)], []
+        book = workbooks.worksheets(data)
+        return [CaseSheet(s.rows, s.length, s.name, notes=s.notes) for s in book], []
     text, notes = decoded(data, encoding)
+    length = text.count("\n")
     if relation := arff.relation_of(text):
-        return [Sheet(relation.rows, first_row=relation.first_row)], notes
+        return [CaseSheet(relation.rows, length, first_row=relation.first_row)], notes
     if _NETICA.search(text, 0, 2000):
         # Netica lines its columns up with runs of tabs, and writes * where there is no value.
         text = _NETICA_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
         text = text.replace("\t", " ")
     encoded = f"{text}\n{_END}".encode(errors="replace")
-    sheets = [Sheet(partial(_csv_rows, encoded, separator)) for separator in ",;\t|"]
-    return [*sheets, Sheet(partial(_blank_rows, encoded), by_blanks=True)], notes
+    sheets = [CaseSheet(partial(_csv_rows, encoded, separator), length) for separator in ",;\t|"]
+    return [*sheets, CaseSheet(partial(_blank_rows, encoded), length, by_blanks=True)], notes
 
 
 def _blank_rows(encoded: bytes) -> Rows:

@@ -1,7 +1,7 @@
 """Which state each value in a column means, and what to do with values that name none."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Literal
 
 import numpy as np
@@ -91,7 +91,7 @@ def questions(net: Network, columns: Columns, chosen: Values) -> dict[str, dict[
     return asked
 
 
-def with_states_from(scene: Scene, columns: Columns, values: Values | None = None) -> Scene:
+def with_states_from(scene: Scene, columns: Columns, values: Values | None = None, keep: Container[str] = ()) -> Scene:
     """The scene with the data's words for states: new ones are added, and coded ones renamed.
 
     No probability or utility changes, except that placeholders give way; see `with_new_states`.
@@ -102,15 +102,18 @@ def with_states_from(scene: Scene, columns: Columns, values: Values | None = Non
         for value, state in meanings.items():
             if isinstance(state, str) and meant.count(state) == 1 and not match(value):
                 scene = editing.rename_state(scene, name, state, value)
-    return with_new_states(scene, asked)
+    return with_new_states(scene, asked, keep)
 
 
-def with_new_states(scene: Scene, values: Values) -> Scene:
-    """Add each NEW value as a state. Old states give way if no case or number tells them apart."""
+def with_new_states(scene: Scene, values: Values, keep: Container[str] = ()) -> Scene:
+    """Add each NEW value as a state.
+
+    Old states give way if no case or number tells them apart, unless their node is in `keep`.
+    """
     for name, meanings in values.items():
         old = scene.network[name].states
         new = [value for value, meaning in meanings.items() if meaning is NEW and value not in old]
-        unused = all(m is None or value in new for value, m in meanings.items())
+        unused = name not in keep and all(m is None or value in new for value, m in meanings.items())
         placeholders = old if new and unused and _interchangeable(scene, name) else ()
         for state in new:
             scene = editing.add_state(scene, name, state)

@@ -35,6 +35,7 @@ class Worksheet:
             sheet._get_source() as source
         ):  # A streamed sheet offers its merged cells no other way.
             xml = source.read()
+        self.length = xml.count(b"row>")
         self._formulas = formulas if _FORMULA.search(xml) else None
         self._merged: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
         for cells in _MERGED.findall(xml):
@@ -84,6 +85,8 @@ def worksheets(data: bytes) -> list[Worksheet]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             check_file_size(sum(member.file_size for member in archive.infolist()))
         shown = sorted(book(True).worksheets, key=lambda sheet: sheet.sheet_state != "visible")
+        if not shown:  # openpyxl passes over a sheet that it cannot find.
+            raise UnreadableFile("The workbook has no sheet of cells, or it is damaged.")
         formulas = cache(partial(book, False))
         return [Worksheet(s, s.title if len(shown) > 1 else "", formulas) for s in shown]
 

@@ -8,6 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from ..errors import InvalidNetwork, TooLarge
+from ..formats.common.scanner import clipped
 
 MAX_PASTE = 5_000_000
 
@@ -32,7 +33,8 @@ def parse_number(text: str, probability: bool = True) -> Fraction:
         plain = _as_money(plain)
     match = _NUMBER.fullmatch(plain)
     if not match:
-        raise InvalidNetwork(f"“{text.strip()}” is not a number." if plain else "A cell is empty.")
+        problem = f"“{clipped(text.strip())}” is not a number." if plain else "A cell is empty."
+        raise InvalidNetwork(problem)
     if not probability and _THOUSANDS.fullmatch(plain):
         whole, decimal = plain.replace(",", ""), plain.replace(",", ".")
         raise InvalidNetwork(f"“{plain}” could mean {whole} or {decimal}. Type one of those.")

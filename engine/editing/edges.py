@@ -58,7 +58,7 @@ def _node_on(net: Network, graph: Graph, name: str, sizes: dict[str, int]) -> No
         return node
     if node.chosen:
         return node.replace(parents=parents)
-    scope = (*parents, name) if node.states else parents
+    scope = (*parents, name) if node.discrete else parents
     values = _given(net, node, [parent for parent in parents if parent in net]).aligned(scope)
     table = np.broadcast_to(values, [sizes[member] for member in scope])
     return with_table(node, table, parents=parents)

@@ -80,7 +80,7 @@ def reorder_parents(net: Network, name: str, parents: Sequence[str]) -> Network:
         raise InvalidNetwork(f"The parents of {name} are {', '.join(node.parents)}.")
     if node.chosen:
         return net.replace(node.replace(parents=parents))
-    table = net.factor(name).aligned((*parents, name) if node.states else parents)
+    table = net.factor(name).aligned((*parents, name) if node.discrete else parents)
     return carried(net, net.replace(with_table(node, table, parents=parents)))
 
 
@@ -89,7 +89,7 @@ def convert(net: Network, name: str, kind: Kind) -> Network:
     node = net.node(name)
     if kind == node.kind:
         return net
-    states, parents = node.states or ("0", "1"), node.parents
+    states, parents = node.states if node.discrete else ("0", "1"), node.parents
     shape = net.shape(parents)
     new: Node
     if kind == "decision":

@@ -7,11 +7,15 @@ from ..errors import InvalidNetwork, TooLarge
 from ..formats.common.scanner import clipped
 from ..limits import MAX_TABLE_ENTRIES
 from ..model.network import Network
+from ..model.nodes import Node
 from ..names import listing
 from .cells import check_paste_size, is_figure, parse_lines
 from .headings import Vocabulary, tightened
 
 Row = list[str]
+
+_MARGIN = 100
+"""Rows or columns that a block may spend on titles, headings and sums."""
 
 
 @dataclass(frozen=True)
@@ -31,13 +35,16 @@ class _Column:
 
 def matched(net: Network, name: str, text: str) -> Pasted:
     check_paste_size(text)
+    _check_fit(net[name], height := sum(map(bool, map(str.strip, text.splitlines()))), 1)
     lines = text.split()
     if len(net[name].states) == 2 and lines[1:] and {"0,1"} <= set(lines) <= {"0,1", "1,0"}:
         raise InvalidNetwork(
             "“0,1” could be one number or a row of two. Write 0.1, or part the cells with tabs."
         )
     words = Vocabulary(net, name)
-    block = _untitled(words, _rectangle(parse_lines(tightened(text))))
+    block = parse_lines(tightened(text))
+    _check_fit(net[name], height, max((len(row) - row.count("") for row in block), default=0))
+    block = _untitled(words, _rectangle(block))
     if len(block) == 1 and len(block[0]) == 1:
         return Pasted(block, None, None)
     if _sideways(words, filled := [cells for cells in block if any(cells)]):
@@ -49,6 +56,17 @@ def matched(net: Network, name: str, text: str) -> Pasted:
         numbers, states = _outcomes(words, numbers)
         return Pasted(_transposed([column.cells for column in numbers]), states, None)
     return _labelled(words, {member: columns[place] for member, place in labels.items()}, numbers)
+
+
+def _check_fit(node: Node, height: int, width: int) -> None:
+    """Refuse a block that no labels or layout could make fit, before its cells are looked at."""
+    size, margin = len(node.states) or 1, len(node.parents) + _MARGIN
+    if max(height, width) > node.table.size + margin or min(height, width) > size + margin:
+        extent = f"{height:,} × {width:,} cells" if width > 1 else f"{height:,} rows"
+        raise InvalidNetwork(
+            f"A block of {extent} does not fit. "
+            f"The table of {node.title} is {node.table.size // size:,} × {size:,}."
+        )
 
 
 def _transposed(block: list[Row]) -> list[Row]:
@@ -184,7 +202,7 @@ def _labels(words: Vocabulary, columns: list[_Column]) -> dict[str, int]:
     for place, worded in unnamed:
         if free:
             places[_parent_of(words, columns[place], free)] = place
-        elif worded and node.name not in places and node.states:
+        elif worded and node.name not in places and node.discrete:
             places[node.name] = place
     if places and free:
         raise InvalidNetwork(f"The block's rows are labelled, but not for {listing(free)}.")
@@ -213,7 +231,7 @@ def _outcomes(words: Vocabulary, columns: list[_Column]) -> tuple[list[_Column],
     if named and (not others or len(named) == len(node.states)):
         return list(named.values()), list(map(node.index, named))
     for column in others:
-        if node.states and (named or not words.is_plain(column.heading)):
+        if node.discrete and (named or not words.is_plain(column.heading)):
             heading = f"The heading “{clipped(column.heading)}”" if column.heading else "A column"
             raise InvalidNetwork(
                 f"{heading} names no state of {node.name}. Its states are {listing(node.states)}."

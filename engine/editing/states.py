@@ -49,7 +49,7 @@ def remove_state(scene: Scene, name: str, state: str) -> Scene:
 
 def _same(scene: Scene, name: str) -> list[tuple[str, str | None]]:
     node = scene.network.node(name)
-    if not node.states:
+    if not node.discrete:
         raise InvalidNetwork(f"{name} is a utility, so it has no states.")
     return [(state, state) for state in node.states]
 

@@ -247,7 +247,7 @@ def write(scene: Scene) -> tuple[str, list[str]]:
         lines.append(_quoted(name) + (f" [{','.join(attributes)}]" if attributes else ""))
     lines += [f"{_quoted(parent)} -> {_quoted(child)}" for parent, child in net.graph.edges]
     notes.append("dagitty holds the graph only: states, tables and descriptions are left out.")
-    if others := [name for name, node in net.items() if node.kind != "chance"]:
+    if others := [name for name, node in net.items() if not node.random]:
         notes.append(f"Decisions and utilities became plain variables: {listing(others)}.")
     return "\n".join(["dag {", *lines, "}", ""]), notes
 

@@ -155,7 +155,7 @@ def write(scene: Scene) -> tuple[str, list[str]]:
         lines += ["", f"{_KEYWORDS[node.kind]} {node.name}", "{", *_fields(node, positions), "}"]
     for node in nodes:
         given = f" | {' '.join(node.parents)}" if node.parents else ""
-        data = [] if node.kind == "decision" else [f"  data = {_nested(node)};"]
+        data = [f"  data = {_nested(node)};"] if node.tabular else []
         lines += ["", f"potential ({node.name}{given})", "{", *data, "}"]
     texts = [scene.title, scene.description, *(node.label + node.description for node in nodes)]
     if any('"' in text for text in texts):
@@ -195,7 +195,7 @@ def _fields(node: Node, positions: Mapping[str, Point]) -> Iterator[str]:
     if node.name in positions:
         x, y = positions[node.name]
         yield f"  position = ({round(x)} {round(y)});"
-    if node.states:
+    if node.discrete:
         yield f"  states = ({' '.join(map(quoted, node.states))});"
     if node.hidden:
         yield '  BB_Hidden = "true";'

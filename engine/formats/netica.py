@@ -111,11 +111,11 @@ def _node(draft: ParsedNetwork, name: str, block: Element) -> list[str]:
     node.label, node.description = _string(block, "title"), _string(block, "comment")
     if visual := block.first("visual"):
         node.position = point(_list(visual, "center"))
-    cut = block.text_of("discrete").upper() == "FALSE" and node.kind != "utility"
-    if node.kind != "utility":
+    cut = block.text_of("discrete").upper() == "FALSE" and node.traits.discrete
+    if node.traits.discrete:
         node.states = _states(draft, node, block, cut)
     table = block.first("probs") or block.first("functable")
-    equation = bool(_string(block, "equation")) and node.kind != "decision"
+    equation = bool(_string(block, "equation")) and node.traits.tabular
     if table:
         node.table_line = table.line
         node.table = partial(_table, draft, node, table, _list(block, "levels"))
@@ -149,7 +149,7 @@ def _table(
     draft: ParsedNetwork, node: ParsedNode, table: Element, levels: list[str], shape: Shape
 ) -> Array:
     text = unbracketed(table.text)
-    if node.kind == "utility":
+    if node.traits.payoff:
         return numbers(text, table.line, math.prod(shape))
     if table.tag == "functable" or "#" in text:
         words = text.replace(",", " ").split(maxsplit=math.prod(shape))

@@ -39,7 +39,7 @@ def for_engine(scene: Scene) -> tuple[str, list[str]]:
 
 
 def _constructor(node: Node) -> Iterator[str]:
-    states = [] if node.kind == "utility" else [repr(list(node.states))]
+    states = [repr(list(node.states))] if node.discrete else []
     options = {
         "parents": list(node.parents),
         "hidden": node.hidden,
@@ -48,7 +48,7 @@ def _constructor(node: Node) -> Iterator[str]:
     }
     arguments = [repr(node.name), *states, *(f"{k}={v!r}" for k, v in options.items() if v)]
     call = f"{type(node).__name__}({', '.join(arguments)}"
-    if node.kind == "decision":
+    if not node.tabular:
         yield f"{call}),"
     elif node.table.ndim < 2:
         yield f"{call}, table={node.table.tolist()!r}),"

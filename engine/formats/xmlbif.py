@@ -69,7 +69,7 @@ def _unescaped(value: str) -> str:
 
 def _table(node: ParsedNode, table: Element, version_02: bool, shape: Shape) -> Array:
     values = numbers(table.text, table.line, math.prod(shape))
-    return child_slowest(node, values, shape) if version_02 and node.kind == "chance" else values
+    return child_slowest(node, values, shape) if version_02 and node.traits.random else values
 
 
 def write(scene: Scene) -> tuple[str, list[str]]:
@@ -84,7 +84,7 @@ def write(scene: Scene) -> tuple[str, list[str]]:
     for node in scene.network.values():
         lines += ["<DEFINITION>", _tagged("FOR", node.name)]
         lines += [_tagged("GIVEN", parent) for parent in node.parents]
-        if node.kind != "decision":
+        if node.tabular:
             lines.append(_tagged("TABLE", " ".join(number_rows(node))))
         lines.append("</DEFINITION>")
     return "\n".join([*lines, "</NETWORK>", "</BIF>", ""]), notes

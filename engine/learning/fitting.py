@@ -16,6 +16,7 @@ from ..data.values import MISSING
 from ..errors import InvalidQuery
 from ..model.network import Network
 from ..model.nodes import Node
+from ..work import Progress, Work, finish
 
 Prior = Literal["none", "laplace", "bdeu"]
 Counts = NDArray[np.intp] | NDArray[np.float64]
@@ -40,12 +41,17 @@ def fit(net: Network, cases: Cases, prior: Prior = "laplace", strength: float = 
 
     "laplace" adds `strength` imaginary cases to every entry; "bdeu" spreads them over each table.
     """
+    return finish(fit_work(net, cases, prior, strength))
+
+
+def fit_work(net: Network, cases: Cases, prior: Prior, strength: float) -> Work[Fit]:
     if prior not in ("none", "laplace", "bdeu"):
         raise InvalidQuery(f"The prior must be none, laplace or bdeu, not {prior}.")
     if not 0 <= strength <= 1e15:
         raise InvalidQuery(f"The prior's strength must be a number from 0 up, not {strength}.")
     counted, fitted, kept = {}, [], []
-    for name, node in net.items():
+    for done, (name, node) in enumerate(net.items()):
+        yield Progress(done / len(net))
         if not node.random:
             continue
         counts = _counts(node, cases)

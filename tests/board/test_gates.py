@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from board.pages.build.settings import BuildSettings
-from board.pages.build.table import off_states
 from board.view import op
 from board.workspace import Workspace, apply
 from engine import Graph, Network, Scene
 from engine.formats import native
 from engine.model import recipes
 from engine.model.nodes import Recipe
+from tests.board.support import do, enter, opened, panel, press
 from tests.support import example_scene
 
 STRENGTHS = {"Burglary": 0.9, "Earthquake": 0.3}
@@ -41,7 +41,10 @@ def test_a_new_state_is_not_taken_for_the_off_state():
     apply(workspace, op("fill", node="Alarm", recipe={"gate": "noisy-or"}))
     net = workspace.scene.network
     assert net["Alarm"].table[1, 1].tolist() == [0, 1]
-    assert off_states(net, net["Alarm"]).count('aria-pressed="true">false<') == 3
+    workspace.go("build")
+    do(workspace, "select", nodes=["Alarm"])
+    pressed = [b["label"] for b in panel(workspace).buttons if b.get("aria-pressed") == "true"]
+    assert pressed == ["Table", "Noisy-OR", "false", "false", "false"]
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -94,3 +97,22 @@ def test_a_stored_gate_without_levels_refills_to_its_own_numbers():
     refilled = recipes.filled(net, "B", net["B"].recipe)
     assert np.allclose(refilled.table, table)
     assert refilled.recipe == net["B"].recipe
+
+
+def test_each_slider_changes_its_own_number():
+    workspace = opened("burglary", "build")
+    do(workspace, "select", nodes=["Alarm"])
+    press(workspace, "Noisy-OR")
+    for key, value in {"strength0": 0.9, "noise": 0.1, "strength1": 0.3}.items():
+        enter(workspace, key, value)
+    check(workspace.scene.network, dict.fromkeys(workspace.scene.network, "false"))
+
+
+@pytest.mark.parametrize("count", [7, 101])
+def test_an_off_state_is_chosen_among_many(count):
+    net = Network.uniform(Graph.parse("A -> B"), {"A": [f"s{i}" for i in range(count)]})
+    workspace = opened(Scene(net), "build")
+    do(workspace, "select", nodes=["B"])
+    press(workspace, "OR")
+    enter(workspace, next(iter(panel(workspace).fields)), "s5")
+    assert workspace.scene.network["B"].table[:, 1].tolist() == [i != 5 for i in range(count)]

@@ -9,11 +9,13 @@ from board.workspace import Workspace, apply
 from engine import Graph, Network, Scene
 from engine.editing import find_renaming
 from engine.model.graph_text import format_graph
+from engine.formats import native
+from tests.board.support import do, enter, opened, said
 from tests.support import example_scene, random_graph, random_network
 
 
 def retyped(workspace, names, more=""):
-    text = shown_text(workspace)
+    text = shown_text(workspace.scene)
     for old, new in names.items():
         text = text.replace(old, new)
     apply(workspace, op("redraw", text=text + more))
@@ -125,6 +127,35 @@ def test_every_node_of_a_large_graph_can_be_renamed():
 def test_refused_text_stays_in_the_box():
     workspace = Workspace(Scene(Network.uniform(Graph.parse("A -> B"))))
     apply(workspace, op("redraw", text="A -> B ->"))
-    assert (shown_text(workspace), workspace.notice.tone) == ("A -> B ->", "error")
+    assert (shown_text(workspace.scene), workspace.notice.tone) == ("A -> B ->", "error")
     apply(workspace, op("rename", node="A", name="C"))
-    assert shown_text(workspace) == "C -> B"
+    assert shown_text(workspace.scene) == "C -> B"
+
+
+def reloaded(workspace):
+    return Workspace(native.loads(native.dumps(workspace.scene)))
+
+
+def test_the_text_survives_a_reload_as_it_was_typed():
+    own = "Earthquake, Burglary -> Alarm -> JohnCalls, MaryCalls"
+    workspace = opened("burglary", "build", "graph")
+    enter(workspace, "graph", own)
+    assert shown_text((workspace := reloaded(workspace)).scene) == own
+    enter(workspace, "graph", own + " -> Alarm")
+    assert f"{own} -> Alarm This text was refused" in said(workspace := reloaded(workspace))
+    enter(workspace, "graph", own.replace("Earthquake", "X").replace("Burglary", "Y"))
+    assert workspace.scene.network["X"].table[0] == 0.002
+    assert "refused" not in said(workspace)
+    workspace.undo()
+    assert shown_text(workspace.scene) == own
+
+
+def test_the_text_outlasts_edits_of_tables_but_not_of_the_graph():
+    workspace = opened("collider", "build", "graph")
+    enter(workspace, "graph", "B,A->C")
+    do(workspace, "add_state", node="A")
+    do(workspace, "move_parent", node="C", index=1, to=0)
+    assert shown_text(workspace.scene) == "B,A->C"
+    do(workspace, "remove", nodes=["A"], edges=[])
+    assert shown_text(workspace.scene) == "B -> C"
+    assert "B,A" not in native.dumps(workspace.scene)

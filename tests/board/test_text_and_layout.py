@@ -92,7 +92,6 @@ def test_right_to_left_names_are_isolated_from_the_signs_between_them(marked):
     plain = marked.replace("«", "").replace("»", "")
     isolated = marked.replace("«", "\u2067").replace("»", "\u2069")
     assert markup.escape(plain) == text.plotly(plain) == isolated
-    assert text.markdown(plain).replace("\\", "") == isolated
 
 
 def test_a_right_to_left_name_is_sent_back_as_it_is():

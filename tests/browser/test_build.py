@@ -50,6 +50,21 @@ def test_a_gate_shows_its_off_states_and_takes_others(tab):
     expect(tab.cell(3, 0)).to_have_value("0.8")
 
 
+def test_a_gate_under_a_parent_with_three_states_fits_the_panel(tab):
+    tab.open("/build?example=burglary").click("Burglary").press("Add a state")
+    tab.click("Alarm").press("Noisy-OR")
+    assert not tab.panel_scrolls()
+    for last in (tab.cell(5, 1), tab.field("strength1")):
+        expect(last).to_be_in_viewport(ratio=0.95)
+
+
+def test_refused_graph_text_survives_a_reload(tab):
+    tab.open("/build?example=chain").press("Graph").field("graph").fill("A->B->C->A")
+    tab.page.keyboard.press("Control+Enter")
+    expect(tab.notice).to_contain_text("A → B → C → A")
+    expect(tab.settle().reload().field("graph")).to_have_value("A->B->C->A")
+
+
 def test_small_numbers_in_a_wide_table_are_shown_whole(tab):
     net = Network.uniform(Graph.parse("A"), {"A": map(str, range(199))})
     tab.open(f"/#scene={links.encode(Scene(net, page='build'))}").wait_for_page("build").click("A")
@@ -91,7 +106,7 @@ def test_states_gates_and_the_graph_as_text(tab):
     tab.page.keyboard.type("both\n")
     tab.settle().press("Move both left").press("Add a state")
     expect(tab.node("C").locator("[data-state]")).to_have_text(["both6.0%", "094.0%", "20.0%"])
-    tab.press("Graph").page.get_by_label("Graph", exact=True).fill("A -> C <- B; C -> D")
+    tab.press("Graph").field("graph").fill("A -> C <- B; C -> D")
     tab.page.keyboard.press("Control+Enter")
     expect(tab.edge("C", "D")).to_be_attached()
     expect(tab.state("C", "both")).to_contain_text("6.0%")
@@ -173,7 +188,7 @@ def test_typing_down_a_table_of_ten_thousand_rows(tab):
     expect(tab.cell(100, 0)).to_be_focused()
     keys.type("0.25")
     tab.press("Save")
-    expect(tab.page.get_by_test_id("stPopoverBody")).to_contain_text("As a file")
+    expect(tab.popover).to_contain_text("As a file")
     keys.press("Escape")
     expect(tab.cell(100, 0)).to_have_value("0.25")
     tab.press("Previous")

@@ -19,7 +19,7 @@ def awkward(tab):
     tables = random_network(np.random.default_rng(0), graph, max_states=2)
     net = Network(Variable(n, [d, c], v.parents, v.table) for n, v in tables.items())
     scene = Scene(net, title=c, evidence={e: c}, target=c)
-    scene = scene.with_settings(scene.independence.replace(x=(a,), y=(b,)))
+    scene = scene.replace(settings={"independence": {"x": [a], "y": [b]}})
     return tab.open(f"/#scene={links.encode(scene)}")
 
 

@@ -5,9 +5,8 @@ from tests.engine.formats.support import GARDEN, assert_same_model
 from tests.support import example
 
 
-def upload(scope, name, data):
-    file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
-    scope.locator("input[type=file]").set_input_files(file)
+def upload(tab, name, data):
+    tab.upload({"name": name, "mimeType": "application/octet-stream", "buffer": data})
 
 
 def download(tab, label):
@@ -19,18 +18,17 @@ def download(tab, label):
 def test_a_bad_file_leaves_the_network_alone_and_good_ones_open(tab):
     text = write_text(GARDEN, "bif")[0]
     tab.open("/?example=burglary").press("Open")
-    upload(tab.page, "<b>bad.bif", text.replace("0.75", "0.57").encode())
+    upload(tab, "<b>bad.bif", text.replace("0.75", "0.57").encode())
     expect(tab.page.get_by_role("alert")).to_contain_text("<b>bad.bif was not opened. Line 13")
     assert "Alarm" in tab.names()
-    upload(tab.page, "garden.bif", text.replace("0.75", "0.745").encode())
+    upload(tab, "garden.bif", text.replace("0.75", "0.745").encode())
     expect(tab.state("Rain", "no")).to_contain_text("25.1%")
     expect(tab.notice).to_contain_text("Rescaled the table of Rain")
 
     tab.settle().press("Open")
-    upload(tab.page, "weather.bif", text.replace("Rain", "下雨").encode("gbk"))
+    upload(tab, "weather.bif", text.replace("Rain", "下雨").encode("gbk"))
     expect(tab.notice).to_contain_text("The text was read as")
-    tab.settle().page.get_by_role("combobox").fill("GBK")
-    tab.page.get_by_role("option", name="GB18030").click()
+    tab.field("network encoding").select_option("GB18030")
     expect(tab.node("下雨")).to_be_visible()
 
 
@@ -38,8 +36,8 @@ def test_a_download_holds_the_network_and_says_what_it_leaves_out(tab):
     tab.open("/?example=burglary").observe("Alarm", "true").press("Save")
     name, data = download(tab, "Download .json")
     assert read_bytes(data, name)[0].evidence == {"Alarm": "true"}
-    tab.page.get_by_text("BIF", exact=True).click()
-    expect(tab.page.get_by_test_id("stPopoverBody")).to_contain_text("Findings and interventions")
+    tab.press("Save").press("BIF")
+    expect(tab.popover).to_contain_text("Findings and interventions")
     name, data = download(tab, "Download .bif")
     assert name == "Burglary.bif"
     assert_same_model(read_bytes(data, name)[0].network, example("burglary"))
@@ -49,7 +47,9 @@ def test_tables_from_data(tab):
     tab.open("/build?example=burglary").press("Data")
     _, samples = download(tab, "Download .csv")
     assert len(samples.splitlines()) == 1001
-    upload(tab.panel, "calls.csv", b"Survey\nalarm;JohnCalls\nTRUE;true\ntrue;\nfalse;maybe\n")
+    tab.field("download count").fill("300000")
+    assert len(download(tab, "Download .csv")[1].splitlines()) == 300_001
+    upload(tab, "calls.csv", b"Survey\nalarm;JohnCalls\nTRUE;true\ntrue;\nfalse;maybe\n")
     expect(tab.panel).to_contain_text("Row 5: “maybe” is not one of the states of JohnCalls")
     tab.press("Take states from the data").click("JohnCalls")
     expect(tab.panel).to_contain_text("Cases with an empty cell (1) still count")
@@ -64,7 +64,7 @@ def test_tables_from_data(tab):
 def test_the_open_menu_overrules_the_parent_order(tab):
     text = write_text(GARDEN, "xdsl")[0].replace('app="Bayesboard"', 'app="aGrUM 3.4.0"')
     tab.open("/?example=burglary").press("Open")
-    upload(tab.page, "garden.xdsl", text.encode())
+    upload(tab, "garden.xdsl", text.encode())
     expect(tab.notice).to_contain_text("read in pyAgrum's parent order")
     expect(tab.state("Grass", "dry")).to_contain_text("62.3%")
     tab.settle().press("Open").press("The format's own")

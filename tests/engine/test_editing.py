@@ -3,7 +3,6 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from board.pages.build.sheet import Sheet
 from engine import Graph, InvalidNetwork, Network, TooLarge, editing
 from engine.editing.cells import parse_number
 from engine.model import recipes
@@ -76,12 +75,6 @@ def test_a_finding_about_one_state_alone_goes_with_it(weights, left):
     assert editing.remove_state(scene, "Grade", "g2").evidence == left
 
 
-def test_a_half_typed_row_takes_effect_once_its_extra_state_is_removed():
-    scene = Sheet(example_scene("student"), "Grade").typed(0, 0, [["0.1", "0.9"]])
-    scene = editing.remove_state(scene, "Grade", "g3")
-    assert (scene.network["Grade"].table[0, 0].tolist(), scene.build.drafts) == ([0.1, 0.9], ())
-
-
 def test_a_new_name_in_the_graph_text_is_a_renaming():
     scene = example_scene("collider").replace(evidence={"C": "1"})
     redrawn = editing.redraw(scene, Graph.parse("A -> Effect <- B"))
@@ -122,59 +115,6 @@ def test_a_utility_with_a_comma_may_be_ambiguous():
     assert parse_number("−2,5", probability=False) == -2.5
     for text in ("$1,250.50", "1 250,5 €", "1'250.5"):
         assert parse_number(text, probability=False) == 1250.5
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "0.25\t0.75\r\n0.4\t0.6\r\n",
-        "0,25;0,75\n\n0,4;0,6",
-        "0.25, 0.75\n0.4, 0.6",
-        "0,25 0,75\n0,4 0,6",
-        '"25%"\t"75%"\n40%\t60%',
-        "0.25\n0.4",
-        "\t0.25\t\n\t0.4\t",
-        "false\t0.4\ntrue\t0.25",
-        "Alarm\tfalse\ntrue\t0.75\nfalse\t0.6",
-        "0,25\n0,4",
-        "FALSE\tTRUE\n0.75\t0.25\n0.6\t0.4",
-        "Alarm\ttrue\tfalse\nFALSE\t0.4\t0.6\nTRUE\t0.25\t0.75",
-    ],
-)
-def test_pasted_blocks(text):
-    scene = Sheet(example_scene("burglary"), "JohnCalls").pasted(0, 0, text)
-    assert scene.network["JohnCalls"].table.tolist() == [[0.25, 0.75], [0.4, 0.6]]
-
-
-def test_a_block_with_the_states_down_the_side():
-    text = "Grade\tg3\tg1\tg2\nl0\t0.3\t0.1\t0.2\nl1\t0.7\t0.9\t0.8"
-    scene = Sheet(example_scene("student"), "Letter").pasted(0, 0, text)
-    assert scene.network["Letter"].table[:, 0].tolist() == [0.1, 0.2, 0.3]
-
-
-@pytest.mark.parametrize("text", ["0,1\n1,0", "\ttrue\tfalse\ntrue\t0.2\t0.9\nfalse\t0.8\t0.1"])
-def test_an_ambiguous_block_is_not_guessed(text):
-    with pytest.raises(InvalidNetwork, match=r"could be|across and down"):
-        Sheet(example_scene("burglary"), "JohnCalls").pasted(0, 0, text)
-
-
-def test_a_block_that_does_not_fit_is_refused_whole():
-    with pytest.raises(InvalidNetwork, match="3 × 1 cells does not fit"):
-        Sheet(example_scene("burglary"), "JohnCalls").pasted(0, 0, "0.1\n0.2\n0.3")
-
-
-def test_a_draft_waits_follows_edits_and_can_be_mended():
-    start = example_scene("student")
-    scene = Sheet(start, "Grade").typed(1, 0, [["0.15"]])
-    assert scene.network == start.network
-    scene = editing.rename_state(editing.rename(scene, "Difficulty", "D"), "D", "d1", "hard")
-    sheet = Sheet(scene, "Grade")
-    assert sheet.drafts == {1: ["0.15", "0.25", "0.7"]}
-    assert sheet.complemented().network["Grade"].table[0, 1].tolist() == [0.15, 0.25, 0.6]
-    assert np.allclose(
-        sheet.normalised().network["Grade"].table[0, 1], np.array([15, 25, 70]) / 110
-    )
-    assert sheet.reverted(1).build.drafts == ()
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,8 @@
 from board.tools import Page, Tool, always
 
 from . import graph, operations, table
+from .data import operations as data_operations
+from .data import tool as data
 from .settings import BuildSettings
 
 PAGE = Page(
@@ -12,5 +14,6 @@ PAGE = Page(
     [
         Tool("table", "Table", always, table.view),
         Tool("graph", "Graph", always, graph.view),
+        Tool("data", "Data", always, data.view),
     ],
 )

@@ -36,10 +36,9 @@ def drawing(situation: Situation) -> Drawing:
 
 def _menu(scene: Scene) -> list[MenuItem]:
     network = scene.network
-    seen = [name for name in network.graph.observed if network[name].random]
     kinds = {"chance": "a chance variable", "decision": "a decision", "utility": "a utility"}
     return [
-        MenuItem("Mark as hidden", op("hide", hidden=True), only=seen),
+        MenuItem("Mark as hidden", op("hide", hidden=True), only=list(network.observable)),
         MenuItem("Mark as observable", op("hide", hidden=False), only=list(network.graph.hidden)),
         *(
             MenuItem(

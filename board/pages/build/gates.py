@@ -7,7 +7,7 @@ from engine import Network
 from engine.model import recipes
 from engine.model.nodes import Node, Recipe
 
-from .choices import choice
+from .choices import choice, choice_list
 
 _GATES = {"AND": "and", "OR": "or", "XOR": "xor", "Noisy-OR": "noisy-or", "Noisy-MAX": "noisy-max"}
 
@@ -29,7 +29,7 @@ def controls(network: Network, node: Node) -> Blocks:
     ]
     yield markup.row(markup.aside("Fill from"), *buttons)
     if recipe:
-        yield Scrolling(off_states(network, node) + _sliders(network, node, recipe))
+        yield Scrolling(_off_states(network, node) + _sliders(network, node, recipe))
 
 
 def _sliders(network: Network, node: Node, recipe: Recipe) -> str:
@@ -46,7 +46,7 @@ def _sliders(network: Network, node: Node, recipe: Recipe) -> str:
     return markup.row(*sliders)
 
 
-def off_states(network: Network, node: Node) -> str:
+def _off_states(network: Network, node: Node) -> str:
     """The state that the node's gate takes as off, for each parent and itself, as a choice."""
     rows = []
     for member, levels in zip(node.family, recipes.levels(network, node.name), strict=True):
@@ -59,4 +59,4 @@ def off_states(network: Network, node: Node) -> str:
         if len(node.states) > 2 and len(states) > 2:
             upwards = [state for _, state in sorted(zip(levels, states, strict=True))]
             rows.append(markup.aside(f"It rises through {markup.escape(text.listing(upwards))}."))
-    return f'<div class="bb-choices">{"".join(rows)}</div>'
+    return choice_list(rows)

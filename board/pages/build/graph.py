@@ -9,8 +9,10 @@ from engine import Network
 
 from .drawing import drawing, parameters
 from .graph_operations import shown_text
+from .settings import GraphText
 
 _MAX_FACTORS = 24
+_REFUSED = "This text was refused, so the graph is still the one that is drawn."
 
 
 def view(workspace: Workspace) -> View:
@@ -20,8 +22,9 @@ def view(workspace: Workspace) -> View:
         drawing(workspace.situation),
         inputs.text_field("title", "Title", scene.title, op("retitle", title=inputs.typed("title"))),
         inputs.text_field(
-            "graph", "Graph", shown_text(workspace), redraw, placeholder="A -> C <- B", lines=7
+            "graph", "Graph", shown_text(scene), redraw, placeholder="A -> C <- B", lines=7
         ),
+        markup.note(_REFUSED) if GraphText.of(scene).refused else "",
         factorisation(scene.network) if scene.network else "",
         parameters(scene.network),
     )

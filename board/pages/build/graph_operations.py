@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from board import layout
 from board.workspace import Workspace, operation
-from engine import Graph, Network, editing
+from engine import EngineError, Graph, Network, Scene, editing
 from engine.editing.renaming import Renaming
 from engine.model.graph_text import format_graph
 from engine.names import listing
+
+from .settings import GraphText, fingerprint
 
 
 @operation("retitle")
@@ -18,25 +20,32 @@ def retitle(workspace: Workspace, title: str) -> None:
 @operation("redraw")
 def redraw(workspace: Workspace, text: str) -> None:
     """Text that is refused stays in the box until the graph changes some other way."""
-    old = workspace.scene.network
-    workspace.scratch["graph text"] = old.graph, text
-    graph = Graph.parse(text)
-    read, written = workspace.scratch.get("graph order", (None, ()))
-    renaming = editing.find_renaming(old.graph, graph, written if read == old.graph else ())
-    scene = editing.redraw(workspace.scene, graph, renaming.names)
-    workspace.commit(layout.with_room(layout.placed(scene)), renaming.names)
-    workspace.scratch["graph text"] = scene.network.graph, text
-    workspace.scratch["graph order"] = scene.network.graph, graph.nodes
+    before = workspace.scene
+    old, typed = before.network, GraphText.of(before)
+    try:
+        graph = Graph.parse(text)
+        written = Graph.parse(typed.taken).nodes if typed.taken else ()
+        renaming = editing.find_renaming(old.graph, graph, written)
+        scene = editing.redraw(before, graph, renaming.names)
+    except EngineError:
+        refused = typed.replace(graph=fingerprint(old.graph), refused=text)
+        workspace.amend(before.with_settings(refused))
+        raise
+    # Undo leads back to the text that the old graph was read from.
+    workspace.amend(before.with_settings(typed.replace(refused="") if typed.taken else GraphText()))
+    if scene.network != old:
+        workspace.commit(layout.with_room(layout.placed(scene)), renaming.names)
+    taken = GraphText(graph=fingerprint(scene.network.graph), taken=text)
+    workspace.amend(workspace.scene.with_settings(taken))
     workspace.framing += len(scene.positions) < len(scene.network)
     if words := " ".join(_reading(old, renaming)):
         workspace.tell(words)
 
 
-def shown_text(workspace: Workspace) -> str:
+def shown_text(scene: Scene) -> str:
     """The text as it was typed, for as long as it belongs to the graph."""
-    graph = workspace.scene.network.graph
-    typed_for, typed = workspace.scratch.get("graph text", (None, ""))
-    return str(typed) if typed_for == graph else format_graph(graph.nodes, graph.edges)
+    typed, graph = GraphText.of(scene), scene.network.graph
+    return typed.refused or typed.taken or format_graph(graph.nodes, graph.edges)
 
 
 def _reading(old: Network, renaming: Renaming) -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import Literal
 from board import layout
 from board.shared.edits import commit_network
 from board.workspace import Workspace, operation
-from board.workspace.typed_rows import without_typed_rows
+from board.workspace.typed_rows import TypedRows, without_typed_rows
 from engine import InvalidNetwork, Scene, editing
 from engine.model import recipes
 from engine.model.nodes import Kind, Recipe
@@ -106,6 +106,8 @@ def move_state(workspace: Workspace, node: str, index: int, to: int) -> None:
 @operation("remove_state")
 def remove_state(workspace: Workspace, node: str, index: int) -> None:
     workspace.commit(editing.remove_state(workspace.scene, node, _state(workspace, node, index)))
+    if any(row.node == node for row in TypedRows.of(workspace.scene).rows):
+        workspace.amend(Sheet(workspace.scene, node).settled())
 
 
 @operation("move_parent")

@@ -1,6 +1,11 @@
 """Settings of the Build page."""
 
+import hashlib
+from typing import Self
+
 from board.workspace import Settings
+from engine import Graph, Network
+from engine.model.scene import Rename
 
 
 class BuildSettings(Settings, frozen=True):
@@ -8,3 +13,22 @@ class BuildSettings(Settings, frozen=True):
     NODE_FIELDS = ("selected",)
 
     selected: tuple[str, ...] = ()
+
+
+class GraphText(Settings, frozen=True):
+    """The graph as it was typed, kept until the graph changes some other way."""
+
+    KEY = "graph_text"
+
+    graph: str = ""
+    """The fingerprint of the graph that the texts belong to."""
+    taken: str = ""
+    refused: str = ""
+
+    def following(self, rename: Rename, network: Network) -> Self:
+        return self if self.graph == fingerprint(network.graph) else type(self)()
+
+
+def fingerprint(graph: Graph) -> str:
+    content = sorted(graph.nodes), sorted(graph.edges), sorted(graph.hidden)
+    return hashlib.sha256(ascii(content).encode()).hexdigest()[:12]

@@ -20,9 +20,9 @@ class Sheet:
 
     def __init__(self, scene: Scene, name: str) -> None:
         self.scene, self.node = scene, scene.network.node(name)
-        if self.node.chosen:
-            raise InvalidNetwork(f"{name} is a decision, so it has no table.")
-        self.columns = self.node.states or ("",)
+        if not self.node.tabular:
+            raise InvalidNetwork(f"{name} is a {self.node.kind}, so it has no table.")
+        self.columns = self.node.states if self.node.discrete else ("",)
         self.values = self.node.table.reshape(-1, len(self.columns))
         self.drafts = {
             self._row_of(draft.given): [draft.cells[column] for column in self.columns]
@@ -90,6 +90,10 @@ class Sheet:
 
     def reverted(self, row: int) -> Scene:
         return self._with_rows({row: None})
+
+    def settled(self) -> Scene:
+        """Type each draft again, as it may have become valid."""
+        return self._filled([*self.drafts], range(len(self.columns)), [*self.drafts.values()])
 
     def can_normalise(self, row: int) -> bool:
         return self.node.random and _normalised(self.texts(row)) is not None

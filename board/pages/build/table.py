@@ -63,7 +63,7 @@ def _grid(workspace: Workspace, node: Node) -> dict[str, Any]:
     total, page = len(sheet.values), max(4, min(100, _CELLS_A_PAGE // len(sheet.columns)))
     turned, row = workspace.scratch.get("table", (None, 0))
     first = clamped(row if turned == node.name else 0, total - 1) // page * page
-    low, high = (0, 1) if node.states else (sheet.values.min(), sheet.values.max())
+    low, high = (0, 1) if node.random else (sheet.values.min(), sheet.values.max())
     shades = np.round((sheet.values[first : first + page] - low) / (high - low or 1), 2).tolist()
     rows = [_row(sheet, index, shade) for index, shade in enumerate(shades, first)]
     drafts = sorted(sheet.drafts)

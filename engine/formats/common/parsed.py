@@ -30,6 +30,7 @@ MAX_FILE_ENTRIES = MAX_FILE_BYTES // 2
 MAX_NUMBERED_STATES = 1_000_000
 _SLACK = 1e-9
 _NAMED_ROWS = 20
+_CLASSES: dict[Kind, type[Node]] = {own.kind: own for own in (Variable, Decision, Utility)}
 
 
 @dataclass(slots=True)
@@ -47,6 +48,11 @@ class ParsedNode:
     """Makes the numbers, in row-major order, once their shape is known to be within limits."""
     table_line: int = 0
     row_line: Callable[[int], int] | None = None
+
+    @property
+    def traits(self) -> type[Node]:
+        """The class of node that it will become."""
+        return _CLASSES[self.kind]
 
     def give_numbers(self, text: str, line: int) -> None:
         self.table_line, self.table = line, lambda shape: numbers(text, line, math.prod(shape))
@@ -130,7 +136,7 @@ class ParsedNetwork:
         if (
             missing[-1] is nodes[-1]
             and not graph_only
-            and any(n.kind != "decision" for n in missing)
+            and any(n.traits.tabular for n in missing)
         ):
             raise fault(
                 last_line,
@@ -176,19 +182,19 @@ class ParsedNetwork:
             parent = self.nodes.get(name)
             if parent is None:
                 raise node.fault(f"{node.name} has the parent {clipped(name)}, which is undeclared")
-            if parent.kind == "utility":
+            if parent.traits.payoff:
                 raise node.fault(f"{node.name} has the utility {name} as a parent")
             sizes.append(len(parent.states))
-        if node.kind != "utility" and not node.states:
+        if node.traits.discrete and not node.states:
             raise fault(node.line, f"{node.name} has no states")
-        if node.kind == "decision":
+        if not node.traits.tabular:
             return ()
-        shape = (*sizes, len(node.states)) if node.kind == "chance" else tuple(sizes)
+        shape = (*sizes, len(node.states)) if node.traits.discrete else tuple(sizes)
         check_table_shape(node.name, shape)
         return shape
 
     def _note_missing_tables(self) -> None:
-        tabled = [node for node in self.nodes.values() if node.kind != "decision"]
+        tabled = [node for node in self.nodes.values() if node.traits.tabular]
         missing = [node for node in tabled if node.table is None]
         if not self.nodes:
             self.notes.append("The file holds no variables.")
@@ -204,7 +210,7 @@ class ParsedNetwork:
             try:
                 return _built(node, table)
             except InvalidNetwork:
-                if node.kind != "chance":
+                if not node.traits.random:
                     raise
                 rows = without_residues(table.reshape(-1, shape[-1]))
                 counted = self.may_hold_counts and _are_counts(rows)
@@ -270,9 +276,9 @@ def _built(node: ParsedNode, table: Array) -> Node:
     name, parents, text = node.name, node.parents, node.description
     text = "" if text == name else text
     label = " ".join(node.label.split()) if node.label != name else ""
-    if node.kind == "decision":
+    if node.traits.chosen:
         return Decision(name, node.states, parents, label=label, description=text)
-    if node.kind == "utility":
+    if node.traits.payoff:
         return Utility(name, parents, table, label=label, description=text)
     return Variable(
         name, node.states, parents, table, hidden=node.hidden, label=label, description=text
@@ -280,8 +286,8 @@ def _built(node: ParsedNode, table: Array) -> Node:
 
 
 def _table(node: ParsedNode, shape: Shape) -> Array:
-    if node.table is None or node.kind == "decision":  # A stored policy is worked out anew.
-        return np.broadcast_to(1 / shape[-1] if node.kind == "chance" else 0.0, shape)
+    if node.table is None or node.traits.chosen:  # A stored policy is worked out anew.
+        return np.broadcast_to(1 / shape[-1] if node.traits.random else 0.0, shape)
     table = node.table(shape)
     node.check_count(table.size, shape)
     return table.reshape(shape)

@@ -86,7 +86,7 @@ def respelled(
 
 def require_plain(net: Network, format_name: str) -> None:
     """Leaving out decisions or utilities would give another model, so it is refused."""
-    others = [node.name for node in net.values() if node.kind != "chance"]
+    others = [node.name for node in net.values() if not node.random]
     if others:
         raise UnwritableFile(
             f"{format_name} cannot hold decision or utility nodes ({listing(others)}). "

@@ -25,15 +25,15 @@ def edges(body, kind="dag"):
 @pytest.mark.parametrize("latent", ["u", "l", "unobserved", "latent"])
 def test_dagitty_short_forms(latent):
     scene, notes = opened(f"dag {{ W [e] C [o] S [{latent}] F [a]  W <- S -> C  F -> W -> C }}")
-    asked = scene.independence
-    assert (asked.x, asked.y, asked.z) == (("W",), ("C",), ("F",))
+    asked = scene.settings["independence"]
+    assert (asked["x"], asked["y"], asked["z"]) == (("W",), ("C",), ("F",))
     assert (set(scene.network.graph.hidden), len(notes)) == ({"S"}, 1)
 
 
 @pytest.mark.parametrize("word", ["selected", "s"])
 def test_a_selected_node_is_in_z(word):
     scene, notes = opened(f"dag {{ A [exposure] B [outcome] Hired [{word}] A -> Hired <- B }}")
-    assert scene.independence.z == ("Hired",)
+    assert scene.settings["independence"]["z"] == ("Hired",)
     assert "Z holds Hired" in notes[0]
 
 

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from board.shared.examples import catalogue
+from tests.support import ROOT, example_scene
 from engine import Network, Scene, Variable
 from engine.formats import read, save
 from tests.engine.formats.support import GARDEN
@@ -26,7 +26,8 @@ def garden(rain="Rain", state="low", text=""):
 TEXTS = ["a variable", "probability (x)", "node Rain", "data = 1; {", "potential (A)", "a://b {"]
 STATES = ["<5%", "5%", "very low", "(0, 40]", "a,b", "a//b", "-1", "table"]
 NAMES = ["a.b", "hose", "defaulted", "my_node", "experience"]
-READABLE = {name: scene for name, scene in catalogue().items() if scene.network.plain}
+EXAMPLES = {p.stem: example_scene(p.stem) for p in sorted(ROOT.glob("examples/networks/*.json"))}
+READABLE = {name: scene for name, scene in EXAMPLES.items() if scene.network.plain}
 READABLE |= {text: garden(text=text) for text in TEXTS}
 SCENES = READABLE | {state: garden(state=state) for state in STATES}
 SCENES |= {name: garden(rain=name) for name in NAMES}

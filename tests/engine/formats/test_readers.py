@@ -152,8 +152,8 @@ def test_dagitty(text):
         "Grass": (1, 0),
         "U_Rain_Grass": (0, -0.5),
     }
-    asked = scene.independence
-    assert (asked.x, asked.y, asked.z) == (("Rain",), ("Grass",), ("Garden hose",))
+    asked = scene.settings["independence"]
+    assert (asked["x"], asked["y"], asked["z"]) == (("Rain",), ("Grass",), ("Garden hose",))
     for mention, note in zip(["U_Rain_Grass", "beta on", "structure only"], notes, strict=True):
         assert mention in note
 

@@ -148,6 +148,16 @@ def test_damaged_sheets_give_cases_or_an_engine_error():
     assert 0 < opened < len(texts + books)
 
 
+def test_a_workbook_that_has_lost_its_sheet():
+    whole, file = zipfile.ZipFile(io.BytesIO(workbook(A=[["Rain"]]))), io.BytesIO()
+    with zipfile.ZipFile(file, "w") as damaged:
+        for name in whole.namelist():
+            if "worksheets/" not in name:
+                damaged.writestr(name, whole.read(name))
+    with pytest.raises(EngineError, match="no sheet of cells"):
+        cases(file.getvalue())
+
+
 def test_a_workbook_that_unpacks_past_the_limit():
     with zipfile.ZipFile(
         file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1

@@ -1,1 +1,1 @@
-"""Files in the app: the Open and Save menus."""
+"""The Data tool: tables from a sheet of cases, and samples as such a sheet."""

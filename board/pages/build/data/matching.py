@@ -1,20 +1,21 @@
 """The Data tool's questions: which variable a column holds, and which state a value means."""
 
+from collections.abc import Iterator
 from itertools import islice
 
-from board.view import markup, op, text
+from board.view import Blocks, Scrolling, markup, op, text
 from engine import EngineError, Network
 from engine.data.values import NEW, Meaning
 from engine.formats.common.scanner import clipped
 from engine.learning import NoHeader, UnknownValue
 
-from ..choices import choice
+from ..choices import choice, choice_list
 from .upload import Data
 
 _MOST_ROWS = 500
 
 
-def problem(net: Network, data: Data, error: EngineError) -> str:
+def problem(net: Network, data: Data, error: EngineError) -> Blocks:
     """Why the cases cannot be counted yet, and the choices that would settle it."""
     message, offers, rows = str(error), [], []
     if isinstance(error, NoHeader):
@@ -28,26 +29,24 @@ def problem(net: Network, data: Data, error: EngineError) -> str:
         else:
             rows = [_value(net, n, *each) for n, own in asked.items() for each in own.items()]
             offers = _value_offers([m for own in asked.values() for m in own.values()])
-    offers += [*again(data), markup.button("Close the data", op("close_data"))]
     words = f"{markup.name(data.name)}: {markup.escape(message)}"
     if len(rows) > _MOST_ROWS:
         rows[_MOST_ROWS:] = [markup.aside(f"{len(rows) - _MOST_ROWS:,} more are not shown.")]
-    choices = f'<div class="bb-choices">{"".join(rows)}</div>' if rows else ""
-    return markup.callout(words + markup.row(*offers), "error") + choices
+    yield markup.callout(words + markup.row(*offers, *ways_back(data)), "error")
+    if rows:
+        yield Scrolling(choice_list(rows))
 
 
-def again(data: Data) -> list[str]:
-    """Buttons that lead back to the questions that were answered."""
-    answered = {"columns": data.header, "values": data.values}
-    return [
-        markup.button(f"Match the {what} again", op("match_again", what=what))
-        for what, answer in answered.items()
-        if answer
-    ]
+def ways_back(data: Data) -> Iterator[str]:
+    """Buttons that lead back to the questions that were answered, and to the upload."""
+    for what, answer in {"columns": data.header, "values": data.values}.items():
+        if answer:
+            yield markup.button(f"Match the {what} again", op("match_again", what=what))
+    yield markup.button("Close the data", op("close_data"))
 
 
 def _columns(net: Network, data: Data, error: NoHeader) -> list[str]:
-    variables = [name for name, node in net.items() if node.states]
+    variables = [name for name, node in net.items() if node.discrete]
     rows = []
     for at, name in enumerate(data.column_names(error)):
         pick = op("name_column", column=at)

@@ -1,15 +1,18 @@
 """Operations of the Data tool."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from board import layout
 from board.workspace import Workspace, operation
-from board.workspace.typed_rows import TypedRows
+from board.workspace.typed_rows import TypedRows, without_typed_rows
 from engine import InvalidQuery, Scene
 from engine.data.values import NEW, with_new_states
+from engine.formats import code_page
 from engine.learning import with_states_from
+from engine.learning.fitting import Prior
 
-from ..settings import BuildSettings
 from . import matching
 from .upload import Data
 
@@ -21,20 +24,37 @@ def _data(workspace: Workspace) -> Data:
     return data
 
 
+@operation("open_data")
+def open_data(workspace: Workspace, name: str, content: bytes) -> None:
+    workspace.scratch["data"] = Data(name, content, code_page(content), workspace.jobs)
+
+
+@operation("reopen_data")
+def reopen_data(workspace: Workspace, encoding: str) -> None:
+    _data(workspace).encoding = encoding
+
+
+@operation("choose_prior")
+def choose_prior(workspace: Workspace, prior: Prior) -> None:
+    _data(workspace).prior = prior
+
+
+@operation("weigh_prior")
+def weigh_prior(workspace: Workspace, strength: Annotated[float, Meta(ge=0, le=1e9)]) -> None:
+    _data(workspace).strength = strength
+
+
 @operation("use_fitted_tables")
 def use_fitted_tables(workspace: Workspace) -> None:
-    scene = workspace.scene
-    fitted = _data(workspace).fit(scene.network)
-    drafts = tuple(draft for draft in TypedRows.of(scene).rows if draft.node not in fitted.counts)
-    scene = scene.with_settings(BuildSettings.of(scene).replace(drafts=drafts))
-    workspace.commit(scene.with_network(fitted.network))
+    fitted = _data(workspace).fit(workspace.scene.network)
+    workspace.commit(without_typed_rows(workspace.scene, fitted.counts).with_network(fitted.network))
 
 
 @operation("name_column")
 def name_column(workspace: Workspace, column: int, name: str) -> None:
     """The empty name leaves the column out. A variable leaves the column that it had."""
     data, name = _data(workspace), name.strip()
-    if name and not workspace.scene.network.node(name).states:
+    if name and not workspace.scene.network.node(name).discrete:
         raise InvalidQuery(f"{name} is a utility, so no column holds its states.")
     data.names = {at: "" if own == name else own for at, own in data.names.items()} | {column: name}
 
@@ -61,7 +81,7 @@ def map_value(workspace: Workspace, node: str, value: str, state: str | bool | N
 def confirm_values(workspace: Workspace) -> None:
     data, scene = _data(workspace), workspace.scene
     asked = data.questions(scene.network)
-    _restate(workspace, with_new_states(scene, asked))
+    _restate(workspace, with_new_states(scene, asked, _half_typed(scene)))
     data.values = data.values | asked
 
 
@@ -69,8 +89,14 @@ def confirm_values(workspace: Workspace) -> None:
 def states_from_data(workspace: Workspace) -> None:
     data, scene = _data(workspace), workspace.scene
     asked = data.questions(scene.network)
-    _restate(workspace, with_states_from(scene, data.columns(scene.network), asked))
+    columns = data.columns(scene.network)
+    _restate(workspace, with_states_from(scene, columns, asked, _half_typed(scene)))
     data.values = data.values | asked
+
+
+def _half_typed(scene: Scene) -> set[str]:
+    """The nodes whose states a half-typed row tells apart."""
+    return {name for row in TypedRows.of(scene).rows for name in (row.node, *row.given)}
 
 
 def _restate(workspace: Workspace, scene: Scene) -> None:

@@ -1,16 +1,32 @@
 """The download of samples as CSV."""
 
-import streamlit as st
+from dataclasses import dataclass
 
-from board.menus.saving import file_name
-from board.view import markup
-from board.workspace import Situation, Workspace
-from engine.learning import most_samples, samples_csv
+from board.view import Blocks, Unfinished, inputs, markup, op, text
+from board.workspace import Workspace, operation
+from engine import Network
+from engine.data.export import most_samples, samples_work
+
+_WANTED = "wanted samples"
 
 
-def show(workspace: Workspace) -> None:
-    scene = workspace.scene
-    net = Situation(scene).network
+@dataclass(frozen=True, eq=False)
+class _Request:
+    """Each press is a job of its own, so one that was stopped does not hold up the next."""
+
+    network: Network
+    count: int
+    seed: int
+
+
+@operation("download_samples")
+def download_samples(workspace: Workspace, count: int, seed: int) -> None:
+    """The file follows once `form` has made it."""
+    workspace.scratch[_WANTED] = _Request(workspace.situation.network, count, seed)
+
+
+def form(workspace: Workspace) -> Blocks:
+    scene, net = workspace.scene, workspace.situation.network
     if not net.graph.observed:
         return
     remarks = {
@@ -21,14 +37,27 @@ def show(workspace: Workspace) -> None:
         "Hidden variables are left out.": net.graph.hidden,
     }
     about = " ".join(remark for remark, holds in remarks.items() if holds)
-    st.html(markup.heading("Data from the tables") + markup.aside(about))
-    most = max(most_samples(net), 1)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        count = st.number_input("Samples", 1, most, min(1000, most), step=1000, width=140)
-        seed = st.number_input("Seed", 0, 2**31, width=80)
-        st.download_button(
-            "Download .csv",
-            lambda: samples_csv(net, count, seed),
-            file_name(f"{scene.title} samples", ".csv"),
-            on_click="ignore",
-        )
+    yield markup.heading("Data from the tables") + markup.aside(about)
+    most = max(workspace.kept("most samples", net, lambda: most_samples(net)), 1)
+    count, seed = "download count", "download seed"
+    download = op("download_samples", count=inputs.typed(count), seed=inputs.typed(seed))
+    yield markup.row(
+        inputs.number_field(count, "Samples", min(1000, most), least=1, most=most),
+        inputs.number_field(seed, "Seed", 0, most=2**31),
+        markup.button("Download .csv", download),
+    )
+    _deliver(workspace, net)
+
+
+def _deliver(workspace: Workspace, net: Network) -> None:
+    """Go on with the file that is wanted, unless the network has changed since."""
+    wanted: _Request | None = workspace.scratch.pop(_WANTED, None)
+    if wanted is None or wanted.network != net:
+        return
+    label = f"Drawing {text.plural(wanted.count, 'sample')}"
+    try:
+        csv = workspace.jobs.result(wanted, label, lambda: samples_work(net, wanted.count, wanted.seed))
+    except Unfinished:
+        workspace.scratch[_WANTED] = wanted
+        raise
+    workspace.offer(text.file_name(f"{workspace.scene.title} samples", ".csv"), csv)

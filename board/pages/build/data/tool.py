@@ -1,107 +1,98 @@
-"""The Build page's Data tool: tables from a sheet of cases, and samples as such a sheet."""
+"""The panel of the Data tool: the upload, and the tables that its cases give."""
 
-from collections.abc import Mapping
 from itertools import islice, product
-from typing import Any
-
-import streamlit as st
 
 from board.shared import encodings
-from board.view import markup, numerals, op, text
-from board.workspace import Workspace, widgets
+from board.view import Blocks, Scrolling, Unfinished, View, inputs, markup, numerals, op, text
+from board.workspace import Workspace
 from engine import EngineError, Network
-from engine.formats import code_page
 from engine.learning import Cases, Fit
 from engine.learning.fitting import Prior
 
+from ..drawing import drawing, parameters
 from ..settings import BuildSettings
 from . import matching, samples
 from .upload import Data
 
 _PRIORS: dict[Prior, str] = {"none": "None", "laplace": "Laplace", "bdeu": "BDeu"}
 _STRENGTHS = {"laplace": "Added to each count", "bdeu": "Equivalent sample size"}
+_LAYOUT = "A CSV, Excel, ARFF or Netica file with one row a case, under a header of variables' names."
 _MOST_ROWS, _MOST_STATES = 64, 24
 
 
-def show(workspace: Workspace) -> None:
+def view(workspace: Workspace) -> View:
+    return View(drawing(workspace.situation), _panel(workspace), parameters(workspace.scene.network))
+
+
+def _panel(workspace: Workspace) -> Blocks:
     data: Data | None = workspace.scratch.get("data")
     if not workspace.scene.network:
-        st.html(markup.paragraph("Draw or open a graph first. Its tables can then come from data."))
+        yield markup.paragraph("Draw or open a graph first. Its tables can then come from data.")
     elif data is None:
-        _show_upload(workspace)
-        samples.show(workspace)
+        yield markup.heading("Tables from data") + inputs.upload("cases", _LAYOUT, op("open_data"))
+        yield from samples.form(workspace)
     else:
-        _show_fit(workspace, data)
+        yield from _fit(workspace, data)
 
 
-def _show_upload(workspace: Workspace) -> None:
-    def uploaded() -> None:
-        if upload := st.session_state["cases_file"]:
-            content = upload.getvalue()
-            workspace.scratch["data"] = Data(upload.name, content, code_page(content))
-
-    layout = (
-        "A CSV, Excel, ARFF or Netica file with one row a case, under a header of variables' names."
-    )
-    st.html(markup.heading("Tables from data") + markup.aside(layout))
-    st.file_uploader("Cases", key="cases_file", on_change=uploaded, label_visibility="collapsed")
-
-
-def _show_fit(workspace: Workspace, data: Data) -> None:
-    net = workspace.scene.network
+def _fit(workspace: Workspace, data: Data) -> Blocks:
+    net, encoding = workspace.scene.network, ""
+    if current := data.encoding or data.code_page:
+        encoding = markup.row(encodings.picker("encoding", "Text encoding", current, op("reopen_data")))
     try:
         cases, fitted = data.cases(net), data.fit(net)
     except EngineError as error:
-        st.html(matching.problem(net, data, error))
-        _show_encoding(data)
+        yield from matching.problem(net, data, error)
+        yield encoding
         return
+    except Unfinished:
+        yield markup.callout(markup.name(data.name) + markup.row(*matching.ways_back(data)))
+        raise
     in_use = fitted.network == net
     use = markup.button(
         "These tables are in use" if in_use else "Use these tables",
         None if in_use else op("use_fitted_tables"),
     )
-    noun = "case" if cases.weights is None else "weighted row"
+    rows = "" if cases.weights is None else f" in {text.plural(cases.count, 'weighted row')}"
     summary = (
-        f"{markup.name(data.name)} has {text.plural(cases.count, noun)}, which give "
-        f"{text.plural(len(fitted.counts), 'table')}."
+        f"{markup.name(data.name)} has {_cases(cases.total)}{rows}, which "
+        f"{'gives' if cases.total == 1 else 'give'} {text.plural(len(fitted.counts), 'table')}."
     )
-    offers = markup.row(
-        use, *matching.again(data), markup.button("Close the data", op("close_data"))
-    )
-    st.html(markup.callout(summary + offers) + _remarks(net, data, cases, fitted))
-    _show_encoding(data)
-    _show_prior(workspace, data)
+    yield markup.callout(summary + markup.row(use, *matching.ways_back(data)))
+    yield _remarks(net, data, cases, fitted) + encoding + _prior(data)
     chosen = [name for name in BuildSettings.of(workspace.scene).selected if name in fitted.counts]
     if name := next(iter(chosen or fitted.counts), None):
-        st.html(_counts(fitted, name))
+        yield from _counts(fitted, name)
 
 
-def _show_encoding(data: Data) -> None:
-    def change(encoding: str) -> None:
-        data.encoding = encoding
-
-    if data.code_page:
-        encodings.picker("Text encoding", "cases_encoding", data.encoding or data.code_page, change)
+def _weight(count: float) -> str:
+    """A number of cases, which weights can make a fraction."""
+    return numerals.count(int(count)) if count == int(count) else numerals.significant(count, 10)
 
 
-def _show_prior(workspace: Workspace, data: Data) -> None:
-    def bound(name: str) -> Mapping[str, Any]:
-        value = getattr(data, name)
-        return widgets.bound(workspace, f"data_{name}", value, lambda new: setattr(data, name, new))
+def _cases(count: float) -> str:
+    return "1 case" if count == 1 else f"{_weight(count)} cases"
 
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.segmented_control(
-            "Prior", list(_PRIORS), format_func=_PRIORS.__getitem__, required=True, **bound("prior")
+
+def _prior(data: Data) -> str:
+    controls = [
+        markup.button(label, op("choose_prior", prior=prior), pressed=prior == data.prior)
+        for prior, label in _PRIORS.items()
+    ]
+    if label := _STRENGTHS.get(data.prior):
+        choose = op("weigh_prior", strength=inputs.typed("strength"))
+        controls.append(
+            inputs.number_field("strength", label, data.strength, choose, most=10**9, whole=False)
         )
-        if label := _STRENGTHS.get(data.prior):
-            st.number_input(label, 0.0, 1e9, step=0.5, format="%g", width=165, **bound("strength"))
+    return markup.row(markup.aside("Prior"), *controls)
 
 
 def _remarks(net: Network, data: Data, cases: Cases, fitted: Fit) -> str:
     remarks = matching.readings(net, data)
     if cases.incomplete:
+        noun = "Cases" if cases.weights is None else "Rows"
         remarks.append(
-            f"Cases with an empty cell ({cases.incomplete:,}) still count for each table whose "
+            f"{noun} with an empty cell ({cases.incomplete:,}) still count for each table whose "
             "variables they cover."
         )
     if fitted.kept:
@@ -113,7 +104,7 @@ def _remarks(net: Network, data: Data, cases: Cases, fitted: Fit) -> str:
     return markup.aside(markup.escape(" ".join(remarks))) if remarks else ""
 
 
-def _counts(fitted: Fit, name: str) -> str:
+def _counts(fitted: Fit, name: str) -> Blocks:
     """One table's counts, each beside the probability that it gives."""
     net, counts = fitted.network, fitted.counts[name]
     node = net[name]
@@ -124,7 +115,7 @@ def _counts(fitted: Fit, name: str) -> str:
         [
             *map(markup.escape, label),
             *(
-                f"<b>{count:,.10g}</b>&nbsp;→&nbsp;{markup.escape(share)}"
+                f"<b>{_weight(count)}</b>&nbsp;→&nbsp;{markup.escape(share)}"
                 for count, share in zip(
                     own[:_MOST_STATES], numerals.percents(list(row)), strict=False
                 )
@@ -135,7 +126,8 @@ def _counts(fitted: Fit, name: str) -> str:
     header = [*(net[parent].title for parent in node.parents), *node.states[:_MOST_STATES]]
     cut = counts.size > _MOST_ROWS * size or size > _MOST_STATES
     about = (
-        f"Counts for {markup.name(node.title)}, from {text.plural(round(counts.sum()), 'case')}"
+        f"Counts for {markup.name(node.title)}, from {_cases(counts.sum())}"
         f"{'; the start of the table is shown' if cut else ''}. Click a node for its own."
     )
-    return markup.paragraph(about) + markup.table(header, cells, labels=len(node.parents))
+    yield markup.paragraph(about)
+    yield Scrolling(markup.table(header, cells, labels=len(node.parents)))

@@ -2,14 +2,27 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
+from board.workspace.jobs import Jobs
 from engine import EngineError, Network
+from engine.data.cases import cases_work
+from engine.data.columns import columns_work
 from engine.data.values import Meaning, questions
-from engine.learning import Cases, Columns, Fit, NoHeader, cases_of, fit, read_columns
-from engine.learning.fitting import Prior
+from engine.learning import Cases, Columns, Fit, NoHeader
+from engine.learning.fitting import Prior, fit_work
+from engine.work import Work
 
 T = TypeVar("T")
+
+_READING, _MATCHING, _COUNTING = "Reading the cases", "Matching the values", "Counting the cases"
+
+
+@dataclass(eq=False)
+class _Stage:
+    key: object
+    outcome: Any = None
 
 
 @dataclass
@@ -19,6 +32,7 @@ class Data:
     name: str
     content: bytes
     code_page: str | None
+    jobs: Jobs
     encoding: str | None = None
     prior: Prior = "laplace"
     strength: float = 1.0
@@ -30,25 +44,22 @@ class Data:
     """What the values that name no state mean, once confirmed."""
     picks: dict[str, dict[str, Meaning]] = field(default_factory=dict)
     """The meanings picked for values, in place of those proposed."""
-    _stages: dict[str, tuple[object, Any]] = field(default_factory=dict)
+    _stages: dict[str, _Stage] = field(default_factory=dict)
 
     def columns(self, net: Network) -> Columns:
-        names = [(name, node.label, node.kind) for name, node in net.items()]
-        return self._stage(
-            "columns",
-            (self.encoding, self.header, names),
-            lambda: read_columns(self.content, net, self.encoding, self.header),
-        )
+        names = [(name, node.label) for name, node in net.items() if node.discrete]
+        start = partial(columns_work, self.content, net, self.encoding, self.header)
+        return self._stage(_READING, (self.encoding, self.header, names), start)
 
     def cases(self, net: Network) -> Cases:
-        columns = self.columns(net)
-        key = self._stages["columns"][0], self.values, [node.states for node in net.values()]
-        return self._stage("cases", key, lambda: cases_of(columns, net, self.values))
+        start = partial(cases_work, self.columns(net), net, self.values)
+        key = self._stages[_READING], self.values, [node.states for node in net.values()]
+        return self._stage(_MATCHING, key, start)
 
     def fit(self, net: Network) -> Fit:
-        cases = self.cases(net)
-        key = self._stages["cases"][0], net, self.prior, self.strength
-        return self._stage("fit", key, lambda: fit(net, cases, self.prior, self.strength))
+        start = partial(fit_work, net, self.cases(net), self.prior, self.strength)
+        key = self._stages[_MATCHING], net, self.prior, self.strength
+        return self._stage(_COUNTING, key, start)
 
     def headless(self, net: Network) -> NoHeader | None:
         """What is known of the columns, while they wait for their names."""
@@ -68,13 +79,17 @@ class Data:
     def questions(self, net: Network) -> dict[str, dict[str, Meaning]]:
         return questions(net, self.columns(net), self.picks)
 
-    def _stage(self, name: str, key: object, compute: Callable[[], T]) -> T:
-        if name not in self._stages or self._stages[name][0] != key:
+    def _stage(self, label: str, key: object, start: Callable[[], Work[T]]) -> T:
+        """Inside a view, it raises Unfinished until the work is done."""
+        if label not in self._stages or self._stages[label].key != key:
+            self._stages[label] = _Stage(key)
+        stage = self._stages[label]
+        if stage.outcome is None:
             try:
-                self._stages[name] = key, compute()
+                stage.outcome = self.jobs.result(stage, label, start)
             except EngineError as error:
-                self._stages[name] = key, error
-        result: T | EngineError = self._stages[name][1]
+                stage.outcome = error
+        result: T | EngineError = stage.outcome
         if isinstance(result, EngineError):
             raise result.with_traceback(None)
         return result

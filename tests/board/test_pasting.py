@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 from board.pages.build.sheet import Sheet
+from board.workspace.typed_rows import TypedRows
 from engine import Graph, InvalidNetwork, Network, Scene, Utility, Variable
+from tests.support import example_scene
 
 TRUTH = ("false", "true")
 BLANK = Network.uniform(
@@ -18,7 +20,7 @@ WET = [[0.1, 0.7], [0.8, 0.95]]
 
 def pasted(text, net=BLANK, name="Wet", at=(0, 0)):
     scene = Sheet(Scene(net), name).pasted(*at, text)
-    assert not scene.build.drafts
+    assert not TypedRows.of(scene).rows
     return scene.network[name].table
 
 
@@ -145,3 +147,58 @@ def test_f_is_false_only_beside_true():
     net = Network([Variable("Sex", ["M", "F"], [], [0.5, 0.5])])
     with pytest.raises(InvalidNetwork, match="“no” names no state"):
         pasted("no\n0.2", net, "Sex")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0.25\t0.75\r\n0.4\t0.6\r\n",
+        "0,25;0,75\n\n0,4;0,6",
+        "0.25, 0.75\n0.4, 0.6",
+        "0,25 0,75\n0,4 0,6",
+        '"25%"\t"75%"\n40%\t60%',
+        "0.25\n0.4",
+        "\t0.25\t\n\t0.4\t",
+        "false\t0.4\ntrue\t0.25",
+        "Alarm\tfalse\ntrue\t0.75\nfalse\t0.6",
+        "0,25\n0,4",
+        "FALSE\tTRUE\n0.75\t0.25\n0.6\t0.4",
+        "Alarm\ttrue\tfalse\nFALSE\t0.4\t0.6\nTRUE\t0.25\t0.75",
+    ],
+)
+def test_pasted_blocks(text):
+    scene = Sheet(example_scene("burglary"), "JohnCalls").pasted(0, 0, text)
+    assert scene.network["JohnCalls"].table.tolist() == [[0.25, 0.75], [0.4, 0.6]]
+
+
+def test_a_block_with_the_states_down_the_side():
+    text = "Grade\tg3\tg1\tg2\nl0\t0.3\t0.1\t0.2\nl1\t0.7\t0.9\t0.8"
+    scene = Sheet(example_scene("student"), "Letter").pasted(0, 0, text)
+    assert scene.network["Letter"].table[:, 0].tolist() == [0.1, 0.2, 0.3]
+
+
+@pytest.mark.parametrize("text", ["0,1\n1,0", "\ttrue\tfalse\ntrue\t0.2\t0.9\nfalse\t0.8\t0.1"])
+def test_an_ambiguous_block_is_not_guessed(text):
+    with pytest.raises(InvalidNetwork, match=r"could be|across and down"):
+        Sheet(example_scene("burglary"), "JohnCalls").pasted(0, 0, text)
+
+
+def test_a_block_that_does_not_fit_is_refused_whole():
+    with pytest.raises(InvalidNetwork, match="3 × 1 cells does not fit"):
+        Sheet(example_scene("burglary"), "JohnCalls").pasted(0, 0, "0.1\n0.2\n0.3")
+
+
+@pytest.mark.parametrize("text", ["0.5\n" * 10**6, "0.5\t" * 10**6, "0.5\t0.5\n" * 500_000], ids=len)
+def test_a_block_far_too_large_is_refused_before_its_cells_are_matched(text, monkeypatch):
+    monkeypatch.delattr("engine.editing.pasting._untitled")
+    with pytest.raises(InvalidNetwork, match=r"does not fit\. The table of Wet is 4 × 2"):
+        pasted(text)
+
+
+def test_a_large_block_fits_upright_or_sideways():
+    rows = [f"r{i}" for i in range(300)]
+    net = Network.uniform(Graph.parse("A -> B"), {"A": rows, "B": "xy"})
+    table = np.random.default_rng(0).dirichlet([1, 1], 300)
+    block = [["A", "x", "y"], *([r, *map(str, p)] for r, p in zip(rows, table, strict=True))]
+    for cells in (block, zip(*block, strict=True)):
+        assert np.allclose(pasted("\n".join(map("\t".join, cells)), net, "B"), table)
