@@ -91,7 +91,9 @@ def questions(net: Network, columns: Columns, chosen: Values) -> dict[str, dict[
     return asked
 
 
-def with_states_from(scene: Scene, columns: Columns, values: Values | None = None, keep: Container[str] = ()) -> Scene:
+def with_states_from(
+    scene: Scene, columns: Columns, values: Values | None = None, keep: Container[str] = ()
+) -> Scene:
     """The scene with the data's words for states: new ones are added, and coded ones renamed.
 
     No probability or utility changes, except that placeholders give way; see `with_new_states`.
@@ -113,7 +115,9 @@ def with_new_states(scene: Scene, values: Values, keep: Container[str] = ()) -> 
     for name, meanings in values.items():
         old = scene.network[name].states
         new = [value for value, meaning in meanings.items() if meaning is NEW and value not in old]
-        unused = name not in keep and all(m is None or value in new for value, m in meanings.items())
+        unused = name not in keep and all(
+            m is None or value in new for value, m in meanings.items()
+        )
         placeholders = old if new and unused and _interchangeable(scene, name) else ()
         for state in new:
             scene = editing.add_state(scene, name, state)

@@ -8,8 +8,8 @@ from board.view import op
 from board.workspace import Workspace, apply
 from engine import Graph, Network, Scene
 from engine.editing import find_renaming
-from engine.model.graph_text import format_graph
 from engine.formats import native
+from engine.model.graph_text import format_graph
 from tests.board.support import do, enter, opened, said
 from tests.support import example_scene, random_graph, random_network
 
@@ -140,9 +140,11 @@ def test_the_text_survives_a_reload_as_it_was_typed():
     own = "Earthquake, Burglary -> Alarm -> JohnCalls, MaryCalls"
     workspace = opened("burglary", "build", "graph")
     enter(workspace, "graph", own)
-    assert shown_text((workspace := reloaded(workspace)).scene) == own
+    workspace = reloaded(workspace)
+    assert shown_text(workspace.scene) == own
     enter(workspace, "graph", own + " -> Alarm")
-    assert f"{own} -> Alarm This text was refused" in said(workspace := reloaded(workspace))
+    workspace = reloaded(workspace)
+    assert f"{own} -> Alarm This text was refused" in said(workspace)
     enter(workspace, "graph", own.replace("Earthquake", "X").replace("Burglary", "Y"))
     assert workspace.scene.network["X"].table[0] == 0.002
     assert "refused" not in said(workspace)

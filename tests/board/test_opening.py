@@ -4,7 +4,7 @@ from board.menus.opening import doubtful
 from board.workspace import Workspace
 from engine import Scene
 from engine.formats import FORMATS, read_bytes, write_text
-from tests.board.support import do, enter, opened, panel, press, said
+from tests.board.support import do, enter, opened, press, said
 from tests.engine.formats import samples
 from tests.engine.formats.support import GARDEN, assert_same_model, changed
 

@@ -188,7 +188,9 @@ def test_a_block_that_does_not_fit_is_refused_whole():
         Sheet(example_scene("burglary"), "JohnCalls").pasted(0, 0, "0.1\n0.2\n0.3")
 
 
-@pytest.mark.parametrize("text", ["0.5\n" * 10**6, "0.5\t" * 10**6, "0.5\t0.5\n" * 500_000], ids=len)
+@pytest.mark.parametrize(
+    "text", ["0.5\n" * 10**6, "0.5\t" * 10**6, "0.5\t0.5\n" * 500_000], ids=len
+)
 def test_a_block_far_too_large_is_refused_before_its_cells_are_matched(text, monkeypatch):
     monkeypatch.delattr("engine.editing.pasting._untitled")
     with pytest.raises(InvalidNetwork, match=r"does not fit\. The table of Wet is 4 × 2"):

@@ -14,7 +14,10 @@ def test_a_half_typed_row_takes_effect_once_its_extra_state_is_removed():
     assert workspace.scene.network["Grade"].table[0, 0].tolist() == [0.1, 0.9]
     assert Sheet(workspace.scene, "Grade").drafts == {1: ["0.9", "0.9"]}
     workspace.undo()
-    assert (workspace.scene.network, TypedRows.of(workspace.scene)) == (scene.network, TypedRows.of(scene))
+    assert (workspace.scene.network, TypedRows.of(workspace.scene)) == (
+        scene.network,
+        TypedRows.of(scene),
+    )
 
 
 def test_a_draft_waits_follows_edits_and_can_be_mended():

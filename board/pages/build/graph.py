@@ -20,7 +20,9 @@ def view(workspace: Workspace) -> View:
     redraw = op("redraw", text=inputs.typed("graph"))
     return View(
         drawing(workspace.situation),
-        inputs.text_field("title", "Title", scene.title, op("retitle", title=inputs.typed("title"))),
+        inputs.text_field(
+            "title", "Title", scene.title, op("retitle", title=inputs.typed("title"))
+        ),
         inputs.text_field(
             "graph", "Graph", shown_text(scene), redraw, placeholder="A -> C <- B", lines=7
         ),

@@ -20,7 +20,9 @@ _WIDEST_CELL = 12
 
 
 def view(workspace: Workspace) -> View:
-    return View(drawing(workspace.situation), _panel(workspace), parameters(workspace.scene.network))
+    return View(
+        drawing(workspace.situation), _panel(workspace), parameters(workspace.scene.network)
+    )
 
 
 def _panel(workspace: Workspace) -> Blocks:

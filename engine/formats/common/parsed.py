@@ -133,11 +133,7 @@ class ParsedNetwork:
             return
         names = listing(node.name for node in missing)
         graph_only = len(missing) < len(nodes) and not any(node.table for node in nodes)
-        if (
-            missing[-1] is nodes[-1]
-            and not graph_only
-            and any(n.traits.tabular for n in missing)
-        ):
+        if missing[-1] is nodes[-1] and not graph_only and any(n.traits.tabular for n in missing):
             raise fault(
                 last_line,
                 f"the file ends with no parents or table for {names}, so it seems to be cut off. "

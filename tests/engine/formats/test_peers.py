@@ -7,10 +7,10 @@ from functools import cache
 import numpy as np
 import pytest
 
-from tests.support import ROOT, example_scene
 from engine import Network, Scene, Variable
 from engine.formats import read, save
 from tests.engine.formats.support import GARDEN
+from tests.support import ROOT, example_scene
 
 
 def garden(rain="Rain", state="low", text=""):

@@ -47,7 +47,9 @@ def weigh_prior(workspace: Workspace, strength: Annotated[float, Meta(ge=0, le=1
 @operation("use_fitted_tables")
 def use_fitted_tables(workspace: Workspace) -> None:
     fitted = _data(workspace).fit(workspace.scene.network)
-    workspace.commit(without_typed_rows(workspace.scene, fitted.counts).with_network(fitted.network))
+    workspace.commit(
+        without_typed_rows(workspace.scene, fitted.counts).with_network(fitted.network)
+    )
 
 
 @operation("name_column")

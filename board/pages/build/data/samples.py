@@ -56,7 +56,9 @@ def _deliver(workspace: Workspace, net: Network) -> None:
         return
     label = f"Drawing {text.plural(wanted.count, 'sample')}"
     try:
-        csv = workspace.jobs.result(wanted, label, lambda: samples_work(net, wanted.count, wanted.seed))
+        csv = workspace.jobs.result(
+            wanted, label, lambda: samples_work(net, wanted.count, wanted.seed)
+        )
     except Unfinished:
         workspace.scratch[_WANTED] = wanted
         raise

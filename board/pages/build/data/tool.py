@@ -16,12 +16,16 @@ from .upload import Data
 
 _PRIORS: dict[Prior, str] = {"none": "None", "laplace": "Laplace", "bdeu": "BDeu"}
 _STRENGTHS = {"laplace": "Added to each count", "bdeu": "Equivalent sample size"}
-_LAYOUT = "A CSV, Excel, ARFF or Netica file with one row a case, under a header of variables' names."
+_LAYOUT = (
+    "A CSV, Excel, ARFF or Netica file with one row a case, under a header of variables' names."
+)
 _MOST_ROWS, _MOST_STATES = 64, 24
 
 
 def view(workspace: Workspace) -> View:
-    return View(drawing(workspace.situation), _panel(workspace), parameters(workspace.scene.network))
+    return View(
+        drawing(workspace.situation), _panel(workspace), parameters(workspace.scene.network)
+    )
 
 
 def _panel(workspace: Workspace) -> Blocks:
@@ -38,7 +42,9 @@ def _panel(workspace: Workspace) -> Blocks:
 def _fit(workspace: Workspace, data: Data) -> Blocks:
     net, encoding = workspace.scene.network, ""
     if current := data.encoding or data.code_page:
-        encoding = markup.row(encodings.picker("encoding", "Text encoding", current, op("reopen_data")))
+        encoding = markup.row(
+            encodings.picker("encoding", "Text encoding", current, op("reopen_data"))
+        )
     try:
         cases, fitted = data.cases(net), data.fit(net)
     except EngineError as error:
