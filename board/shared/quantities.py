@@ -5,25 +5,33 @@ from collections.abc import Callable
 
 from board.view import numerals
 from board.workspace import Situation
-from engine import EngineError, InvalidQuery, Network, Scene, best_policy, joint_posterior
+from board.workspace.jobs import Jobs
+from engine import EngineError, InvalidQuery, Network, Scene, best_policy
 from engine.independence import class_size, minimal_imap
+from engine.inference.exact import joint_posterior_work
 from engine.model.scene import StoredFinding
 
 _FORM = re.compile(r"\{\s*([A-Za-z ]+?)\s*(?:\((.*?)\))?\s*\}")
+_WORKING = "Working out the caption"
 
 
-def computed(words: str, scene: Scene) -> str:
+def computed(words: str, scene: Scene, jobs: Jobs | None = None) -> str:
     """`words` with each form in braces replaced by its value. Other braces are left alone."""
 
     def value(form: re.Match[str]) -> str:
         if form[1] not in QUANTITIES:
             return form[0]
         try:
-            return QUANTITIES[form[1]](Situation(scene), form[2] or "")
+            return QUANTITIES[form[1]](Situation(scene, jobs or Jobs()), form[2] or "")
         except EngineError as error:
             return f"[{error}]"
 
     return _FORM.sub(value, words)
+
+
+def pending(words: str) -> str:
+    """`words` while their numbers are being worked out."""
+    return _FORM.sub(lambda form: "…" if form[1] in QUANTITIES else form[0], words)
 
 
 def _assignment(network: Network, listed: str) -> dict[str, str]:
@@ -48,9 +56,14 @@ def _probability(situation: Situation, arguments: str) -> str:
             **_assignment(scene.network, re.sub(r"do\(.*?\)", "", conditions))
         }
         scene = scene.replace(evidence=seen, interventions=_assignment(scene.network, forced))
-    network = Situation(scene).network
+    situation = Situation(scene, situation.jobs)
+    network = situation.network
     event = _assignment(network, asked)
-    joint = joint_posterior(network, list(event), scene.evidence)
+    joint = situation.worked_out(
+        ("caption", *event),
+        _WORKING,
+        lambda: joint_posterior_work(network, list(event), scene.evidence),
+    )
     return numerals.percent(
         float(joint.values[tuple(network[n].index(s) for n, s in event.items())])
     )
@@ -60,7 +73,7 @@ def _expected_utility(situation: Situation, actions: str) -> str:
     """Of the best policy, or with the actions listed."""
     scene = situation.scene
     taken = {**scene.interventions, **_assignment(scene.network, actions)}
-    return f"{best_policy(scene.network, scene.evidence, taken).expected_utility:.4g}"
+    return numerals.amount(best_policy(scene.network, scene.evidence, taken).expected_utility)
 
 
 def _chosen_network(situation: Situation, order: str) -> Network:
@@ -76,7 +89,7 @@ def _noise(situation: Situation, name: str) -> str:
     recipe = situation.network.node(name).recipe
     if recipe is None:
         raise InvalidQuery(f"The table of {name} was not filled from a gate.")
-    return f"{recipe.noise:g}"
+    return numerals.significant(recipe.noise, 6)
 
 
 def names_in(listed: str) -> list[str]:

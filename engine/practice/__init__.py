@@ -1,6 +1,6 @@
 """Endless seeded questions, balanced and marked. docs/practice.md describes the kinds."""
 
-from .asking import KINDS, ask, distinct
+from .asking import KINDS, ask, ask_work, distinct, distinct_work
 from .belief import Belief
 from .elimination import NewFactor
 from .equivalence import Equivalence
@@ -24,5 +24,7 @@ __all__ = [
     "Separator",
     "Weight",
     "ask",
+    "ask_work",
     "distinct",
+    "distinct_work",
 ]

@@ -12,6 +12,7 @@ from typing import Literal, get_args
 
 from ..errors import InvalidQuery
 from ..model.network import Network
+from ..work import Progress, Work, finish, part
 from .belief import Belief
 from .elimination import NewFactor
 from .equivalence import Equivalence
@@ -47,6 +48,13 @@ def ask(
     >>> question.is_right(question.solution), question.is_right(())
     (True, False)
     """
+    return finish(ask_work(kind, level, seed, number, net))
+
+
+def ask_work(
+    kind: Kind | Literal["mixed"], level: Level, seed: int, number: int, net: Network | None
+) -> Work[Question]:
+    """`ask`, as work that yields."""
     if kind != "mixed" and kind not in KINDS:
         raise InvalidQuery(f"There is no kind {kind!r}. Choose from mixed, {', '.join(KINDS)}.")
     if level not in get_args(Level):
@@ -57,14 +65,16 @@ def ask(
             raise NoQuestion("A question needs a network of at least two variables.")
     kinds = list(KINDS.values())
     first = (number - 1) % len(kinds)
-    for each in kinds[first:] + kinds[:first] if kind == "mixed" else [KINDS[kind]]:
+    kinds = kinds[first:] + kinds[:first] if kind == "mixed" else [KINDS[kind]]
+    for tried, each in enumerate(kinds):
         # Random hashes a text seed with SHA-512, so every process draws the same numbers.
         rng = Random(f"{seed}/{level}/{each.KIND}/{number}")
-        if question := _balanced(each, rng, level, net):
+        search = _balanced(each, rng, level, net)
+        if question := (yield from part(search, tried / len(kinds), (tried + 1) / len(kinds))):
             return question
     if kind == "mixed":
         raise NoQuestion("This network allows no question of any kind. Give it some edges.")
-    raise NoQuestion(f"This network allows no question of this kind. It needs {each.NEEDS}.")
+    raise NoQuestion(f"This network allows no question of the kind {kind}.")
 
 
 def distinct(
@@ -74,28 +84,51 @@ def distinct(
     net: Network | None = None,
 ) -> Iterator[Question]:
     """The series without its repeats. It ends once a long run of it brings nothing new."""
-    seen, latest = set(), 0
-    for number in count(1):
-        question = ask(kind, level, seed, number, net)
-        graph = question.network.graph
-        key = question.KIND, frozenset(graph.nodes), frozenset(graph.edges), question.gist
-        if key not in seen:
-            seen.add(key)
-            latest = number
-            yield question
-        elif number - latest >= _REPEATS_IN_A_ROW:
-            return
+    series = _Unrepeated(kind, level, seed, net)
+    while question := finish(series.next()):
+        yield question
+
+
+def distinct_work(
+    kind: Kind | Literal["mixed"], level: Level, seed: int, net: Network | None, most: int
+) -> Work[list[Question]]:
+    """The first `most` of `distinct`, as work that yields."""
+    series, questions = _Unrepeated(kind, level, seed, net), []
+    for found in range(most):
+        if not (question := (yield from part(series.next(), found / most, (found + 1) / most))):
+            break
+        questions.append(question)
+    return questions
+
+
+class _Unrepeated:
+    def __init__(
+        self, kind: Kind | Literal["mixed"], level: Level, seed: int, net: Network | None
+    ) -> None:
+        self._series = (ask_work(kind, level, seed, number, net) for number in count(1))
+        self._seen: set[Hashable] = set()
+
+    def next(self) -> Work[Question | None]:
+        for asking in islice(self._series, _REPEATS_IN_A_ROW):
+            question = yield from part(asking, 0, 0)
+            graph = question.network.graph
+            key = question.KIND, frozenset(graph.nodes), frozenset(graph.edges), question.gist
+            if key not in self._seen:
+                self._seen.add(key)
+                return question
+        return None
 
 
 def _balanced(
     kind: type[Question], rng: Random, level: int, net: Network | None
-) -> Question | None:
+) -> Work[Question | None]:
     """A question at `level`, or at the highest level below it that the network allows."""
     tries = _TRIES_IF_GENERATED if net is None else _TRIES
     wanted = rng.choice(kind.MIX)
     for asked in range(level, LENIENT - 1, -1):
         alike: defaultdict[Hashable, dict[str, Question]] = defaultdict(dict)
-        for network in islice(_networks(kind, rng, level, net), tries):
+        for tried, network in enumerate(islice(_networks(kind, rng, level, net), tries)):
+            yield Progress((level - asked + tried / tries) / (level - LENIENT + 1))
             if draft := kind.draft(network, rng, asked):
                 group = alike[None if asked == LENIENT else draft.look]
                 group.setdefault(draft.trait, draft.question)

@@ -44,7 +44,6 @@ class Belief(Question):
     KIND = "belief"
     MIX = ("rise", "fall", "stay")
     FEWEST_TRAITS = 2
-    NEEDS = "a finding that moves a belief by a percentage point, in tables small enough to read"
 
     target: tuple[str, str]
     finding: tuple[str, str]

@@ -21,7 +21,6 @@ class NewFactor(Question):
 
     KIND = "elimination"
     MIX = ("neighbours", "more", "more", "more")
-    NEEDS = "a variable that shares a table with some of the others, but not with all"
 
     variable: str
     earlier: tuple[str, ...]

@@ -23,7 +23,6 @@ class Equivalence(Question):
     KIND = "equivalence"
     MIX = ("yes", "no")
     FEWEST_TRAITS = 2
-    NEEDS = "an edge that can be reversed without changing what the graph asserts"
 
     other: Graph
 

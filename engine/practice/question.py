@@ -42,8 +42,6 @@ class Question(ABC):
     """The traits of its drafts, each as often as it should come up."""
     FEWEST_TRAITS: ClassVar[int] = 1
     """With fewer traits than this on offer, one guess would always be right."""
-    NEEDS: ClassVar[str]
-    """What a network must have, as the end of a sentence."""
 
     network: Network
 

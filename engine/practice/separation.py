@@ -32,7 +32,6 @@ class Separation(Question):
     KIND = "separation"
     MIX = ("yes", "no")
     FEWEST_TRAITS = 2
-    NEEDS = "two variables that are connected and two that can be separated"
 
     x: str
     y: str
@@ -67,7 +66,6 @@ class Separator(Question):
     KIND = "separator"
     MIX = (NO_SET, "empty", "everything", "choice", "choice", "choice")
     FEWEST_TRAITS = 2
-    NEEDS = Separation.NEEDS
 
     x: str
     y: str
@@ -110,7 +108,6 @@ class Blanket(Question):
 
     KIND = "blanket"
     MIX = ("neighbours", "more", "more", "more")
-    NEEDS = "a variable whose Markov blanket holds some of the others, but not all"
 
     node: str
 

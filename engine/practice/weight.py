@@ -40,7 +40,6 @@ class Weight(Question):
     """Likelihood weighting fixed `observed`, and drew the rest of `sample`."""
 
     KIND = "weight"
-    NEEDS = "a variable that can be observed, with a probability other than 0 and 1"
 
     sample: Mapping[str, str]
     observed: tuple[str, ...]

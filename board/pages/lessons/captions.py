@@ -1,19 +1,22 @@
-"""The caption under the canvas, for web/caption.js."""
+"""The caption under the canvas, for web/chrome/caption.js."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
-from board.shared.quantities import computed
+from board.shared.quantities import computed, pending
+from board.view import Unfinished, text
 from board.workspace import LessonSettings, clamped, without_lesson
+from board.workspace.jobs import Jobs
+from board.workspace.settings import personal
 from engine import Scene
 from engine.model.scene import Lesson, LessonStep
-
-from .practice.settings import PracticeSettings
 
 # Stars inside a word, as in a*b_c, are part of it.
 _BOLD = re.compile(r"(?<![\w*])\*(?=\S)([^*]+)(?<=\S)\*(?![\w*])")
 
 Words = list[tuple[str, bool]]
+"""Runs of text, each marked bold or not."""
 
 
 def current_step(scene: Scene) -> int:
@@ -24,7 +27,7 @@ def current_step(scene: Scene) -> int:
 
 def as_step(scene: Scene) -> Scene:
     """What a step keeps of the screen. The practice score stays with the visitor."""
-    return without_lesson(scene).with_settings(PracticeSettings())
+    return without_lesson(scene).with_settings(*(type(own)() for own in personal(scene)))
 
 
 def can_retake(scene: Scene, step: LessonStep) -> bool:
@@ -32,20 +35,39 @@ def can_retake(scene: Scene, step: LessonStep) -> bool:
     return scene.page != "lessons" or step.scene.page == "lessons"
 
 
-def worded(words: str, scene: Scene) -> Words:
-    """Runs of text with their numbers computed on `scene`, each marked bold or not."""
-    runs = enumerate(_BOLD.split(words))
-    return [(computed(run, scene), i % 2 == 1) for i, run in runs if run]
+def _runs(words: str) -> Words:
+    return [(run, i % 2 == 1) for i, run in enumerate(_BOLD.split(words)) if run]
 
 
-def _remembered(lesson: Lesson, index: int, words: str) -> Words:
+def worded(words: str, scene: Scene, jobs: Jobs | None = None) -> Words:
+    """`words` with their numbers computed on `scene`."""
+    return [(computed(run, scene, jobs), bold) for run, bold in _runs(words)]
+
+
+def _remembered(lesson: Lesson, index: int, words: str, jobs: Jobs | None) -> Words:
     memo: dict[tuple[int, str], Words] = vars(lesson).setdefault("words", {})
     if (index, words) not in memo:
-        memo[index, words] = worded(words, lesson.steps[index].scene)
+        memo[index, words] = worded(words, lesson.steps[index].scene, jobs)
     return memo[index, words]
 
 
-def caption(scene: Scene) -> dict[str, Any]:
+def _isolated(runs: Words) -> Words:
+    """As one text, so that a right-to-left sentence keeps its order around a bold word."""
+    parts = text.isolated("\0".join(run.replace("\0", "") for run, _ in runs)).split("\0")
+    return [(part, bold) for part, (_, bold) in zip(parts, runs, strict=False)]
+
+
+def step_captions(lesson: Lesson, jobs: Jobs) -> list[str]:
+    """Each step's caption as plain text. Their numbers are worked out one after another."""
+    captions = [_runs(pending(step.caption)) for step in lesson.steps]
+    with suppress(Unfinished):
+        for index, step in enumerate(lesson.steps):
+            captions[index] = _remembered(lesson, index, step.caption, jobs)
+    return ["".join(run for run, _ in runs) for runs in captions]
+
+
+def caption(scene: Scene, jobs: Jobs | None = None) -> dict[str, Any]:
+    """Inside a slice of `jobs`, the words come at once and slow numbers follow."""
     teaching, lesson = LessonSettings.of(scene), scene.lesson
     data: dict[str, Any] = {"presenting": teaching.presenting, "concealed": teaching.concealed}
     if lesson is None or not lesson.steps:
@@ -54,13 +76,17 @@ def caption(scene: Scene) -> dict[str, Any]:
     step = lesson.steps[index]
     # The answer takes the question's place, so that both can be large.
     words = step.caption if teaching.concealed else step.answer or step.caption
+    try:
+        runs = _remembered(lesson, index, words, jobs)
+    except Unfinished:
+        runs = _runs(pending(words))
     strayed = as_step(scene).replace(positions=step.scene.positions) != as_step(step.scene)
     return data | {
         "lesson": {
             "title": lesson.title,
             "step": index,
             "steps": len(lesson.steps),
-            "words": _remembered(lesson, index, words),
+            "words": _isolated(runs),
             "strayed": strayed,
             "retake": strayed and can_retake(scene, step),
         }

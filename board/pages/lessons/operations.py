@@ -4,7 +4,9 @@ from msgspec.structs import replace
 
 from board.layout import placed
 from board.shared.examples import named
+from board.view import text
 from board.workspace import LessonSettings, Workspace, clamped, operation, without_lesson
+from board.workspace.settings import personal
 from engine import InvalidQuery, Scene, TooLarge
 from engine.formats import native
 from engine.limits import MAX_LESSON_STEPS
@@ -12,7 +14,6 @@ from engine.model.scene import Lesson, LessonStep
 
 from . import shelf
 from .captions import as_step, can_retake, current_step
-from .practice.settings import PracticeSettings
 
 
 def at_step(lesson: Lesson, index: int, presenting: bool = False, asking: bool = True) -> Scene:
@@ -26,9 +27,8 @@ def at_step(lesson: Lesson, index: int, presenting: bool = False, asking: bool =
 def _visiting(workspace: Workspace, lesson: Lesson, index: int, asking: bool = True) -> Scene:
     """A step with what is the visitor's own: presenter mode, and the practice score."""
     now = workspace.scene
-    return at_step(lesson, index, LessonSettings.of(now).presenting, asking).with_settings(
-        PracticeSettings.of(now)
-    )
+    scene = at_step(lesson, index, LessonSettings.of(now).presenting, asking)
+    return scene.with_settings(*personal(now))
 
 
 def _lesson(workspace: Workspace, step: int | None = None) -> Lesson:
@@ -149,4 +149,5 @@ def name_lesson(workspace: Workspace, title: str) -> None:
 @operation("save_lesson")
 def save_lesson(workspace: Workspace) -> None:
     lesson = _lesson(workspace, 0)
-    workspace.offer(f"{lesson.title or 'lesson'}.json", native.dumps(at_step(lesson, 0)))
+    filename = text.file_name(lesson.title or "lesson", ".json")
+    workspace.offer(filename, native.dumps(at_step(lesson, 0)))

@@ -1,10 +1,11 @@
-"""The Steps tool: the open lesson's steps, to reorder, reword and save."""
+"""Your lesson: the open lesson's steps, to reorder, reword and save."""
 
-from board.view import Op, markup, op, text
-from board.workspace import LessonSettings, Workspace, apply
-from engine.model.scene import LessonStep
+from board.shared.beliefs import belief_drawing
+from board.view import Blocks, Op, Scrolling, View, inputs, markup, op, text
+from board.workspace import Workspace
+from engine.model.scene import Lesson, LessonStep
 
-from .captions import worded
+from .captions import current_step, step_captions
 
 _CAPTION = "Caption. {P(Rain=yes | evidence)} computes the belief on show, and *stars* make bold."
 _ANSWER = "Answer, if the caption asks a question. Results stay hidden until you reveal it."
@@ -17,47 +18,39 @@ def step_button(label: str, operation: Op, step: LessonStep | None = None) -> st
     )
 
 
-def show(workspace: Workspace) -> None:
-    scene = workspace.scene
-    lesson = scene.lesson
-    if lesson is None:
-        st.html(
-            markup.paragraph(
-                "To make a lesson, set up any page as the class should see it, press "
-                "<b>Add this step</b> at the top, and write a caption."
-            )
-            + markup.aside("A saved lesson opens like any other file, from <b>Open</b>.")
-        )
-        return
-
-    def retitle(title: str) -> None:
-        apply(workspace, op("name_lesson", title=title))
-
-    st.text_input(
-        "Title of the lesson", **widgets.bound(workspace, "lesson", lesson.title, retitle)
+def view(workspace: Workspace) -> View:
+    drawing, lesson = belief_drawing(workspace.situation, workspace.before), workspace.scene.lesson
+    if lesson:
+        return View(drawing, _steps(workspace, lesson))
+    return View(
+        drawing,
+        markup.paragraph(
+            "To make a lesson, set up any page as the class should see it, press "
+            "<b>Add this step</b> at the top, and write a caption."
+        ),
+        markup.aside("A saved lesson opens like any other file, from <b>Open</b>."),
     )
-    last = len(lesson.steps) - 1
+
+
+def _steps(workspace: Workspace, lesson: Lesson) -> Blocks:
+    retitle = op("name_lesson", title=inputs.typed("lesson"))
+    yield inputs.text_field("lesson", "Title of the lesson", lesson.title, retitle)
+    current, last = current_step(workspace.scene), len(lesson.steps) - 1
     rows = (
         markup.row(
-            markup.button(
-                f"{i + 1}. {''.join(words for words, _ in worded(step.caption, step.scene))}",
-                op("step", to=i),
-                pressed=i == LessonSettings.of(scene).step,
-            ),
+            markup.button(f"{i + 1}. {words}", op("step", to=i), pressed=i == current),
             markup.button("↑", op("move_step", step=i, to=i - 1) if i else None, tip="Earlier"),
             markup.button(
                 "↓", op("move_step", step=i, to=i + 1) if i < last else None, tip="Later"
             ),
-            step_button("Edit", op("reword_step", step=i), step),
+            step_button("Edit", op("reword_step", step=i), lesson.steps[i]),
             markup.button("×", op("remove_step", step=i), tip="Remove"),
         )
-        for i, step in enumerate(lesson.steps)
+        for i, words in enumerate(step_captions(lesson, workspace.jobs))
     )
-    actions = markup.row(
+    yield Scrolling(markup.stack(rows))
+    yield markup.row(
         markup.button("Play from the start", op("step", to=0)),
         markup.button("Save the lesson", op("save_lesson")),
     )
-    count = markup.aside(
-        f"{text.plural(len(lesson.steps), 'step')}. New ones go after the current one."
-    )
-    st.html(markup.stack(rows) + actions + count)
+    yield markup.aside(f"{text.plural(last + 1, 'step')}. New ones go after the current one.")

@@ -2,12 +2,15 @@
 
 from functools import cache
 
+from board.shared.beliefs import belief_drawing
 from board.shared.examples import FOLDER
-from board.view import markup, op
+from board.view import Scrolling, View, markup, op
 from board.workspace import Workspace
 from board.workspace.settings import checked
 from engine.formats import native
 from engine.model.scene import Lesson
+
+_HINT = "Choose a lesson. It runs on the live pages, so you can leave it at any step and return."
 
 
 @cache
@@ -17,9 +20,10 @@ def catalogue() -> dict[str, Lesson]:
     return {name: found for name, scene in lessons.items() if (found := checked(scene).lesson)}
 
 
-def show(workspace: Workspace) -> None:
+def view(workspace: Workspace) -> View:
     cards = (
         markup.card(f"{number}. {found.title}", found.description, op("lesson", name=name))
         for number, (name, found) in enumerate(catalogue().items(), 1)
     )
-    st.html(markup.stack(cards))
+    drawing = belief_drawing(workspace.situation, workspace.before, hint=_HINT)
+    return View(drawing, Scrolling(markup.stack(cards)))

@@ -106,7 +106,7 @@ def test_a_network_on_which_one_guess_always_wins_allows_no_question(text, allow
 
 
 def test_a_refusal_says_what_is_missing():
-    with pytest.raises(NoQuestion, match="needs an edge that can be reversed"):
+    with pytest.raises(NoQuestion, match="no question of the kind equivalence"):
         ask("equivalence", net=example("burglary"))
     with pytest.raises(NoQuestion, match="at least two variables"):
         ask(net=Network())

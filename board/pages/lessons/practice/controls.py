@@ -1,11 +1,8 @@
 """The rows that choose the series of questions, and print it."""
 
-from typing import Any, get_args
+from typing import get_args
 
-import streamlit as st
-
-from board.view import Op, markup, op
-from board.workspace import Workspace, apply, widgets
+from board.view import Blocks, Op, inputs, markup, op
 from engine.practice import Level
 
 from .exercise import WORDINGS
@@ -19,37 +16,25 @@ def change_op(**values: object) -> Op:
     return op("practice", values=values)
 
 
-def show(workspace: Workspace) -> None:
-    settings = PracticeSettings.of(workspace.scene)
-
-    def bound(field: str) -> dict[str, Any]:
-        def change(value: object) -> None:
-            apply(workspace, change_op(**{field: value}))
-
-        return widgets.bound(workspace, f"practice_{field}", getattr(settings, field), change)
-
+def rows(settings: PracticeSettings) -> Blocks:
     def choice(label: str, field: str, value: object) -> str:
         pressed = getattr(settings, field) == value
         return markup.button(label, change_op(**{field: value}), pressed=pressed)
 
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.selectbox(
-            "Kind",
-            _KINDS,
-            format_func=_KINDS.__getitem__,
-            label_visibility="collapsed",
-            **bound("kind"),
+    def number(label: str, field: str, least: int, most: int) -> str:
+        value, change = getattr(settings, field), change_op(**{field: inputs.typed(field)})
+        return inputs.number_field(field, label, value, change, least=least, most=most)
+
+    kind = inputs.picker("kind", "Kind", _KINDS, settings.kind, change_op(kind=inputs.typed("kind")))
+    printing = (
+        markup.row(number("Seed", "seed", 0, MAX_SEED), number("Questions", "sheet", 1, MAX_SHEET))
+        + markup.row(
+            markup.button("Download the worksheet", op("worksheet", key=False)),
+            markup.button("Download the key", op("worksheet", key=True)),
         )
-        with st.popover("Seed and worksheet"):
-            st.number_input("Seed", 0, MAX_SEED, **bound("seed"))
-            st.number_input("Questions on the sheet", 1, MAX_SHEET, **bound("sheet"))
-            st.html(
-                markup.row(
-                    markup.button("Download the worksheet", op("worksheet", key=False)),
-                    markup.button("Download the key", op("worksheet", key=True)),
-                )
-                + markup.aside("Open them in a browser to print.")
-            )
+        + markup.aside("Open them in a browser to print.")
+    )
+    yield markup.row(kind, markup.disclosure("Seed and worksheet", printing))
     levels = [choice(str(level), "level", level) for level in get_args(Level)]
     sources = [choice(label, "source", source) for source, label in _SOURCES.items()]
-    st.html(markup.row(markup.aside("Level"), *levels, markup.aside("&ensp;Graph"), *sources))
+    yield markup.row(markup.aside("Level"), *levels, markup.aside("&ensp;Graph"), *sources)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 from board.workspace import Situation, Workspace
-from engine import Network, Scene
+from engine import EngineError, Network, Scene
 from engine.caching import cached_property
 from engine.editing.cells import is_number
-from engine.practice import Answer, Kind, Question, ask
+from engine.practice import Answer, Kind, NoQuestion, Question, ask_work
 
 from . import graphs, numbers
 from .settings import PracticeSettings
@@ -20,30 +20,34 @@ class Wording(NamedTuple):
     label: str
     pose: Callable[[Any, Stage], Posed]
     solve: Callable[[Any, Stage, Answer | None], Solved]
+    needs: str
+    """What a network must have, as the end of a sentence."""
 
+
+_SEPARABLE = "two variables that are connected and two that can be separated"
 
 WORDINGS: dict[Kind, Wording] = {
-    "separation": Wording("d-separation", graphs.pose_separation, graphs.solve_separation),
-    "separator": Wording("Separating set", graphs.pose_separator, graphs.solve_separator),
-    "blanket": Wording("Markov blanket", graphs.pose_blanket, graphs.solve_blanket),
-    "belief": Wording("Rise, fall or stay", numbers.pose_belief, numbers.solve_belief),
-    "elimination": Wording("Elimination", numbers.pose_factor, numbers.solve_factor),
-    "weight": Wording("Sample weight", numbers.pose_weight, numbers.solve_weight),
-    "equivalence": Wording("Equivalence", graphs.pose_equivalence, graphs.solve_equivalence),
+    "separation": Wording("d-separation", graphs.pose_separation, graphs.solve_separation, _SEPARABLE),
+    "separator": Wording("Separating set", graphs.pose_separator, graphs.solve_separator, _SEPARABLE),
+    "blanket": Wording("Markov blanket", graphs.pose_blanket, graphs.solve_blanket, "a variable whose Markov blanket holds some of the others, but not all"),
+    "belief": Wording("Rise, fall or stay", numbers.pose_belief, numbers.solve_belief, "a finding that moves a belief by a percentage point, in tables small enough to read"),
+    "elimination": Wording("Elimination", numbers.pose_factor, numbers.solve_factor, "a variable that shares a table with some of the others, but not with all"),
+    "weight": Wording("Sample weight", numbers.pose_weight, numbers.solve_weight, "a variable that can be observed, with a probability other than 0 and 1"),
+    "equivalence": Wording("Equivalence", graphs.pose_equivalence, graphs.solve_equivalence, "an edge that can be reversed without changing what the graph asserts"),
 }
+
+
+def refusal(error: EngineError, settings: PracticeSettings) -> str:
+    if not isinstance(error, NoQuestion) or settings.kind == "mixed":
+        return str(error)
+    needs = WORDINGS[settings.kind].needs
+    return f"This network allows no question of this kind. It needs {needs}."
 
 
 @dataclass(frozen=True)
 class Exercise:
     question: Question
     stage: Stage
-
-    @classmethod
-    def of(cls, scene: Scene, number: int) -> Self:
-        settings, net = PracticeSettings.of(scene), own_network(scene)
-        return cls.staged(
-            scene, net, ask(settings.kind, settings.level, settings.seed, number, net)
-        )
 
     @classmethod
     def staged(cls, scene: Scene, net: Network | None, question: Question) -> Self:
@@ -74,20 +78,20 @@ class Exercise:
         return hashlib.sha256(repr(shown).encode()).hexdigest()[:12]
 
 
-def own_network(scene: Scene) -> Network | None:
+def own_network(situation: Situation) -> Network | None:
     """The network to ask about, unless the graphs are generated."""
-    return Situation(scene).network if PracticeSettings.of(scene).source == "network" else None
+    return situation.network if PracticeSettings.of(situation.scene).source == "network" else None
 
 
 def current(workspace: Workspace) -> tuple[Exercise, PracticeSettings]:
     """The exercise on screen, and the settings less any answer to another question."""
-    scene, settings = workspace.scene, PracticeSettings.of(workspace.scene)
-    key: list[object] = [settings.kind, settings.level, settings.seed, settings.number]
-    if settings.source == "network":
-        key.append(scene.with_settings(PracticeSettings()))
-    if workspace.scratch.get("practice", [None])[0] != key:
-        workspace.scratch["practice"] = key, Exercise.of(scene, settings.number)
-    exercise: Exercise = workspace.scratch["practice"][1]
+    situation, scene = workspace.situation, workspace.scene
+    settings, net = PracticeSettings.of(scene), own_network(situation)
+    asked = settings.kind, settings.level, settings.seed, settings.number
+    key = "practice", settings.source, asked
+    question = situation.worked_out(key, "Choosing a question", lambda: ask_work(*asked, net))
+    staging = key, question, scene.title, scene.positions, scene.interventions
+    exercise = workspace.kept("practice", staging, lambda: Exercise.staged(scene, net, question))
     about = f"{settings.number}/{exercise.digest}"
     if settings.about != about:
         settings = settings.replace(about=about, picked=(), answer=settings.marked.get(about))

@@ -7,6 +7,7 @@ import msgspec
 
 from board.view import EdgeMark, NodeMark, markup, numerals, text
 from board.view.markup import escape
+from board.view.notation import PLAIN
 from engine.practice import Answer, Belief, NewFactor, Weight
 from engine.practice.belief import Rivalry
 from engine.practice.weight import SHOWN_FIGURES, Entry
@@ -102,7 +103,7 @@ def solve_factor(question: NewFactor, stage: Stage, answer: Answer | None) -> So
         return ", ".join(map(stage.title, names))
 
     def table(name: str) -> str:
-        return _probability(stage.title(name), listed(net[name].parents))
+        return PLAIN.probability([stage.title(name)], map(stage.title, net[name].parents))
 
     factors = {table(name): net[name].family for name in question.tables_used}
     factors |= {f"τ({listed(over)})": over for over in question.factors_used.values()}
@@ -157,13 +158,9 @@ def solve_weight(question: Weight, stage: Stage, answer: Answer | None) -> Solve
 
 
 def _entry(stage: Stage, entry: Entry) -> str:
-    given = ", ".join(stage.equation(*pair) for pair in entry.given)
-    return escape(_probability(stage.equation(entry.variable, entry.state), given))
-
-
-def _probability(of: str, given: str) -> str:
-    return f"P({of} | {given})" if given else f"P({of})"
+    given = (stage.equation(*pair) for pair in entry.given)
+    return escape(PLAIN.probability([stage.equation(entry.variable, entry.state)], given))
 
 
 def _number(probability: float) -> str:
-    return f"{probability:.{SHOWN_FIGURES}g}"
+    return numerals.significant(probability, SHOWN_FIGURES)

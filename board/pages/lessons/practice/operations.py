@@ -4,7 +4,6 @@ from typing import Any
 
 import msgspec
 
-from board.view import text
 from board.workspace import Workspace, operation
 from engine import InvalidQuery
 from engine.practice import Answer
@@ -54,15 +53,7 @@ def hand_in(workspace: Workspace, answer: str | None = None) -> None:
 
 @operation("worksheet")
 def download(workspace: Workspace, key: bool) -> None:
-    scene = workspace.scene
-    filename = f"worksheet {PracticeSettings.of(scene).seed}{' key' * key}.html"
-    exercises = worksheet.exercises(scene)
-    workspace.offer(filename, worksheet.document(scene, exercises, key))
-    if len(exercises) < PracticeSettings.of(scene).sheet:
-        workspace.tell(
-            f"The sheet has {text.plural(len(exercises), 'question')}, not {PracticeSettings.of(scene).sheet}: "
-            "on this network the series then repeats itself. Try another kind or level."
-        )
+    worksheet.order(workspace, key)
 
 
 def _keep(workspace: Workspace, settings: PracticeSettings) -> None:

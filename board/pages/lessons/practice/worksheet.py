@@ -1,35 +1,67 @@
 """The first distinct questions of a series as one self-contained page to print, and their key."""
 
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 
-from board.view import Drawing
+from board.view import Drawing, Unfinished, text
 from board.view.markup import escape
-from engine import Scene
-from engine.practice import distinct
+from board.workspace import Situation, Workspace
+from engine import EngineError, Scene
+from engine.practice import distinct_work
+from engine.work import Progress, Work, part
 
 from . import figure
-from .exercise import WORDINGS, Exercise, own_network
+from .exercise import WORDINGS, Exercise, own_network, refusal
 from .settings import PracticeSettings
 
 _STYLE = Path(__file__).with_suffix(".css")
 
 
-def exercises(scene: Scene) -> list[Exercise]:
+def order(workspace: Workspace, key: bool) -> None:
+    """Ask for the sheet or its key. It may take long, so the tool's view does the work."""
+    workspace.scratch["worksheet"] = object(), workspace.scene, key
+
+
+def print_ordered(workspace: Workspace) -> None:
+    """Work on any sheet that was ordered, and hand it to the browser once it is done."""
+    if "worksheet" not in workspace.scratch:
+        return
+    job, scene, key = workspace.scratch["worksheet"]
+    settings = PracticeSettings.of(scene)
+    try:
+        items = workspace.jobs.result(job, "Writing the sheet", lambda: _items(scene, key))
+    except Unfinished:
+        return
+    except EngineError as error:
+        workspace.tell(refusal(error, settings), "error")
+    else:
+        filename = text.file_name(f"worksheet {settings.seed}{' key' * key}", ".html")
+        workspace.offer(filename, _document(scene, items, key))
+        if len(items) < settings.sheet:
+            workspace.tell(
+                f"The sheet has {text.plural(len(items), 'question')}, not {settings.sheet}: "
+                "on this network the series then repeats itself. Try another kind or level."
+            )
+    del workspace.scratch["worksheet"]
+
+
+def _items(scene: Scene, key: bool) -> Work[list[str]]:
     """As many as the settings ask for, or all that differ if those are fewer."""
-    settings, net = PracticeSettings.of(scene), own_network(scene)
-    questions = distinct(settings.kind, settings.level, settings.seed, net)
-    return [Exercise.staged(scene, net, each) for each in islice(questions, settings.sheet)]
+    settings, net = PracticeSettings.of(scene), own_network(Situation(scene))
+    choosing = distinct_work(settings.kind, settings.level, settings.seed, net, settings.sheet)
+    questions = yield from part(choosing, 0, 0.5)
+    write, items = _solution if key else _question, []
+    for number, question in enumerate(questions, 1):
+        items.append(write(number, Exercise.staged(scene, net, question)))
+        yield Progress(0.5 + 0.5 * number / len(questions))
+    return items
 
 
-def document(scene: Scene, exercises: Sequence[Exercise], key: bool = False) -> str:
+def _document(scene: Scene, items: Sequence[str], key: bool) -> str:
     settings = PracticeSettings.of(scene)
     subject = "Bayesian networks" if settings.kind == "mixed" else WORDINGS[settings.kind].label
     title = escape(f"{subject}: {'key' if key else 'worksheet'}")
     source = (scene.title or "Own network") if settings.source == "network" else "Generated graphs"
-    write = _solution if key else _question
-    items = (write(number, exercise) for number, exercise in enumerate(exercises, 1))
     return "\n".join(
         [
             f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title}</title>',
