@@ -1,14 +1,21 @@
 """Arranging a lesson, sharing it, and what stays with the visitor meanwhile."""
 
 import pytest
-from tests.ui.reading import after
 
 from board.pages.lessons.captions import caption
 from board.pages.lessons.practice.settings import PracticeSettings
 from board.view import op
 from board.workspace import LessonSettings, apply, links
+from tests.board.support import do, enter, opened, press, said
 
 OPEN = op("lesson", name="explaining-away")
+
+
+def after(example, *operations):
+    workspace = opened(example)
+    for operation in operations:
+        apply(workspace, operation)
+    return workspace
 
 
 def words(scene):
@@ -92,3 +99,17 @@ def test_the_practice_score_outlasts_a_lesson_and_is_no_part_of_it():
     )
     apply(workspace, op("close_lesson"))
     assert PracticeSettings.of(workspace.scene) == practice
+
+
+def test_steps_are_arranged_titled_and_saved_from_the_panel():
+    workspace = opened("burglary", "lessons", "your-lesson")
+    assert "Add this step" in said(workspace)
+    for words in "First: {P(Burglary=true)}", "Second":
+        do(workspace, "add_step", caption=words, answer="")
+    press(workspace, "Later")
+    assert "1. Second ↑ ↓ Edit × 2. First: 0.1%" in said(workspace)
+    press(workspace, "Remove")
+    enter(workspace, "lesson", "Week 1/2")
+    press(workspace, "Save the lesson")
+    assert workspace.download[1] == "Week-1-2.json"
+    assert [step.caption[:5] for step in workspace.scene.lesson.steps] == ["First"]

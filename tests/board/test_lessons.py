@@ -1,12 +1,14 @@
 import re
 
 import pytest
-from board.pages.lessons.numbers import computed
 
-from board.pages.lessons.captions import worded
+from board.pages.lessons.captions import caption, worded
 from board.pages.lessons.shelf import catalogue
+from board.shared.quantities import computed
 from board.view import op
 from board.workspace import Workspace, apply
+from engine import Network
+from tests.board.support import do, opened
 from tests.support import example_scene
 
 
@@ -53,3 +55,29 @@ def test_what_the_class_changes_stays_in_an_autosave_of_its_own():
     apply(workspace, op("add_node", at=[0, 0]))
     apply(workspace, op("step", to=3))
     assert workspace.history.now.document != played
+
+
+def test_a_caption_shows_its_words_while_its_numbers_are_worked_out():
+    scene = example_scene("burglary")
+    workspace = opened(scene.replace(network=Network(scene.network.values())))
+    words = "{A} is *{P(Burglary=true | JohnCalls=true, MaryCalls=true)}*"
+    do(workspace, "add_step", caption=words, answer="")
+    shown = []
+    while not shown or workspace.jobs.running:
+        with workspace.jobs.slice(0):
+            shown.append(caption(workspace.scene, workspace.jobs)["lesson"]["words"])
+    assert shown[0] == [("{A} is ", False), ("…", True)]
+    assert shown[-1] == [("{A} is ", False), ("28.4%", True)]
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("P(גשם | *ענן*)", "P(\u2067גשם\u2069 | \u2067ענן\u2069)"),
+        ("*גשם* יורד היום.", "\u2067גשם יורד היום.\u2069"),
+    ],
+)
+def test_right_to_left_names_keep_their_places(written, shown):
+    workspace = opened("chain")
+    do(workspace, "add_step", caption=written, answer="")
+    assert "".join(run for run, _ in caption(workspace.scene)["lesson"]["words"]) == shown

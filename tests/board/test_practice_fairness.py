@@ -1,17 +1,18 @@
 """Practice explains truly, asks nothing twice on a sheet, and marks each question once."""
 
 import re
+from itertools import islice
 
 import pytest
-from tests.ui.reading import after, plain
 
-from board.pages.lessons.practice import worksheet
 from board.pages.lessons.practice.exercise import Exercise, current
 from board.pages.lessons.practice.settings import PracticeSettings
-from board.view import op
-from board.workspace import apply
+from board.screen import screen
+from board.workspace import jobs
 from engine.formats import native
-from engine.practice import KINDS
+from engine.practice import KINDS, distinct, distinct_work
+from engine.work import finish
+from tests.board.support import Html, do, finished, opened, press, said
 from tests.support import enumerate_posterior, example_scene
 
 
@@ -20,8 +21,20 @@ def practising(name="asia", **settings):
     return scene.with_settings(PracticeSettings.of(scene).replace(**settings))
 
 
+def at_practice(scene):
+    return opened(scene, "lessons", "practice")
+
+
+def exercise_of(**settings):
+    return current(opened(practising(**settings)))[0]
+
+
+def plain(inner):
+    return Html([inner]).text
+
+
 def test_a_cause_that_became_likelier_is_not_explained_away():
-    solved = Exercise.of(practising(kind="belief"), 10).solved()
+    solved = exercise_of(kind="belief", number=10).solved()
     assert solved.answer == "It rises from 25.7% to 30.3%."
     assert "so A = yes is needed more" in plain(solved.reason)
     assert "away" not in solved.reason
@@ -32,7 +45,7 @@ def test_every_claim_about_rival_causes_matches_enumeration(level):
     rising = {"gains belief": True, "is needed more": True, "loses belief": False, "away": False}
     met = set()
     for number in range(1, 41):
-        exercise = Exercise.of(practising(kind="belief", level=level), number)
+        exercise = exercise_of(kind="belief", level=level, number=number)
         question, reason = exercise.question, plain(exercise.solved().reason)
         for name, claim in re.findall(rf"(\w) = yes ({'|'.join(rising)})", reason):
             before, now = (
@@ -47,7 +60,11 @@ def test_every_claim_about_rival_causes_matches_enumeration(level):
 @pytest.mark.parametrize("source", ["generated", "network"])
 @pytest.mark.parametrize("kind", ["mixed", *KINDS])
 def test_a_worksheet_asks_nothing_twice(kind, source):
-    exercises = worksheet.exercises(practising(kind=kind, source=source, sheet=25))
+    scene = practising(kind=kind, source=source, sheet=25)
+    net = scene.network if source == "network" else None
+    questions = finish(distinct_work(kind, 1, 1, net, 25))
+    assert [each.gist for each in questions] == [each.gist for each in islice(distinct(kind, 1, 1, net), 25)]
+    exercises = [Exercise.staged(scene, net, each) for each in questions]
     # Sorted words, so that "A from B" and "B from A" count as one where the order is idle.
     symmetric = sorted if kind in ("separation", "separator") else list
     seen = set()
@@ -62,8 +79,10 @@ def test_a_worksheet_asks_nothing_twice(kind, source):
 def test_a_sheet_that_runs_out_says_so():
     # In A → B → C only the ends have a blanket that leaves something out.
     scene = practising("chain", kind="blanket", source="network")
-    assert {each.question.node for each in worksheet.exercises(scene)} == {"A", "C"}
-    workspace = after(scene, op("worksheet", key=True))
+    assert {each.node for each in distinct("blanket", 1, 1, scene.network)} == {"A", "C"}
+    workspace = at_practice(scene)
+    press(workspace, "Download the key")
+    finished(workspace)
     assert workspace.download[2].count("<section>") == 2
     assert "2 questions, not 14" in workspace.notice.text
 
@@ -73,24 +92,59 @@ def test_a_sheet_that_runs_out_says_so():
     [("level", 2, 1), ("kind", "belief", "separation"), ("source", "network", "generated")],
 )
 def test_a_wrong_answer_stays_wrong_after_a_detour(field, away, back):
-    workspace = after(practising())
+    workspace = at_practice(practising())
     right = current(workspace)[0].question.solution
     wrong = "no" if right == "yes" else "yes"
-    apply(workspace, op("practice_answer", answer=wrong))
-    apply(workspace, op("practice", values={field: away}))
-    apply(workspace, op("practice_answer", answer=current(workspace)[0].question.solution))
+    do(workspace, "practice_answer", answer=wrong)
+    do(workspace, "practice", values={field: away})
+    do(workspace, "practice_answer", answer=current(workspace)[0].question.solution)
     reloaded = native.loads(native.dumps(workspace.scene))
-    workspace = after(
-        reloaded, op("practice", values={field: back}), op("practice_answer", answer=right)
-    )
+    workspace = at_practice(reloaded)
+    do(workspace, "practice", values={field: back})
+    do(workspace, "practice_answer", answer=right)
     settings = current(workspace)[1]
     assert (settings.answer, settings.right, settings.answered) == (wrong, 1, 2)
-    apply(workspace, op("practice", values={"seed": settings.seed}))
+    do(workspace, "practice", values={"seed": settings.seed})
     assert current(workspace)[1].answer is None
 
 
 def test_a_question_on_an_intervened_network_says_so():
-    workspace = after(
-        practising("sprinkler", source="network"), op("intervene", node="Rain", state="true")
-    )
+    workspace = at_practice(practising("sprinkler", source="network"))
+    do(workspace, "intervene", node="Rain", state="true")
     assert current(workspace)[0].posed.drawings[0].title == "Sprinkler, after do(Rain = true)"
+
+
+def test_a_network_that_allows_no_question_says_what_it_needs_and_prints_nothing():
+    workspace = at_practice(practising("burglary", kind="equivalence", source="network"))
+    assert "It needs an edge that can be reversed" in said(workspace)
+    press(workspace, "Download the worksheet")
+    finished(workspace)
+    assert workspace.download is None
+    assert "It needs an edge that can be reversed" in workspace.notice.text
+    press(workspace, "Use generated graphs")
+    assert "Are these two graphs equivalent" in said(workspace)
+
+
+def test_the_weight_is_handed_in_by_check():
+    workspace = at_practice(practising(kind="weight"))
+    exercise, settings = current(workspace)
+    key = f"weight {settings.about}"
+    assert "is not a number" in press(workspace, "Check", **{key: "a half"})
+    press(workspace, "Check", **{key: exercise.question.solution})
+    assert "Right" in said(workspace) and "Score: 1 of 1" in said(workspace)
+
+
+def test_a_sheet_can_be_stopped_and_comes_once(monkeypatch):
+    workspace = at_practice(practising(sheet=3))
+    press(workspace, "Download the worksheet")
+    monkeypatch.setattr(jobs, "SLICE_SECONDS", 0)
+    assert "Writing the sheet" in screen(workspace).panel[-1]
+    do(workspace, "stop", stopped=True)
+    finished(workspace)
+    assert workspace.download is None
+    press(workspace, "Continue")
+    finished(workspace)
+    assert workspace.download[2].count("<section>") == 3
+    workspace.download = None
+    finished(workspace)
+    assert workspace.download is None

@@ -10,13 +10,14 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from board.pages.lessons.practice import figure, worksheet
+from board.pages.lessons.practice import figure
 from board.pages.lessons.practice.exercise import current
 from board.pages.lessons.practice.settings import PracticeSettings
 from board.view import Drawing, op
 from board.workspace import Workspace, apply
 from engine import Graph, Network, Scene, Variable
 from engine.practice import KINDS
+from tests.board.support import finished, opened, press
 from tests.support import AWKWARD_NAMES, ROOT, example_scene, random_network
 
 
@@ -26,7 +27,10 @@ def practising(scene=None, **settings):
 
 
 def printed(scene, key=False):
-    return worksheet.document(scene, worksheet.exercises(scene), key)
+    workspace = opened(scene, "lessons", "practice")
+    press(workspace, "Download the key" if key else "Download the worksheet")
+    finished(workspace)
+    return workspace.download[2]
 
 
 def sheets():
@@ -39,7 +43,7 @@ def figures(document):
 
 
 def test_the_same_seed_gives_the_same_sheet_in_any_process():
-    code = "import sys, tests.ui.test_worksheet as t; sys.stdout.buffer.write(t.sheets().encode())"
+    code = f"import sys, {__name__} as t; sys.stdout.buffer.write(t.sheets().encode())"
     environment = os.environ | {"PYTHONHASHSEED": "1"}
     other = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=environment)
     assert other.decode() == sheets()

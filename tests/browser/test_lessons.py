@@ -20,12 +20,12 @@ def test_every_step_of_every_lesson_plays_and_fits_in_presenter_mode(tab):
         tab.wait_for_page(lesson.steps[0].scene.page).press("Present")
         for number, step in enumerate(lesson.steps, 1):
             expect(place).to_have_text(f"{number} / {len(lesson.steps)} · {lesson.title}")
-            tab.wait_for_page(step.scene.page)
+            tab.wait_for_page(step.scene.page).finish()
             if step.answer:
                 assert fits(tab), (lesson.title, number)
                 expect(tab.panel.locator(".bb-callout:visible")).to_have_count(0)
                 keys.press("PageDown")
-                tab.settle()
+                tab.finish()
             tab.check_clean()
             assert fits(tab), (lesson.title, number)
             expect(tab.page.get_by_role("button", name="Return to the step")).to_be_hidden()
@@ -62,8 +62,7 @@ def test_record_reorder_save_and_replay(tab, new_visitor, tmp_path):
     download.value.save_as(tmp_path / "mine.json")
 
     other = Tab(new_visitor(), tab.url).open().press("Open")
-    other.page.locator("input[type=file]").set_input_files(tmp_path / "mine.json")
-    other.wait_for_page("independence")
+    other.upload(tmp_path / "mine.json").wait_for_page("independence")
     expect(other.page.locator(".bb-words")).to_have_text("A fork")
     other.page.keyboard.press("ArrowRight")
     expect(other.page.locator(".bb-words")).to_have_text("<b>Wet</b>: 43.0%")
@@ -84,3 +83,5 @@ def test_the_steps_can_be_arranged_while_a_question_is_open(tab):
     tab.open("/?lesson=explaining-away").press("Next ›").go("Lessons").press("Your lesson")
     expect(tab.page.get_by_role("button", name="Return to the step")).to_be_visible()
     expect(tab.page.get_by_role("button", name="Update it")).to_be_hidden()
+    tab.panel.get_by_role("button", name="Remove").first.dblclick(delay=150)
+    expect(tab.settle().panel).to_contain_text("7 steps")

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from board.workspace import links
+from board.pages.lessons.practice.settings import PracticeSettings
+from board.workspace import LessonSettings, links
 from engine.practice import ask
 from tests.support import example_scene
 
@@ -49,10 +50,9 @@ def test_one_question_of_each_kind_and_the_network_is_as_it_was(tab):
 def test_the_open_network_and_the_worksheet(tab):
     tab.open("/lessons?example=burglary").press("Practice").press("This network")
     expect(tab.node("Alarm")).to_be_visible()
-    tab.panel.get_by_role("combobox").click()
-    tab.page.get_by_role("option", name="Equivalence").click()
+    tab.field("kind").select_option(label="Equivalence")
     expect(verdict(tab)).to_contain_text("allows no question of this kind")
-    tab.press("Use generated graphs").press("Seed and worksheet")
+    tab.press("Use generated graphs").panel.get_by_text("Seed and worksheet").click()
 
     seed = tab.page.get_by_role("spinbutton", name="Seed")
     expect(seed).to_have_value("1")
@@ -66,11 +66,11 @@ def test_the_open_network_and_the_worksheet(tab):
 
 def test_a_link_keeps_its_kind_of_question(tab):
     scene = example_scene("burglary").replace(page="lessons")
-    scene = scene.with_settings(scene.teaching.replace(tool="Practice"))
-    scene = scene.with_settings(scene.practice.replace(kind="equivalence", seed=7))
+    scene = scene.with_settings(LessonSettings(tool="practice"))
+    scene = scene.with_settings(PracticeSettings(kind="equivalence", seed=7))
     tab.open(f"/#scene={links.encode(scene)}").wait_for_page("lessons")
-    expect(tab.panel.get_by_role("combobox")).to_have_value("Equivalence")
-    tab.reload().press("Seed and worksheet")
+    expect(tab.panel.get_by_role("combobox")).to_have_value("equivalence")
+    tab.reload().panel.get_by_text("Seed and worksheet").click()
     expect(tab.page.get_by_role("spinbutton", name="Seed")).to_have_value("7")
-    expect(tab.panel.get_by_role("combobox")).to_have_value("Equivalence")
+    expect(tab.panel.get_by_role("combobox")).to_have_value("equivalence")
     expect(tab.page.locator(".bb-pane")).to_have_count(2)

@@ -1,5 +1,12 @@
-"""A Drawing of ovals as inline SVG for paper. worksheet.css gives it its colours."""
+"""A Drawing of ovals as inline SVG for paper. worksheet.css gives it its colours.
 
+The canvas's own export needs the graph on screen, and a sheet has up to a hundred that are not.
+"""
+
+import cmath
+import math
+
+from board.layout.arcs import Oval, arc
 from board.layout.sizes import oval_size
 from board.view import Drawing, EdgeMark, NodeMark
 from board.view.markup import escape
@@ -7,111 +14,70 @@ from engine.model.graph import Edge
 
 _SCALE = 0.48
 """CSS pixels on paper for a pixel of the canvas."""
-_BENDS = (0, *(side * bend for bend in range(50, 351, 50) for side in (1, -1)))
 _WIDER = 1.2
 """The reader's fonts may run wider than the canvas's."""
-_STEPS = 80
-_CLEARANCE = 9
 _LETTER = 9.5
 """The width of a letter in a badge or a note."""
 
 
-class _Figure:
-    """Points are complex numbers."""
-
-    def __init__(self, drawing: Drawing) -> None:
-        self.drawing = drawing
-        self.at = {name: complex(*drawing.positions[name]) for name in drawing.graph}
-        sizes = {name: oval_size(drawing.network, name) for name in self.at}
-        self.radii = {
-            name: complex(max(h, w * _WIDER - 12), h) / 2 for name, (w, h) in sizes.items()
-        }
-        self.extent: list[complex] = []
-
-    def covers(self, name: str, point: complex, margin: float) -> bool:
-        offset, radii = point - self.at[name], self.radii[name] + complex(margin, margin)
-        return abs(complex(offset.real / radii.real, offset.imag / radii.imag)) < 1
-
-    def route(self, edge: Edge) -> list[complex]:
-        """The flattest arc that keeps clear of the other nodes, between the two outlines."""
-        start, end = (self.at[name] for name in edge)
-        sideways = 1j * (end - start) / (abs(end - start) or 1)
-        arcs = []
-        for bend in _BENDS:
-            shares = (step / _STEPS for step in range(_STEPS + 1))
-            arc = [start + t * (end - start) + 2 * t * (1 - t) * bend * sideways for t in shares]
-            others = (name for name in self.at if name not in edge)
-            hits = sum(any(self.covers(name, p, _CLEARANCE) for p in arc[::2]) for name in others)
-            arcs.append((hits, arc))
-            if not hits:
-                break
-        arc = min(arcs, key=lambda option: option[0])[1]
-        outside = [p for p in arc if not any(self.covers(name, p, 0) for name in edge)]
-        return outside if len(outside) > 1 else arc
-
-    def edge(self, edge: Edge, mark: EdgeMark) -> str:
-        points = self.route(edge)
-        self.extent += points
-        tip, ahead = points[-1], _direction(points[-2], points[-1])
-        shaft = [point for point in points if abs(point - tip) > 10] or points
-        parts = [f'<polyline class="line" points="{_points(*shaft[:-1:6], shaft[-1])}"/>']
-        if mark.heads != "none":
-            head = _points(tip, tip - ahead * (16 + 7j), tip - ahead * (16 - 7j))
-            parts.append(f'<polygon points="{head}"/>')
-        if mark.stop:
-            inward = points[::-1] if mark.stop == edge[1] else points
-            far = (i for i, point in enumerate(inward) if abs(point - inward[0]) > 26)
-            i = next(far, len(inward) - 1)
-            across = 12j * _direction(inward[i - 1], inward[i])
-            bar = _points(inward[i] - across, inward[i] + across)
-            parts.append(f'<polyline class="stop" points="{bar}"/>')
-        kind = "edge dashed" if mark.dashed else "edge"
-        return f'<g class="{kind}" data-tone="{mark.tone or ""}">{"".join(parts)}</g>'
-
-    def node(self, name: str, mark: NodeMark) -> str:
-        at, radii = self.at[name], self.radii[name]
-        self.extent += [at - radii, at + radii]
-        # The note takes the side where it hides no arrowhead, if there is one.
-        below = [self.at[parent].imag > at.imag for parent in self.drawing.graph.parents_of[name]]
-        side = -1j if below and all(below) else 1j
-        parts = [
-            f'<ellipse cx="{at.real:.0f}" cy="{at.imag:.0f}" '
-            f'rx="{radii.real:.0f}" ry="{radii.imag}"/>',
-            _text(at, self.drawing.network[name].title),
-            self.pill("badge", mark.badge, at - radii.real - len(mark.badge) * _LETTER / 2),
-            self.pill("note", mark.note, at + side * (radii.imag + 10)),
-        ]
-        kind = "node dashed" if name in self.drawing.graph.hidden else "node"
-        return f'<g class="{kind}" data-tone="{mark.tone or ""}">{"".join(parts)}</g>'
-
-    def pill(self, kind: str, words: str, at: complex) -> str:
-        if not words:
-            return ""
-        half = complex(len(words) * _LETTER / 2 + 6, 11)
-        self.extent += [corner := at - half, at + half]
-        box = f'x="{corner.real:.0f}" y="{corner.imag:.0f}" width="{2 * half.real:.0f}" height="22"'
-        return f'<g class="{kind}"><rect {box} rx="11"/>{_text(at, words)}</g>'
-
-
 def svg(drawing: Drawing) -> str:
-    figure = _Figure(drawing)
-    marks = dict.fromkeys(drawing.graph.edges, EdgeMark()) | dict(drawing.edges)
-    parts = [figure.edge(edge, mark) for edge, mark in marks.items()]
-    parts += [figure.node(name, drawing.nodes.get(name, NodeMark())) for name in drawing.graph]
-    xs, ys = [p.real for p in figure.extent], [p.imag for p in figure.extent]
-    width, height = max(xs) - min(xs) + 12, max(ys) - min(ys) + 12
-    box = f"{min(xs) - 6:.0f} {min(ys) - 6:.0f} {width:.0f} {height:.0f}"
-    label = f'role="img" aria-label="{escape(str(drawing.graph))}"'
-    return f'<svg viewBox="{box}" width="{width * _SCALE:.0f}" {label}>{"".join(parts)}</svg>'
+    graph, ovals, parts = drawing.graph, {}, []
+    extent: list[complex] = []
+
+    def labelled(shape: str, words: str, at: complex, half: complex, kind: str = "") -> str:
+        extent.extend([at - half, at + half])
+        text = f'<text dy="0.35em">{escape(words)}</text>'
+        return f'<g class="{kind}" transform="translate({_points(at)})">{shape}{text}</g>'
+
+    def pill(kind: str, words: str, at: complex) -> str:
+        half = len(words) * _LETTER / 2 + 6
+        box = f'<rect x="{-half}" y="-11" width="{2 * half}" height="22" rx="11"/>'
+        return words and labelled(box, words, at, half + 11j, kind)
+
+    for name in graph:
+        width, height = oval_size(drawing.network, name)
+        radii = complex(max(height, width * _WIDER - 12), height) / 2
+        ovals[name] = Oval(complex(*drawing.positions[name]), radii)
+    for edge, line in (dict.fromkeys(graph.edges, EdgeMark()) | dict(drawing.edges)).items():
+        extent += (points := arc(edge, ovals))
+        parts.append(_toned(line.tone, line.dashed, _edge(edge, line, points)))
+    for name, (at, radii) in ovals.items():
+        mark = drawing.nodes.get(name, NodeMark())
+        # The note takes the side where it hides no arrowhead, if there is one.
+        below = {ovals[parent].centre.imag > at.imag for parent in graph.parents_of[name]}
+        side = -1j if below == {True} else 1j
+        ellipse = f'<ellipse rx="{radii.real:.0f}" ry="{radii.imag}"/>'
+        inner = labelled(ellipse, drawing.network[name].title, at, radii)
+        inner += pill("badge", mark.badge, at - radii.real - len(mark.badge) * _LETTER / 2)
+        inner += pill("note", mark.note, at + side * (radii.imag + 10))
+        parts.append(_toned(mark.tone, name in graph.hidden, inner))
+    xs, ys = [point.real for point in extent], [point.imag for point in extent]
+    across, down = max(xs) - min(xs) + 12, max(ys) - min(ys) + 12
+    box = f"{min(xs) - 6:.0f} {min(ys) - 6:.0f} {across:.0f} {down:.0f}"
+    label = f'role="img" aria-label="{escape(str(graph))}"'
+    return f'<svg viewBox="{box}" width="{across * _SCALE:.0f}" {label}>{"".join(parts)}</svg>'
 
 
-def _direction(start: complex, end: complex) -> complex:
-    return (end - start) / (abs(end - start) or 1)
+def _edge(edge: Edge, mark: EdgeMark, points: list[complex]) -> str:
+    shaft = [point for point in points if abs(point - points[-1]) > 10] or points
+    inner = f'<polyline class="line" points="{_points(*shaft[:-1:6], shaft[-1])}"/>'
+    if mark.heads != "none":
+        inner += f'<polygon points="0,0 16,7 16,-7" {_along(points[::-1])}/>'
+    if mark.stop:
+        inward = points[::-1] if mark.stop == edge[1] else points
+        inner += f'<polyline class="stop" points="26,12 26,-12" {_along(inward)}/>'
+    return inner
+
+
+def _along(points: list[complex]) -> str:
+    """Puts a shape's origin at the start of an arc, and its x axis along it."""
+    angle = math.degrees(cmath.phase(points[1] - points[0]))
+    return f'transform="translate({_points(points[0])}) rotate({angle:.0f})"'
+
+
+def _toned(tone: str | None, dashed: bool, inner: str) -> str:
+    return f'<g class="{"dashed" * dashed}" data-tone="{tone or ""}">{inner}</g>'
 
 
 def _points(*points: complex) -> str:
     return " ".join(f"{point.real:.1f},{point.imag:.1f}" for point in points)
-
-
-def _text(at: complex, words: str) -> str:
-    return f'<text x="{at.real:.0f}" y="{at.imag:.0f}" dy="0.35em">{escape(words)}</text>'
