@@ -17,7 +17,7 @@ def ring(
     """Places around the origin, each `room` wide, with a radius of at least `across`.
 
     `up` is the vertical radius, if the ring is not to be a circle.
-    The places run clockwise from the top left, unless each is to keep the side that it has in `near`.
+    The places run clockwise from the top left, unless each keeps the side that it has in `near`.
     """
     turn = math.tau / len(names)
     start = -math.pi / 2 - turn / 2

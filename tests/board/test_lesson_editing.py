@@ -6,6 +6,7 @@ from board.pages.lessons.captions import caption
 from board.pages.lessons.practice.settings import PracticeSettings
 from board.view import op
 from board.workspace import LessonSettings, apply, links
+from board.workspace.settings import checked
 from tests.board.support import do, enter, opened, press, said
 
 OPEN = op("lesson", name="explaining-away")
@@ -83,7 +84,7 @@ def test_a_link_opens_on_the_question(operations):
 
 def test_a_link_to_a_statement_hides_nothing():
     scene = after("burglary", op("add_step", caption="A statement", answer="")).scene
-    assert links.decode(links.encode(scene)) == scene
+    assert checked(links.decode(links.encode(scene))) == scene
 
 
 def test_the_practice_score_outlasts_a_lesson_and_is_no_part_of_it():

@@ -6,7 +6,7 @@ from board.pages.lessons.captions import caption, worded
 from board.pages.lessons.shelf import catalogue
 from board.shared.quantities import computed
 from board.view import op
-from board.workspace import Workspace, apply
+from board.workspace import Workspace, apply, jobs
 from engine import Network
 from tests.board.support import do, opened
 from tests.support import example_scene
@@ -57,14 +57,15 @@ def test_what_the_class_changes_stays_in_an_autosave_of_its_own():
     assert workspace.history.now.document != played
 
 
-def test_a_caption_shows_its_words_while_its_numbers_are_worked_out():
+def test_a_caption_shows_its_words_while_its_numbers_are_worked_out(monkeypatch):
+    monkeypatch.setattr(jobs, "SLICE_SECONDS", 0)
     scene = example_scene("burglary")
     workspace = opened(scene.replace(network=Network(scene.network.values())))
     words = "{A} is *{P(Burglary=true | JohnCalls=true, MaryCalls=true)}*"
     do(workspace, "add_step", caption=words, answer="")
     shown = []
     while not shown or workspace.jobs.running:
-        with workspace.jobs.slice(0):
+        with workspace.jobs.slice():
             shown.append(caption(workspace.scene, workspace.jobs)["lesson"]["words"])
     assert shown[0] == [("{A} is ", False), ("…", True)]
     assert shown[-1] == [("{A} is ", False), ("28.4%", True)]

@@ -88,7 +88,8 @@ def answer(workspace, given):
 
 
 def test_each_question_counts_once_and_nothing_else_changes():
-    workspace = Workspace(scene := practising(level=2))
+    workspace = Workspace(practising(level=2))
+    scene = workspace.scene
     for number in range(1, 8):
         apply(workspace, op("practice", values={"number": number}))
         for _ in range(2):

@@ -25,7 +25,9 @@ def rows(settings: PracticeSettings) -> Blocks:
         value, change = getattr(settings, field), change_op(**{field: inputs.typed(field)})
         return inputs.number_field(field, label, value, change, least=least, most=most)
 
-    kind = inputs.picker("kind", "Kind", _KINDS, settings.kind, change_op(kind=inputs.typed("kind")))
+    kind = inputs.picker(
+        "kind", "Kind", _KINDS, settings.kind, change_op(kind=inputs.typed("kind"))
+    )
     printing = (
         markup.row(number("Seed", "seed", 0, MAX_SEED), number("Questions", "sheet", 1, MAX_SHEET))
         + markup.row(

@@ -23,7 +23,9 @@ def view(workspace: Workspace) -> View:
         return View(Drawing.of(workspace.scene), rows)
     except EngineError as error:
         offer = markup.button("Use generated graphs", controls.change_op(source="generated"))
-        return View(Drawing.of(workspace.scene), rows, markup.problem(refusal(error, settings), offer))
+        return View(
+            Drawing.of(workspace.scene), rows, markup.problem(refusal(error, settings), offer)
+        )
     solved = None if settings.answer is None else exercise.solved(settings.answer)
     drawings = _drawings(exercise, settings, solved)
     return View(
