@@ -1,5 +1,11 @@
-"""The Bayes-ball search: everything that X is d-connected to, one step at a time."""
+"""The Bayes ball: d-separation as the book does it (Koller and Friedman, algorithm 3.1).
 
+A ball leaves X and rolls along edges in either direction. Whether it gets through a node depends
+only on the side that it came from, so no node is visited more than twice. X is d-separated from
+whatever the ball never reaches. `separation.py` is the tuned test, and is checked against this one.
+"""
+
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -7,7 +13,6 @@ from ..model.graph import Edge, Graph
 from ..model.network import Network
 from ..names import Names
 from .query import Query
-from .walks import Arrival, onward
 
 
 @dataclass(frozen=True)
@@ -46,21 +51,26 @@ def bayes_ball(
     ('B',)
     """
     query = Query.of(graph, x, (), given, soft)
-    visits = tuple(_visits(query))
+    visits = tuple(roll(query))
     settled = query.observed | {visit.node for visit in visits}
     separated = tuple(node for node in query.graph.nodes if node not in settled)
     return BallSearch(tuple(query.marked), visits, separated)
 
 
-def _visits(query: Query) -> Iterator[Visit]:
-    sender: dict[Arrival, str | None] = {(name, False): None for name in query.x}
-    queue = list(sender)
-    for arrival in queue:
-        node, down = arrival
-        yield Visit(
-            node, down, sender[arrival], query.passes(node, down), query.passes(node, False)
-        )
-        for move in onward(query.graph, arrival, query.passes):
-            if move not in sender:
-                sender[move] = node
-                queue.append(move)
+def roll(query: Query) -> Iterator[Visit]:
+    """The ball's visits, in order."""
+    graph, visited = query.graph, set()
+    waiting: deque[tuple[str, bool, str | None]] = deque((node, False, None) for node in query.x)
+    while waiting:
+        node, from_parent, sender = waiting.popleft()
+        if (node, from_parent) in visited:
+            continue
+        visited.add((node, from_parent))
+        # Only a ball that comes from a parent and leaves for a parent makes the node a collider.
+        to_parents = query.passes(node, collider=from_parent)
+        to_children = query.passes(node, collider=False)
+        yield Visit(node, from_parent, sender, to_parents, to_children)
+        if to_parents:
+            waiting.extend((parent, False, node) for parent in graph.parents_of[node])
+        if to_children:
+            waiting.extend((child, True, node) for child in graph.children_of[node])

@@ -5,13 +5,12 @@ counted by clique picking (Wienöbst, Bannach and Liśkiewicz): some clique come
 directs some edges, and the rest fall into smaller parts.
 """
 
-from collections.abc import Iterator
-from functools import cache
 from math import factorial, prod
 
 from ..errors import TooLarge
-from ..model.graph import Graph, spread
+from ..model.graph import Graph, components
 from ..model.network import Network
+from ..work import Progress, Work, finish
 from .equivalence import reversible_edges
 from .query import graph_of
 
@@ -28,15 +27,26 @@ def class_size(graph: Graph | Network) -> int:
     >>> class_size(Graph.parse("A -> B -> C"))
     3
     """
-    graph = graph_of(graph)
+    return finish(class_size_work(graph_of(graph)))
+
+
+def class_size_work(graph: Graph) -> Work[int]:
     links: Links = {node: set() for node in graph.nodes}
     for a, b in reversible_edges(graph):
         links[a].add(b)
         links[b].add(a)
     place = {node: index for index, node in enumerate(graph.topological_order)}
 
-    @cache
-    def count(part: Nodes) -> int:
+    counted: dict[Nodes, int] = {}
+
+    def ways(free: Links) -> Work[int]:
+        parts = _parts(free)
+        for part in parts:
+            if part not in counted:
+                counted[part] = yield from count(part)
+        return prod(counted[part] for part in parts)
+
+    def count(part: Nodes) -> Work[int]:
         inner = {node: links[node] & part for node in sorted(part, key=place.__getitem__)}
         if sum(map(len, inner.values())) == 2 * (len(part) - 1):
             return len(part)  # A tree: choose the root.
@@ -45,21 +55,18 @@ def class_size(graph: Graph | Network) -> int:
                 f"Reversible edges join {len(part):,} nodes in loops; the limit for counting the "
                 f"class is {MAX_PART}."
             )
-        return sum(
-            _orders(len(clique), barred) * prod(map(count, _parts(_after(clique, inner))))
-            for clique, barred in _cliques(inner)
-        )
+        total = 0
+        for clique, barred in _cliques(inner):
+            # How many parts there will be is unknown, so the share only approaches one.
+            yield Progress(len(counted) / (len(counted) + MAX_PART))
+            total += _orders(len(clique), barred) * (yield from ways(_after(clique, inner)))
+        return total
 
-    return prod(map(count, _parts(links)))
+    return (yield from ways(links))
 
 
-def _parts(links: Links) -> Iterator[Nodes]:
-    seen: set[str] = set()
-    for node, others in links.items():
-        if others and node not in seen:
-            part = frozenset(spread(links, [node]))
-            seen |= part
-            yield part
+def _parts(links: Links) -> list[Nodes]:
+    return [frozenset(part) for part in components(links) if len(part) > 1]
 
 
 def _cliques(links: Links) -> list[tuple[set[str], list[Nodes]]]:

@@ -7,13 +7,14 @@ from typing import Literal
 
 import numpy as np
 
-from ..caching import cached_property
 from ..errors import InvalidQuery, TooLarge
 from ..factors.factor import Factor
-from ..inference.exact import joint_posterior
+from ..inference.exact import joint_posterior_work
 from ..model.network import Network, per_network
 from ..model.nodes import Array
+from ..work import Progress, Work, part
 from .numeric import NEAR_UNDERFLOW, Flags, Sums, factorises, sums_of
+from .query import without
 from .residues import factorises_exactly, has_plain_numbers, joint_residues
 from .rounding import RoundedJoint, may_factorise
 from .statements import Statement, check_exhaustible
@@ -36,26 +37,15 @@ def check_joint_shape(shape: tuple[int, ...]) -> None:
         )
 
 
+Independences = dict[tuple[str, str], Flags]
+
+
 class Distribution:
-    def __init__(self, net: Network) -> None:
-        net.require_plain()
-        self.names = tuple(net)
-        check_joint_shape(net.shape(self.names))
-        self.joint = joint_posterior(net, self.names)
-        values = self.joint.values
-        if ((values > 0) & (values < NEAR_UNDERFLOW)).any():
-            raise InvalidQuery(
-                f"The joint table has entries below {NEAR_UNDERFLOW:g}, too small to compare."
-            )
-        self.precision: Precision = "float"
-        self._tables = [values]
-        """The joint, then what `precision` needs beside it: its two bounds, or its residues."""
-        if isinstance(net, RoundedJoint):
-            self.precision = "typed"
-            self._tables += [net.low, net.high]
-        elif has_plain_numbers(net) and (residues := joint_residues(net, self.names, {})):
-            self.precision = "exact"
-            self._tables.append(residues.values)
+    def __init__(self, joint: Factor, precision: Precision, *aids: Array) -> None:
+        """`aids` are what `precision` needs beside the joint: its two bounds, or its residues."""
+        self.joint, self.names, self.precision = joint, joint.scope, precision
+        self._tables = [joint.values, *aids]
+        self._independences: Independences | None = None
 
     def satisfies(self, statement: Statement) -> bool:
         sets = statement.given, statement.x, statement.y
@@ -76,29 +66,40 @@ class Distribution:
             return agree & factorises_exactly(*next(sums))
         return agree
 
-    @cached_property
-    def independences(self) -> dict[tuple[str, str], Flags]:
+    def independences(self) -> Work[Independences]:
         """For each pair, whether it is independent given each subset of the other variables.
 
         A subset is a position in the array, which `given_at` reads. These statements determine
         those about sets.
         """
-        marginals = [_marginals(table) for table in self._tables]
-        found = {}
-        for (i, x), (j, y) in combinations(enumerate(self.names), 2):
-            tables = (np.ascontiguousarray(np.moveaxis(m, (i, j), (0, 1))) for m in marginals)
-            cells = self._factorises((t[1:, 1:], t[1:, :1], t[:1, 1:], t[:1, :1]) for t in tables)
-            holds = np.asarray(cells.all(axis=(0, 1)))
-            for axis in range(holds.ndim):
-                summed, given = np.split(holds, [1], axis)
-                holds = np.concatenate([summed, given.all(axis, keepdims=True)], axis)
-            found[x, y] = holds.ravel()
-        return found
+        if self._independences is None:
+            marginals = [_marginals(table) for table in self._tables]
+            found: Independences = {}
+            for (i, x), (j, y) in combinations(enumerate(self.names), 2):
+                yield Progress(len(found) / math.comb(len(self.names), 2))
+                found[x, y] = self._holds_given([np.moveaxis(m, (i, j), (0, 1)) for m in marginals])
+            self._independences = found
+        return self._independences
+
+    def _holds_given(self, marginals: list[Array]) -> Flags:
+        """For each subset of the other axes, whether the first two are independent given it."""
+        each, summed = slice(1, None), slice(0, 1)
+        tables = map(np.ascontiguousarray, marginals)
+        sums = (
+            (t[each, each], t[each, summed], t[summed, each], t[summed, summed]) for t in tables
+        )
+        holds = np.asarray(self._factorises(sums).all(axis=(0, 1)))
+        # Each other variable is either left out of Z, or in it with all its states.
+        for axis in range(holds.ndim):
+            left_out, given = np.split(holds, [1], axis)
+            holds = np.concatenate([left_out, given.all(axis, keepdims=True)], axis)
+        return holds.ravel()
 
     def given_at(self, pair: tuple[str, str], position: int) -> tuple[str, ...]:
-        others = [name for name in self.names if name not in pair]
-        last = len(others) - 1
-        return tuple(name for i, name in enumerate(others) if position >> (last - i) & 1)
+        """The binary digits of `position` say which of the other variables are given."""
+        others = without(self.names, pair)
+        digits = f"{position:0{len(others)}b}"
+        return tuple(name for name, digit in zip(others, digits, strict=False) if digit == "1")
 
 
 def _marginals(table: Array) -> Array:
@@ -115,6 +116,32 @@ def _marginals(table: Array) -> Array:
     return table
 
 
+def distribution_of(net: Network) -> Work[Distribution]:
+    """It is kept for as long as the network lives."""
+    kept = _kept(net)
+    if not kept:
+        kept.append((yield from _worked_out(net)))
+    return kept[0]
+
+
 @per_network
-def distribution_of(net: Network) -> Distribution:
-    return Distribution(net)
+def _kept(net: Network) -> list[Distribution]:
+    return []
+
+
+def _worked_out(net: Network) -> Work[Distribution]:
+    net.require_plain()
+    names = tuple(net)
+    check_joint_shape(net.shape(names))
+    joint = yield from part(joint_posterior_work(net, names), 0, 0.5)
+    if ((joint.values > 0) & (joint.values < NEAR_UNDERFLOW)).any():
+        raise InvalidQuery(
+            f"The joint table has entries below {NEAR_UNDERFLOW:g}, too small to compare."
+        )
+    if isinstance(net, RoundedJoint):
+        return Distribution(joint, "typed", net.low, net.high)
+    if (yield from part(has_plain_numbers(net), 0.5, 0.6)):
+        residues = yield from part(joint_residues(net, names, {}), 0.6, 1)
+        if residues:
+            return Distribution(joint, "exact", residues.values)
+    return Distribution(joint, "float")

@@ -38,6 +38,14 @@ def _colliders_at(graph: Graph, nodes: Iterable[str]) -> Iterator[tuple[str, str
                 yield a, node, c
 
 
+def unshielded_triples(graph: Graph) -> Iterator[tuple[str, str, str]]:
+    """Each chain, fork or collider a – b – c with no edge between a and c."""
+    for node in graph.nodes:
+        for a, c in combinations(graph.parents_of[node] + graph.children_of[node], 2):
+            if not adjacent(graph, a, c):
+                yield a, node, c
+
+
 def difference(graph: Graph | Network, other: Graph | Network) -> Difference | None:
     """Why two graphs are not equivalent, or None if they are."""
     first, second = graph_of(graph), graph_of(other)
@@ -83,7 +91,8 @@ def reversible_edges(graph: Graph | Network) -> tuple[Edge, ...]:
     place = {node: index for index, node in enumerate(graph.topological_order)}
     compelled: dict[str, set[str]] = {}
     for node in graph.topological_order:
-        parents = compelled[node] = set(graph.parents_of[node])
+        parents = set(graph.parents_of[node])
+        compelled[node] = parents
         if parents:
             latest = max(parents, key=place.__getitem__)
             if compelled[latest] <= parents <= {latest, *graph.parents_of[latest]}:

@@ -1,12 +1,13 @@
 """The verdict of d-separation with what to draw for it, in bounded time on any graph."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from ..model.graph import Edge, Graph
+from ..model.graph import Edge, Graph, spread
 from ..model.network import Network
 from ..names import Names
+from ..work import Progress, Work, finish, part
 from .query import Query
 from .trail import Junction, Trail, edges_of
 from .walks import Arrival, Route, Walks, route_to
@@ -58,11 +59,14 @@ def explain(
     listed: int = LISTED_TRAILS,
 ) -> Explanation:
     """The verdict, the edges of the active trails, and up to `listed` of the shortest trails."""
-    query = Query.of(graph, x, y, given, soft)
+    return finish(explain_work(Query.of(graph, x, y, given, soft), listed))
+
+
+def explain_work(query: Query, listed: int = LISTED_TRAILS) -> Work[Explanation]:
     active = Walks(query, active_only=True)
     first = next(active.trails(), None)
-    lit, undecided = _active_edges(active)
-    shortest, all_listed = _shortest_trails(query, listed)
+    lit, undecided = yield from part(_active_edges(active), 0, 0.5)
+    shortest, all_listed = yield from part(_shortest_trails(query, listed), 0.5, 1)
     witness = Trail.along(first, query) if first else None
     if witness:
         lit.update(edge for trail in (witness, *shortest) if trail.active for edge in trail.edges)
@@ -70,27 +74,27 @@ def explain(
     return Explanation(witness, frozenset(lit), frozenset(undecided), shortest, all_listed)
 
 
-def _shortest_trails(query: Query, listed: int) -> tuple[tuple[Trail, ...], bool]:
+def _shortest_trails(query: Query, listed: int) -> Work[tuple[tuple[Trail, ...], bool]]:
+    yield Progress(0)
     walks = Walks(query, active_only=False)
     found: list[Trail] = []
     for route in walks.trails():
         if len(found) == listed or (found and walks.work > SEARCH_STEPS * listed / LISTED_TRAILS):
             return tuple(found), False
         found.append(Trail.along(route, query))
+        yield Progress(len(found) / listed)
     return tuple(found), True
 
 
-def _active_edges(walks: Walks) -> tuple[set[Edge], set[Edge]]:
+def _active_edges(walks: Walks) -> Work[tuple[set[Edge], set[Edge]]]:
     """The edges shown to lie on an active trail, and those left undecided."""
-    before: dict[Arrival, Arrival | None] = dict.fromkeys(walks.starts)
+    before = spread(walks.moves, walks.starts)
     crossings: dict[Edge, list[tuple[Arrival, Arrival]]] = defaultdict(list)
-    queue = list(before)
-    for arrival in queue:
-        for move in walks.moves(arrival):
-            crossings[edges_of((arrival, move))[0]].append((arrival, move))
-            if move not in before:
-                before[move] = arrival
-                queue.append(move)
+    for arrival in before:
+        for move in walks.moves[arrival]:
+            [edge] = edges_of((arrival, move))
+            crossings[edge].append((arrival, move))
+    yield Progress(0.3)
     undecided = _between(crossings, walks.query)
     lit: set[Edge] = set()
 
@@ -104,7 +108,8 @@ def _active_edges(walks: Walks) -> tuple[set[Edge], set[Edge]]:
 
     budget = walks.work + SEARCH_STEPS
     for route in routes():
-        lit.update(edges := edges_of(route))
+        edges = edges_of(route)
+        lit.update(edges)
         undecided.difference_update(edges)
         if not undecided or walks.work > budget:
             return lit, undecided
@@ -119,12 +124,12 @@ def _trail_through(walks: Walks, start: Route, move: Arrival) -> Route:
     return start + rest if rest else ()
 
 
-def _between(edges: Iterable[Edge], query: Query) -> set[Edge]:
+def _between(edges: Collection[Edge], query: Query) -> set[Edge]:
     """Those of `edges` on some path from X to Y that repeats no node, ignoring direction.
 
     With X and Y each merged into one node and joined, they are that edge's biconnected component.
     """
-    if not (edges := list(edges)):
+    if not edges:
         return set()
     source, sink = query.x[0], query.y[0]
     merged = dict.fromkeys(query.x, source) | dict.fromkeys(query.y, sink)
@@ -147,7 +152,8 @@ def _between(edges: Iterable[Edge], query: Query) -> set[Edge]:
         elif other in depth:
             low[node] = min(low[node], depth[other])
         else:
-            depth[other] = low[other] = depth[node] + 1
+            depth[other] = depth[node] + 1
+            low[other] = depth[other]
             above[other] = node
             stack.append((other, iter(neighbours[other])))
     inside = set(merged)

@@ -4,7 +4,7 @@ G is an I-map of P when I(G) ⊆ I(P), a minimal one when no edge can go, and a 
 I(G) = I(P). P is always given as a network, of which only the joint distribution matters.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
@@ -15,10 +15,16 @@ from ..errors import InvalidQuery, TooLarge
 from ..model.graph import Edge, Graph
 from ..model.network import Network, require_network
 from ..names import as_order
+from ..work import Progress, Work, finish, part
 from .distribution import Distribution, distribution_of
-from .query import graph_of
+from .query import graph_of, without
 from .separation import d_separated
 from .statements import Statement, adjacent
+
+Nodes = tuple[str, ...]
+
+_READ = 0.1
+"""The share of any work here that goes into the joint table."""
 
 
 @dataclass(frozen=True)
@@ -59,33 +65,58 @@ def minimal_imap(net: Network, order: Iterable[str]) -> Graph:
 
     Zeros can leave a choice of parents; then neighbours in the network's own graph are kept.
     """
+    return finish(minimal_imap_work(net, order))
+
+
+def minimal_imap_work(net: Network, order: Iterable[str]) -> Work[Graph]:
     names = as_order(order)
     _require_all(net, names, "order")
-    distribution = distribution_of(net)
+    distribution = yield from part(distribution_of(net), 0, _READ)
     edges = []
     for place, name in enumerate(names):
-        earlier = parents = names[:place]
-        for spare in sorted(earlier, key=lambda other: adjacent(net.graph, name, other)):
-            fewer = _without(parents, [spare])
-            if distribution.satisfies(Statement((name,), _without(earlier, fewer), fewer)):
-                parents = fewer
+        yield Progress(_READ + (1 - _READ) * place / len(names))
+        parents = _needed_parents(distribution, net.graph, name, names[:place])
         edges += [(parent, name) for parent in parents]
     return Graph(names, edges, net.graph.hidden)
 
 
+def _needed_parents(distribution: Distribution, own: Graph, name: str, earlier: Nodes) -> Nodes:
+    def enough(parents: Nodes) -> bool:
+        return distribution.satisfies(Statement((name,), without(earlier, parents), parents))
+
+    strangers_first = sorted(earlier, key=lambda other: adjacent(own, name, other))
+    return _pared(earlier, enough, strangers_first)
+
+
+def _pared(names: Nodes, enough: Callable[[Nodes], bool], order: Iterable[str]) -> Nodes:
+    """Drop each of `names` in this order, if those that are left are still `enough`."""
+    for spare in order:
+        fewer = without(names, [spare])
+        if enough(fewer):
+            names = fewer
+    return names
+
+
 def judge_map(net: Network, candidate: Graph | Network) -> MapVerdict:
     """Whether `candidate` is an I-map of the network's distribution, a minimal or a perfect one."""
-    graph = graph_of(candidate)
-    _require_all(net, graph.nodes, "graph")
-    graph, distribution = Graph(graph.nodes, graph.edges), distribution_of(net)
-    if false := next(_false_claims(distribution, graph), None):
-        return MapVerdict("none", false)
+    return finish(judge_map_work(net, graph_of(candidate)))
+
+
+def judge_map_work(net: Network, candidate: Graph) -> Work[MapVerdict]:
+    _require_all(net, candidate.nodes, "graph")
+    graph = Graph(candidate.nodes, candidate.edges)
+    distribution = yield from part(distribution_of(net), 0, _READ)
+    for name in graph.topological_order:
+        yield Progress(_READ)
+        if false := _false_claim(distribution, graph, name):
+            return MapVerdict("none", false)
     for parent, child in graph.edges:
-        spare = Statement((child,), (parent,), _without(graph.parents_of[child], [parent]))
+        yield Progress(_READ)
+        spare = Statement((child,), (parent,), without(graph.parents_of[child], [parent]))
         if distribution.satisfies(spare):
             return MapVerdict("i-map", spare)
     try:
-        missed = next(_missed(distribution, graph), None)
+        missed = yield from part(_missed(distribution, graph), _READ, 1)
     except TooLarge as limit:
         return MapVerdict("minimal", limit=str(limit))
     return MapVerdict("minimal" if missed else "perfect", missed)
@@ -93,13 +124,18 @@ def judge_map(net: Network, candidate: Graph | Network) -> MapVerdict:
 
 def perfect_map(net: Network) -> PerfectMapSearch:
     """Read the skeleton and the colliders off the independences, then check the graph they give."""
-    distribution = distribution_of(net)
+    return finish(perfect_map_work(net))
+
+
+def perfect_map_work(net: Network) -> Work[PerfectMapSearch]:
+    distribution = yield from part(distribution_of(net), 0, _READ)
+    independences = yield from part(distribution.independences(), _READ, 0.7)
     separators = {
         pair: distribution.given_at(pair, int(holds.argmax()))
-        for pair, holds in distribution.independences.items()
+        for pair, holds in independences.items()
         if holds.any()
     }
-    skeleton = tuple(pair for pair in distribution.independences if pair not in separators)
+    skeleton = tuple(pair for pair in independences if pair not in separators)
     neighbours = {
         name: {a if b == name else b for a, b in skeleton if name in (a, b)} for name in net
     }
@@ -111,7 +147,9 @@ def perfect_map(net: Network) -> PerfectMapSearch:
     }
     edges = _directed(neighbours, set(forced))
     candidate = None if edges is None else net.graph.with_edges(edges)
-    verdict = None if candidate is None else judge_map(net, candidate)
+    verdict = None
+    if candidate is not None:
+        verdict = yield from part(judge_map_work(net, candidate), 0.7, 1)
     return PerfectMapSearch(skeleton, tuple(forced), candidate, verdict)
 
 
@@ -135,30 +173,33 @@ def _directed(neighbours: dict[str, set[str]], forced: set[Edge]) -> list[Edge] 
     return edges[::-1]
 
 
-def _false_claims(distribution: Distribution, graph: Graph) -> Iterator[Statement]:
-    """The graph is an I-map if each node is independent of earlier ones, given its parents."""
-    for place, name in enumerate(graph.topological_order):
-        parents = graph.parents_of[name]
-        others = _without(graph.topological_order[:place], parents)
-        if not distribution.satisfies(Statement((name,), others, parents)):
-            for other in others:
-                fewer = _without(others, [other])
-                if not distribution.satisfies(Statement((name,), fewer, parents)):
-                    others = fewer
-            yield Statement((name,), others, parents)
+def _false_claim(distribution: Distribution, graph: Graph, name: str) -> Statement | None:
+    """In an I-map, `name` is independent of earlier nodes given its parents. Else, a small Y."""
+    order, parents = graph.topological_order, graph.parents_of[name]
+
+    def dependent(others: Nodes) -> bool:
+        return not distribution.satisfies(Statement((name,), others, parents))
+
+    others = without(order[: order.index(name)], parents)
+    if not dependent(others):
+        return None
+    return Statement((name,), _pared(others, dependent, others), parents)
 
 
-def _missed(distribution: Distribution, graph: Graph) -> Iterator[Statement]:
-    """The true statements that the graph does not show, smallest Z first."""
+def _missed(distribution: Distribution, graph: Graph) -> Work[Statement | None]:
+    """A true statement that the graph does not show, with as small a Z as any."""
+    independences = yield from part(distribution.independences(), 0, 0.7)
     true = [
         (position.bit_count(), pair, position)
-        for pair, holds in distribution.independences.items()
+        for pair, holds in independences.items()
         for position in np.flatnonzero(holds).tolist()
     ]
-    for _, pair, position in sorted(true, key=lambda entry: entry[0]):
-        given = distribution.given_at(pair, position)
-        if not d_separated(graph, *pair, given):
-            yield Statement(pair[:1], pair[1:], given)
+    for done, (_, (x, y), position) in enumerate(sorted(true, key=lambda entry: entry[0])):
+        yield Progress(0.7 + 0.3 * done / len(true))
+        given = distribution.given_at((x, y), position)
+        if not d_separated(graph, x, y, given):
+            return Statement((x,), (y,), given)
+    return None
 
 
 def _require_all(net: Network, names: tuple[str, ...], what: str) -> None:
@@ -166,8 +207,3 @@ def _require_all(net: Network, names: tuple[str, ...], what: str) -> None:
     named = set(net.graph.require(names))
     if missing := [name for name in net if name not in named]:
         raise InvalidQuery(f"The {what} must name every variable, and lacks {missing[0]}.")
-
-
-def _without(names: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
-    excluded = set(others)
-    return tuple(name for name in names if name not in excluded)

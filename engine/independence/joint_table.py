@@ -22,6 +22,7 @@ from ..editing.cells import parse_number
 from ..errors import InvalidNetwork
 from ..model.network import Network
 from ..model.nodes import ROW_TOLERANCE, Array, Variable
+from ..work import finish
 from .distribution import check_joint_shape, distribution_of
 from .joint_lines import line, read_lines
 from .rounding import RoundedJoint, margins
@@ -94,7 +95,7 @@ def _chain_rule(names: list[str], states: list[tuple[str, ...]], joint: Array) -
 
 def format_joint(net: Network) -> str:
     """The network's joint distribution, as text that `parse_joint` reads."""
-    values = distribution_of(net).joint.values.ravel().tolist()
+    values = finish(distribution_of(net)).joint.values.ravel().tolist()
     combinations = product(*(node.states for node in net.values()))
     rows = [[*net, "P"]]
     # The zeros at the end say that 0.25 is not a rounded number.

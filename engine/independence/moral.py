@@ -7,6 +7,7 @@ from ..model.graph import Edge, Graph, Neighbours, spread
 from ..model.network import Network
 from ..names import Names
 from .query import Query
+from .walks import route_to
 
 
 @dataclass(frozen=True)
@@ -31,15 +32,14 @@ def moral_graph(
     nodes = tuple(node for node in query.graph.nodes if node in kept)
     edges = tuple((parent, node) for node in nodes for parent in parents_of[node])
     couples = (pair for node in nodes for pair in combinations(parents_of[node], 2))
-    neighbours: dict[str, dict[str, None]] = {node: {} for node in nodes}
-    links = []
-    for a, b in (*edges, *couples):
-        if b not in neighbours[a]:
-            neighbours[a][b] = neighbours[b][a] = None
-            links.append((a, b))
+    neighbours: dict[str, list[str]] = {node: [] for node in nodes}
+    links: dict[frozenset[str], Edge] = {}
+    for pair in (*edges, *couples):
+        links.setdefault(frozenset(pair), pair)
+    for a, b in links.values():
+        neighbours[a].append(b)
+        neighbours[b].append(a)
     before = spread(neighbours, query.x, query.observed)
-    targets = set(query.y)
-    path = [node for node in before if node in targets][:1]
-    while path and (previous := before[path[-1]]):
-        path.append(previous)
-    return MoralGraph(nodes, edges, tuple(links[len(edges) :]), neighbours, tuple(reversed(path)))
+    nearest = next(filter(set(query.y).__contains__, before), None)
+    path = () if nearest is None else route_to(nearest, before)
+    return MoralGraph(nodes, edges, tuple(links.values())[len(edges) :], neighbours, path)

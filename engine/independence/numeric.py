@@ -14,11 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InvalidQuery, TooLarge
-from ..inference.exact import joint_posterior
+from ..inference.exact import joint_posterior_work
 from ..model.evidence import Evidence, Findings
 from ..model.network import Network
 from ..model.nodes import Array
 from ..names import Names
+from ..work import Progress, Work, finish, part
 from .query import Query
 from .residues import factorises_exactly, joint_residues
 from .separation import d_separated
@@ -39,6 +40,8 @@ class NumericCheck:
     """The first axis of each array runs over the values of Z, with its first variable slowest."""
 
     verdict: Verdict
+    given: tuple[str, ...]
+    """Z."""
     weights: Array
     """P(z)."""
     joint: Array
@@ -66,6 +69,12 @@ class NumericCheck:
         return product
 
     @property
+    def gaps(self) -> Array:
+        """`joint` less `product`, or zero where that difference is only rounding."""
+        differs = ~(self.agrees | self.undecided)
+        return np.where(differs[:, None, None], self.joint - self.product, 0)
+
+    @property
     def information(self) -> float:
         """The conditional mutual information I(X; Y | Z), in bits."""
         return float(self.weights @ self.information_at)
@@ -81,22 +90,30 @@ def independent(
     """
     if not isinstance(net, Network):
         raise InvalidQuery("independent() needs a Network's tables; for a graph use d_separated().")
-    findings = Findings.of(net, evidence)
     if isinstance(given, Mapping):
+        findings = Findings.of(net, evidence)
         if twice := [name for name in findings.names if name in given]:
             raise InvalidQuery(f"{twice[0]} has a finding in both `given` and `evidence`.")
         return independent(net, x, y, evidence={**(evidence or {}), **given})
+    return finish(independent_work(net, x, y, given, evidence or {}))
+
+
+def independent_work(
+    net: Network, x: Names, y: Names, given: Names, evidence: Evidence
+) -> Work[NumericCheck]:
+    findings = Findings.of(net, evidence)
     query = Query.of(net, x, y, given)
     fixed = (*query.given, *findings.hard)
     separated = d_separated(net, query.x, query.y, fixed, soft=tuple(findings.soft))
-    weights, joint = _conditionals(net, query, evidence or {})
+    weights, joint = yield from part(_conditionals(net, query, evidence), 0, 0.8)
     p_x, p_y = joint.sum(2, keepdims=True), joint.sum(1, keepdims=True)
     close = np.asarray(factorises(joint, p_x, p_y, np.ones(1)).all(axis=(1, 2)))
     # What has only one possible value is independent of everything.
     constant = np.minimum((p_x > 0).sum(axis=(1, 2)), (p_y > 0).sum(axis=(1, 2))) <= 1
     agrees = close
     if not separated and (close & ~constant).any():
-        agrees = close & (constant | _exactly(net, query, evidence or {}, joint.shape))
+        exact = yield from part(_exactly(net, query, evidence, joint.shape), 0.8, 1)
+        agrees = close & (constant | exact)
     holds = separated or bool(agrees.all())
     verdict: Verdict = "dependent"
     if separated:
@@ -108,12 +125,13 @@ def independent(
     elif agrees[weights > 0].any():
         verdict = "contextual"
     information = np.where(close, 0, _information(joint, p_x, p_y))
-    return NumericCheck(verdict, weights, joint, agrees, close & ~agrees, information, holds)
+    undecided = close & ~agrees
+    return NumericCheck(verdict, query.given, weights, joint, agrees, undecided, information, holds)
 
 
-def _exactly(net: Network, query: Query, evidence: Evidence, shape: tuple[int, ...]) -> Flags:
+def _exactly(net: Network, query: Query, evidence: Evidence, shape: tuple[int, ...]) -> Work[Flags]:
     """For each z, whether X and Y are shown to be independent with no rounding."""
-    residues = joint_residues(net, query.given + query.x + query.y, evidence)
+    residues = yield from joint_residues(net, query.given + query.x + query.y, evidence)
     if residues is None:
         return np.zeros(shape[0], dtype=bool)
     return np.asarray(factorises_exactly(*sums_of(residues.values.reshape(shape))).all(axis=(1, 2)))
@@ -132,7 +150,7 @@ def factorises(p_xyz: Array, p_xz: Array, p_yz: Array, p_z: Array) -> Flags:
     return ~differs
 
 
-def _conditionals(net: Network, query: Query, evidence: Evidence) -> tuple[Array, Array]:
+def _conditionals(net: Network, query: Query, evidence: Evidence) -> Work[tuple[Array, Array]]:
     """P(z) and P(x, y | z)."""
     sets = query.given, query.x, query.y
     shape = [math.prod(net.shape(names)) for names in sets]
@@ -141,13 +159,16 @@ def _conditionals(net: Network, query: Query, evidence: Evidence) -> tuple[Array
             f"X, Y and Z have more than {MAX_CELLS:,} combinations of states, which is the limit "
             "for checking the numbers."
         )
-    table = joint_posterior(net, sum(sets, ()), evidence).values.reshape(shape)
+    factor = yield from joint_posterior_work(net, sum(sets, ()), evidence)
+    table = factor.values.reshape(shape)
     weights = table.sum(axis=(1, 2), keepdims=True)
     joint = np.divide(table, weights, out=np.zeros(shape), where=weights > 0)
     # A value of Z so rare that floats lose its cells is asked about on its own.
     for z in np.flatnonzero(((table > 0) & (table < NEAR_UNDERFLOW)).any(axis=(1, 2))):
         value = dict(zip(query.given, net.states_at(query.given, int(z)), strict=True))
-        alone = joint_posterior(net, query.x + query.y, {**evidence, **value})
+        again = joint_posterior_work(net, query.x + query.y, {**evidence, **value})
+        alone = yield from part(again, 1, 1)
+        yield Progress(1)
         joint[z] = alone.values.reshape(shape[1:])
     return weights.ravel(), joint
 

@@ -1,5 +1,6 @@
 """The question that this package answers: is X independent of Y, given Z?"""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..caching import cached_property
@@ -14,6 +15,12 @@ def graph_of(model: Graph | Network) -> Graph:
     if not isinstance(graph, Graph):
         raise InvalidQuery(f"Give a Graph or a Network, not {type(model).__name__}.")
     return graph
+
+
+def without(names: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
+    """Those of `names` that are not among `others`, in order and each once."""
+    excluded = set(others)
+    return tuple(name for name in dict.fromkeys(names) if name not in excluded)
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from ..inference.exact.ordering import greedy_order
 from ..model.evidence import Evidence, likelihood
 from ..model.network import Network
 from ..model.nodes import Array
+from ..work import Progress, Work
 
 PRIME = 2**26 - 5
 """A float holds the product of two residues exactly."""
@@ -26,20 +27,24 @@ MAX_PRODUCT_ENTRIES = 2**22
 _FLOAT_ERROR = 3e-16
 
 
-def joint_residues(net: Network, names: tuple[str, ...], evidence: Evidence) -> Factor | None:
+def joint_residues(net: Network, names: tuple[str, ...], evidence: Evidence) -> Work[Factor | None]:
     """P(names, evidence) modulo `PRIME`, or None if that is past a limit."""
     needed = net.graph.ancestors((*names, *evidence))
     nodes = [node for name, node in net.items() if name in needed]
     if sum(node.table.size for node in nodes) > MAX_TABLE_ENTRIES:
         return None
-    factors = [Factor(node.family, _normalised(_residues(node.table))) for node in nodes]
-    factors += [Factor([n], _residues(likelihood(net[n], seen))) for n, seen in evidence.items()]
+    factors = []
+    for node in nodes:
+        factors.append(Factor(node.family, _normalised((yield from _residues(node.table)))))
+    for name, finding in evidence.items():
+        factors.append(Factor([name], (yield from _residues(likelihood(net[name], finding)))))
     sizes = {node.name: len(node.states) for node in nodes}
     work = 0
     for step in greedy_order([factor.scope for factor in factors], sizes, keep=names):
         work += step.entries + len(factors)
         if work > MAX_PRODUCT_ENTRIES:
             return None
+        yield Progress(work / MAX_PRODUCT_ENTRIES)
         product = _product(factor for factor in factors if step.variable in factor.scope)
         factors = [factor for factor in factors if step.variable not in factor.scope]
         factors.append(_reduced(product.sum_out(step.variable)))
@@ -53,12 +58,15 @@ def factorises_exactly(p_xyz: Array, p_xz: Array, p_yz: Array, p_z: Array) -> ND
     return np.asarray((xyz * z - xz * yz) % PRIME == 0)
 
 
-def has_plain_numbers(net: Network) -> bool:
+def has_plain_numbers(net: Network) -> Work[bool]:
     """Whether every entry is one that a person types, and so carries no error of computation."""
-    tables = [node.table for node in net.values()]
-    return sum(table.size for table in tables) <= MAX_TABLE_ENTRIES and all(
-        _plain(p) is not None for table in tables for p in table.ravel().tolist()
-    )
+    if sum(node.table.size for node in net.values()) > MAX_TABLE_ENTRIES:
+        return False
+    for p in (p for node in net.values() for p in node.table.ravel().tolist()):
+        if _plain(p) is None:
+            return False
+        yield Progress(0)
+    return True
 
 
 @lru_cache(maxsize=4096)
@@ -70,9 +78,12 @@ def _plain(p: float) -> Fraction | None:
     return next((each for each in near if each and abs(each - p) <= _FLOAT_ERROR), None)
 
 
-def _residues(table: Array) -> Array:
-    fractions = (_plain(p) or Fraction(repr(p)) for p in table.ravel().tolist())
-    residues = [each.numerator * _inverse(each.denominator) % PRIME for each in fractions]
+def _residues(table: Array) -> Work[Array]:
+    residues = []
+    for p in table.ravel().tolist():
+        fraction = _plain(p) or Fraction(repr(p))
+        residues.append(fraction.numerator * _inverse(fraction.denominator) % PRIME)
+        yield Progress(0)
     return np.array(residues, dtype=float).reshape(table.shape)
 
 

@@ -12,6 +12,7 @@ from ..model.graph import Graph, Neighbours, spread
 from ..model.network import Network
 from ..names import Names
 from .query import Query
+from .searching import Search, results
 
 
 def minimal_separators(
@@ -26,12 +27,14 @@ def minimal_separators(
     [('P', 'Q'), ('R',)]
     """
     query = Query.of(graph, x, y, soft=soft)
-    offered = query.graph.nodes if allowed is None else query.graph.require(allowed)
+    return results(
+        separator_search(query, None if allowed is None else query.graph.require(allowed))
+    )
+
+
+def separator_search(query: Query, allowed: Iterable[str] | None = None) -> Search[tuple[str, ...]]:
+    offered = query.graph.nodes if allowed is None else allowed
     usable = set(offered) - query.graph.hidden - {*query.x, *query.y}
-    return _cuts(query, usable)
-
-
-def _cuts(query: Query, usable: set[str]) -> Iterator[tuple[str, ...]]:
     neighbours = _moral_links(query)
     place = {node: index for index, node in enumerate(query.graph.nodes)}
     seen: set[tuple[str, ...]] = set()
@@ -53,6 +56,7 @@ def _cuts(query: Query, usable: set[str]) -> Iterator[tuple[str, ...]]:
         near = spread(neighbours, query.x, set(cut))
         for node in cut:
             add_cut_beyond([*near, node])
+            yield None
 
 
 def _moral_links(query: Query) -> Neighbours:

@@ -7,9 +7,10 @@ from itertools import combinations
 from ..errors import TooLarge
 from ..model.graph import Graph
 from ..model.network import Network
-from .query import graph_of
+from .query import Query, graph_of, without
+from .searching import Search, results
 from .separation import d_separated
-from .separators import minimal_separators
+from .separators import separator_search
 
 MAX_EXHAUSTIVE_VARIABLES = 12
 """For work that looks at every set Z."""
@@ -45,9 +46,8 @@ class Blanket:
 def markov_blanket(graph: Graph | Network, node: str) -> Blanket:
     graph = graph_of(graph)
     parents, children = graph.parents(node), graph.children(node)
-    near = {node, *parents, *children}
-    others = (other for child in children for other in graph.parents_of[child] if other not in near)
-    return Blanket(parents, children, tuple(dict.fromkeys(others)))
+    others = (other for child in children for other in graph.parents_of[child])
+    return Blanket(parents, children, without(others, (node, *parents, *children)))
 
 
 def local_independence(graph: Graph | Network, node: str) -> Statement:
@@ -55,28 +55,34 @@ def local_independence(graph: Graph | Network, node: str) -> Statement:
     graph = graph_of(graph)
     parents = graph.parents(node)
     excluded = graph.descendants(node).union(parents)
-    return Statement((node,), tuple(n for n in graph.nodes if n not in excluded), parents)
+    return Statement((node,), without(graph.nodes, excluded), parents)
 
 
 def minimal_independences(graph: Graph | Network) -> Iterator[Statement]:
     """For each pair of observed nodes, a statement for each minimal separator, lazily."""
-    graph = graph_of(graph)
+    return results(minimal_independence_search(graph_of(graph)))
+
+
+def minimal_independence_search(graph: Graph) -> Search[Statement]:
     for x, y in _unjoined_pairs(graph):
-        for given in minimal_separators(graph, x, y):
-            yield Statement((x,), (y,), given)
+        for given in separator_search(Query.of(graph, x, y)):
+            yield None if given is None else Statement((x,), (y,), given)
+        yield None
 
 
 def all_independences(graph: Graph | Network) -> Iterator[Statement]:
     """Every d-separation of two observed nodes, smallest Z first. Those of sets follow."""
-    graph = graph_of(graph)
+    return results(independence_search(graph_of(graph)))
+
+
+def independence_search(graph: Graph) -> Search[Statement]:
     names = graph.observed
     check_exhaustible(len(names), "Listing every independence")
     return (
-        Statement((x,), (y,), given)
+        Statement((x,), (y,), given) if d_separated(graph, x, y, given) else None
         for size in range(len(names) - 1)
         for x, y in _unjoined_pairs(graph)
-        for given in combinations([name for name in names if name not in (x, y)], size)
-        if d_separated(graph, x, y, given)
+        for given in combinations(without(names, (x, y)), size)
     )
 
 

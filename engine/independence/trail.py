@@ -9,7 +9,7 @@ from ..model.graph import Edge, Graph
 from ..model.network import Network
 from ..names import Names
 from .query import Query
-from .walks import Arrival, Route, Walks
+from .walks import Arrival, Route, Walks, route_to
 
 Shape = Literal["chain", "fork", "collider"]
 Reason = Literal["observed", "unobserved", "descendant observed", "soft finding"]
@@ -94,8 +94,6 @@ def _junction(query: Query, here: Arrival, after: Arrival) -> Junction:
         return Junction(node, shape, passes, "observed")
     if shape != "collider" or not passes:
         return Junction(node, shape, passes, "unobserved")
-    descent = [node]
-    while (below := query.marked[descent[-1]]) is not None:
-        descent.append(below)
+    descent = route_to(node, query.marked)[::-1]
     reason: Reason = "descendant observed" if descent[-1] in query.observed else "soft finding"
-    return Junction(node, shape, passes, reason, tuple(descent))
+    return Junction(node, shape, passes, reason, descent)

@@ -8,7 +8,7 @@ import heapq
 from collections.abc import Callable, Collection, Iterator
 from itertools import count
 
-from ..model.graph import Graph
+from ..model.graph import N, spread
 from .query import Query
 
 Arrival = tuple[str, bool]
@@ -19,12 +19,14 @@ _MOST_FIRSTS = 32
 """A hub's moves are searched this many at a time, or each trail through it would scan them all."""
 
 
-def onward(graph: Graph, arrival: Arrival, passes: Callable[[str, bool], bool]) -> list[Arrival]:
-    """The next steps of a walk, where `passes(node, as_collider)` lets it through."""
-    node, down = arrival
-    parents = graph.parents_of[node] if passes(node, down) else ()
-    children = graph.children_of[node] if passes(node, False) else ()
-    return [(parent, False) for parent in parents] + [(child, True) for child in children]
+class _OnDemand(dict[Arrival, list[Arrival]]):
+    """Each arrival's neighbours, worked out when a search first asks for them."""
+
+    def __init__(self, neighbours: Callable[[Arrival], list[Arrival]]) -> None:
+        self._neighbours = neighbours
+
+    def __missing__(self, arrival: Arrival) -> list[Arrival]:
+        return self.setdefault(arrival, self._neighbours(arrival))
 
 
 class Walks:
@@ -36,33 +38,34 @@ class Walks:
         """How many arrivals the searches have handled, so that a caller can bound them."""
         self._passes = query.passes if active_only else lambda node, collider: True
         self._ends = {*query.x, *query.y}
-        self._moves: dict[Arrival, list[Arrival]] = {}
-        self.remaining = self._distances_to_y()
+        self.remaining: dict[Arrival, int] = {}
         """The length of the shortest walk on to Y, for each arrival that has one."""
-        self.starts = [(name, False) for name in query.x if self.moves((name, False))]
-
-    def _distances_to_y(self) -> dict[Arrival, int]:
-        graph = self.query.graph
-        remaining = {(name, down): 0 for name in self.query.y for down in (True, False)}
-        queue = list(remaining)
-        for arrival in queue:
-            node, down = arrival
-            for before in (graph.parents_of if down else graph.children_of)[node]:
-                for came_down in () if before in self._ends else (True, False):
-                    earlier = before, came_down
-                    if earlier not in remaining and self._passes(before, came_down and not down):
-                        remaining[earlier] = remaining[arrival] + 1
-                        queue.append(earlier)
-        return remaining
-
-    def moves(self, arrival: Arrival) -> list[Arrival]:
+        at_y = [(name, down) for name in query.y for down in (True, False)]
+        for arrival, after in spread(_OnDemand(self._backward), at_y).items():
+            self.remaining[arrival] = 0 if after is None else self.remaining[after] + 1
+        self.moves = _OnDemand(self._onward)
         """Where a walk can go next and still reach Y, nearest to Y first."""
-        if arrival not in self._moves:
-            at_y = self.remaining.get(arrival) == 0
-            allowed = () if at_y else onward(self.query.graph, arrival, self._passes)
-            useful = filter(self.remaining.__contains__, allowed)
-            self._moves[arrival] = sorted(useful, key=self.remaining.__getitem__)
-        return self._moves[arrival]
+        self.starts = [(name, False) for name in query.x if self.moves[name, False]]
+
+    def _backward(self, arrival: Arrival) -> list[Arrival]:
+        """The arrivals from which a walk can take one step to this one."""
+        (node, down), graph = arrival, self.query.graph
+        return [
+            (before, came_down)
+            for before in (graph.parents_of if down else graph.children_of)[node]
+            if before not in self._ends
+            for came_down in (True, False)
+            if self._passes(before, came_down and not down)
+        ]
+
+    def _onward(self, arrival: Arrival) -> list[Arrival]:
+        if self.remaining.get(arrival) == 0:
+            return []
+        (node, down), graph = arrival, self.query.graph
+        parents = graph.parents_of[node] if self._passes(node, down) else ()
+        children = graph.children_of[node] if self._passes(node, False) else ()
+        steps = [(parent, False) for parent in parents] + [(child, True) for child in children]
+        return sorted(filter(self.remaining.__contains__, steps), key=self.remaining.__getitem__)
 
     def shortest(self, firsts: Collection[Arrival], taken: Callable[[str], bool]) -> Route | None:
         """A shortest route from one of `firsts` to Y that enters no `taken` node (A* search)."""
@@ -80,7 +83,7 @@ class Walks:
             before[arrival] = previous
             if self.remaining[arrival] == 0:
                 return route_to(arrival, before)
-            for move in self.moves(arrival):
+            for move in self.moves[arrival]:
                 if move not in before and not taken(move[0]):
                     length = 1 - minus_steps + self.remaining[move]
                     heapq.heappush(heap, (length, minus_steps - 1, next(ties), move, arrival))
@@ -101,7 +104,7 @@ class Walks:
                 heapq.heappush(heap, (bound, True, next(ties), route, kept, some, place))
 
         for start in self.starts:
-            branch((start,), 1, self.moves(start), {})
+            branch((start,), 1, self.moves[start], {})
         while heap:
             _, unsearched, _, route, kept, firsts, place = heapq.heappop(heap)
             if unsearched:
@@ -112,11 +115,11 @@ class Walks:
             yield route
             place = {node: index for index, (node, _) in enumerate(route)}
             for index in range(kept, len(route)):
-                moves = firsts if index == kept else self.moves(route[index - 1])
+                moves = firsts if index == kept else self.moves[route[index - 1]]
                 branch(route, index, [move for move in moves if move != route[index]], place)
 
 
-def route_to(last: Arrival, before: dict[Arrival, Arrival | None]) -> Route:
+def route_to(last: N, before: dict[N, N | None]) -> tuple[N, ...]:
     """The route that a search took to `last`."""
     backwards = [last]
     while (previous := before[backwards[-1]]) is not None:

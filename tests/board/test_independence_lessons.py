@@ -2,28 +2,19 @@
 
 import numpy as np
 import pytest
-from board.pages.lessons.numbers import computed
-from tests.ui.test_independence_tools import words
 
-from board.pages.independence import algebra, find, noise, numbers, search, trails
+from board.pages.independence.numbers import Numbers
 from board.pages.lessons.shelf import catalogue
-from board.pages.structure import tools
-from board.pages.structure.subject import Subject
+from board.shared.quantities import computed
 from board.shared.separation.question import SeparationQuery
 from board.shared.separation.settings import IndependenceSettings
 from board.view import op
 from board.workspace import Workspace, apply
+from tests.board.support import finished, said
+from tests.board.test_independence_tools import subject_of
 from tests.support import enumerate_posterior
 
 LESSONS = {2: "chain-fork-collider", 3: "no-guarantee", 4: "reading-a-graph", 5: "i-maps"}
-TOOLS = {
-    "": trails,
-    "Search": search,
-    "Numbers": numbers,
-    "Algebra": algebra,
-    "Find": find,
-    "Noise": noise,
-}
 
 
 def step(number):
@@ -33,10 +24,8 @@ def step(number):
 
 
 def panel(scene):
-    if scene.page == "structure":
-        return words(tools.view(scene))
-    assert scene.page == "independence"
-    return words(TOOLS[IndependenceSettings.of(scene).tool].view(SeparationQuery.of(scene)))
+    assert scene.page in ("independence", "structure")
+    return said(Workspace(scene))
 
 
 @pytest.mark.parametrize(
@@ -45,13 +34,13 @@ def panel(scene):
         ("2.3", "divide by P(B)", "B makes a chain. A and C are independent given B"),
         ("2.5", "common cause and the link is gone", "B makes a fork. A and C are independent"),
         ("2.6", "A and B are independent", "A and B are independent when nothing is observed"),
-        ("2.7", "15.2%, far less than the product 66.4% × 41.3%", "110.1520000.274453"),
+        ("2.7", "15.2%, far less than the product 66.4% × 41.3%", "1 1 0.152000 0.274453"),
         ("2.8", "opens a collider", "C is a collider and is observed, so the trail is open"),
         ("3.1", "guarantees that A and B are independent", "are d-separated, so"),
         ("3.3", "P(A=1, B=1 | C=1) is 100.0%", "only for these values of Z: Profit (C) = 1."),
-        ("3.4", "75.0%, more than the product 83.3% × 83.3%", "110.7500000.694444"),
+        ("3.4", "75.0%, more than the product 83.3% × 83.3%", "1 1 0.750000 0.694444"),
         ("3.5", "there is a gap", "given Profit (C): dependent"),
-        ("3.7", "6.8%, less than the product 37.9% × 37.9%", "110.0681820.143480"),
+        ("3.7", "6.8%, less than the product 37.9% × 37.9%", "1 1 0.068182 0.143480"),
         ("3.8", "An active trail guarantees nothing", "so they may be dependent"),
         ("4.2", "local independence for Grade", "(Grade ⊥ SAT | Intelligence, Difficulty)"),
         ("4.4", "Intelligence belongs to it", "blanket of Difficulty is Grade and Intelligence"),
@@ -74,8 +63,8 @@ def panel(scene):
     ],
 )
 def test_the_panel_shows_what_the_caption_claims(number, claim, shown):
-    scene, said = step(number)
-    assert claim in said
+    scene, caption = step(number)
+    assert claim in caption
     assert shown in panel(scene)
 
 
@@ -93,14 +82,14 @@ def test_the_panel_shows_what_the_caption_claims(number, claim, shown):
     ],
 )
 def test_the_cards_show_what_the_caption_claims(number, claim, clicked):
-    scene, said = step(number)
+    scene, caption = step(number)
     findings = [*scene.evidence.items(), *clicked.items()]
     before, now = (
         f"{enumerate_posterior(scene.network, [scene.target], dict(known))[1]:.1%}"
         for known in (findings[:-1], findings)
     )
     assert scene.page == "evidence"
-    assert claim.format(before=before, now=now) in said
+    assert claim.format(before=before, now=now) in caption
 
 
 def test_the_slider_closes_the_gap_only_at_its_ends():
@@ -108,7 +97,7 @@ def test_the_slider_closes_the_gap_only_at_its_ends():
     closed = []
     for epsilon in np.arange(51) / 100:
         apply(workspace, op("noise", epsilon=float(epsilon)))
-        if numbers.Numbers.of(SeparationQuery.of(workspace.scene)).check.agrees[1]:
+        if Numbers.of(SeparationQuery.of(workspace.situation)).check.agrees[1]:
             closed.append(epsilon)
     assert closed == [0, 0.5]
 
@@ -118,10 +107,15 @@ def test_the_student_needs_fifteen_numbers():
 
 
 def test_the_order_from_the_calls_links_the_calls_and_the_causes():
-    graph = Subject.of(step("5.4")[0]).imap
+    graph = subject_of(step("5.4")[0]).imap
     assert graph.has_edge("MaryCalls", "JohnCalls") and graph.has_edge("Burglary", "Earthquake")
 
 
 def test_the_lessons_ball_starts_again_when_the_question_changes():
     scene = step("4.8")[0]
     assert "First mark" in panel(scene.with_settings(IndependenceSettings.of(scene).replace(z=())))
+
+
+def test_the_question_about_the_class_shows_no_other_member():
+    first, second = finished(Workspace(step("5.6")[0])).view.drawings
+    assert first.graph == second.graph

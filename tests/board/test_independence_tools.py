@@ -1,26 +1,32 @@
 """The tools of the Independence and Structure pages, without a browser."""
 
-import html
 import re
 
 import numpy as np
 import pytest
 
-from board.pages.independence import algebra, find, numbers, search, trails
-from board.pages.structure import equivalence, imap, order, perfect
 from board.pages.structure.settings import StructureSettings
 from board.pages.structure.subject import Subject
 from board.shared.separation.question import SeparationQuery
 from board.shared.separation.settings import IndependenceSettings
 from board.view import EdgeMark, op
-from board.workspace import Workspace, apply
+from board.workspace import Situation, Workspace, apply
 from engine import Decision, Graph, Network, Scene, Utility
+from tests.board.support import finished, opened, said
 from tests.engine.decisions.diagrams import wildcatter
 from tests.support import binary, example_scene, random_network
 
 
-def words(view):
-    return html.unescape(re.sub("<.*?>", "", view.summary + view.details)).replace("\xa0", " ")
+def words(scene, tool, page="independence"):
+    return said(opened(scene, page, tool))
+
+
+def drawn(scene, tool):
+    return finished(opened(scene, "independence", tool)).view.drawings[-1]
+
+
+def subject_of(scene):
+    return Subject.of(Situation(scene))
 
 
 def scene_of(text, **settings):
@@ -30,20 +36,19 @@ def scene_of(text, **settings):
 
 def test_soft_findings_and_interventions_change_the_verdict_in_graph_and_numbers():
     scene = example_scene("portfolio").replace(evidence={"D": (0.2, 0.9)})
-    assert "its descendant D has a soft finding" in words(trails.view(SeparationQuery.of(scene)))
-    assert ": dependent" in words(numbers.view(SeparationQuery.of(scene)))
-    forced = SeparationQuery.of(scene.replace(interventions={"C": "1"}))
-    assert "No trail joins them" in words(trails.view(forced))
-    assert "guaranteed by the graph" in words(numbers.view(forced))
-    assert "C = 0: cannot occur" in words(numbers.view(forced))
+    assert "its descendant D has a soft finding" in words(scene, "trails")
+    assert ": dependent" in words(scene, "numbers")
+    forced = scene.replace(interventions={"C": "1"})
+    assert "No trail joins them" in words(forced, "trails")
+    assert "guaranteed by the graph" in words(forced, "numbers")
+    assert "C = 0: cannot occur" in words(forced, "numbers")
 
 
 def test_stored_sets_are_made_disjoint_and_observable():
-    question = SeparationQuery.of(
-        scene_of("A <-> B; B -> C", x=("A", "A"), y=("A", "B"), z=("B", "U_A_B", "C"))
-    )
+    scene = scene_of("A <-> B; B -> C", x=("A", "A"), y=("A", "B"), z=("B", "U_A_B", "C"))
+    question = SeparationQuery.of(Situation(scene))
     assert (question.x, question.y, question.z) == (("A",), ("B",), ("C",))
-    assert "Nothing separates" in words(find.view(question))
+    assert "Nothing separates" in words(scene, "find")
 
 
 def test_a_hidden_node_is_refused_for_z():
@@ -56,31 +61,31 @@ def test_a_hidden_node_is_refused_for_z():
 def test_too_many_values_of_z_fall_back_on_the_observed_one():
     signs = [f"S{i}" for i in range(25)]
     scene = scene_of(f"A, B -> {', '.join(signs)}", x=("A",), y=("B",))
-    question = SeparationQuery.of(scene.replace(evidence=dict.fromkeys(signs, "0")))
-    assert "The observed value of Z: dependent" in words(numbers.view(question))
-    assert "Only the 8 shortest trails" in words(trails.view(question))
+    question = scene.replace(evidence=dict.fromkeys(signs, "0"))
+    assert "The observed value of Z: dependent" in words(question, "numbers")
+    assert "Only the 8 shortest trails" in words(question, "trails")
 
 
 def test_the_algebra_owns_up_when_another_trail_spoils_it():
     scene = scene_of("B -> M -> A; B -> N -> A", x=("A",), y=("B",), z=("N",))
-    assert re.match(
-        "N makes a chain.*another trail", words(algebra.view(SeparationQuery.of(scene)))
-    )
+    assert re.search("N makes a chain.*another trail", words(scene, "algebra"))
 
 
 @pytest.mark.parametrize("position", [-5, 10**12])
 def test_stored_positions_may_be_out_of_range(position):
     scene = scene_of("A -> B -> C", x=("A",), y=("C",), step=position, pages=position)
-    assert ("d-connected" in words(search.view(SeparationQuery.of(scene)))) == (position > 0)
-    assert "1 trail" in words(trails.view(SeparationQuery.of(scene)))
+    assert ("d-connected" in words(scene, "search")) == (position > 0)
+    assert "1 trail" in words(scene, "trails")
     stored = StructureSettings.of(scene).replace(
         member=position, terms=position, order=("Gone", "C"), candidate=(("A", "B"), ("B", "A"))
     )
-    subject = Subject.of(scene.with_settings(stored))
-    assert f"Member {3 if position > 0 else 1} is equivalent" in words(equivalence.view(subject))
-    assert "3 edges" in words(order.view(subject))
-    assert "Not an I-map" in words(imap.view(subject))
-    assert "So are 2 equivalent graphs" in words(perfect.view(subject))
+    scene = scene.with_settings(stored)
+    assert f"Member {3 if position > 0 else 1} is equivalent" in words(
+        scene, "equivalence", "structure"
+    )
+    assert "3 edges" in words(scene, "order", "structure")
+    assert "Not an I-map" in words(scene, "i-map", "structure")
+    assert "So are 2 equivalent graphs" in words(scene, "perfect-map", "structure")
 
 
 def test_the_candidate_and_order_follow_a_rename():
@@ -88,24 +93,24 @@ def test_the_candidate_and_order_follow_a_rename():
     scene = scene.with_settings(
         StructureSettings.of(scene).replace(candidate=(("B", "A"),), order=("B", "A"))
     )
-    renamed = scene.with_network(Network.uniform(Graph.parse("A -> Q")), {"B": "Q"}).structure
+    renamed = StructureSettings.of(
+        scene.with_network(Network.uniform(Graph.parse("A -> Q")), {"B": "Q"})
+    )
     assert (renamed.candidate, renamed.order) == ((("Q", "A"),), ("Q", "A"))
 
 
 def test_a_decision_network_has_trails_but_its_utility_has_no_numbers():
     nodes = [binary("W", 0.3), Decision("D", ["a", "b"]), Utility("U", ["W", "D"], np.eye(2))]
     scene = Scene(Network(nodes))
-    question = SeparationQuery.of(
-        scene.with_settings(IndependenceSettings.of(scene).replace(x=("W",), y=("U",)))
-    )
-    assert "Nothing can block the edge W → U" in words(trails.view(question))
-    assert "U is a utility" in words(numbers.view(question))
+    question = scene.with_settings(IndependenceSettings.of(scene).replace(x=("W",), y=("U",)))
+    assert "Nothing can block the edge W → U" in words(question, "trails")
+    assert "U is a utility" in words(question, "numbers")
 
 
 def test_structure_honours_an_intervention_and_never_adopts_its_result():
     scene = example_scene("sprinkler").replace(interventions={"Sprinkler": "true"})
     workspace = Workspace(scene)
-    assert set(Subject.of(scene).imap.edges) == {("Cloudy", "Rain"), ("Rain", "WetGrass")}
+    assert set(subject_of(scene).imap.edges) == {("Cloudy", "Rain"), ("Rain", "WetGrass")}
     apply(workspace, op("adopt", graph="order"))
     assert workspace.scene.network == scene.network
     assert "nothing was changed" in workspace.notice.text
@@ -113,7 +118,7 @@ def test_structure_honours_an_intervention_and_never_adopts_its_result():
 
 def test_a_blanket_says_when_it_cannot_be_observed():
     scene = scene_of("A <-> B", find="blanket").replace(target="A")
-    assert "But U_A_B cannot be observed" in words(find.view(SeparationQuery.of(scene)))
+    assert "But U_A_B cannot be observed" in words(scene, "find")
 
 
 def test_a_trail_may_run_along_what_a_decision_remembers_until_the_action_is_taken():
@@ -121,19 +126,19 @@ def test_a_trail_may_run_along_what_a_decision_remembers_until_the_action_is_tak
     asked = IndependenceSettings.of(scene).replace(x=("Test",), y=("Drill",), z=("Result",))
     scene = scene.with_settings(asked)
     assert ("Test", "Drill") not in scene.network.graph.edges
-    view = trails.view(SeparationQuery.of(scene))
-    assert "Nothing can block the edge Test → Drill" in words(view)
-    assert view.drawing.edges["Test", "Drill"] == EdgeMark("active", dashed=True)
-    assert find.view(SeparationQuery.of(scene)).drawing.edges["Test", "Drill"].dashed
+    edges = drawn(scene, "trails").edges
+    assert "Nothing can block the edge Test → Drill" in words(scene, "trails")
+    assert edges["Test", "Drill"] == EdgeMark("active", dashed=True)
+    assert drawn(scene, "find").edges["Test", "Drill"].dashed
 
     taken = scene.replace(interventions={"Drill": scene.network["Drill"].states[0]})
-    view = trails.view(SeparationQuery.of(taken))
-    assert "are d-separated" in words(view)
-    assert view.drawing.edges["Result", "Drill"].cut
-    assert ("Test", "Drill") not in view.drawing.edges
+    edges = drawn(taken, "trails").edges
+    assert "are d-separated" in words(taken, "trails")
+    assert edges["Result", "Drill"].cut
+    assert ("Test", "Drill") not in edges
 
 
 def test_the_way_down_from_an_open_collider_stays_lit_where_another_trail_stops():
     scene = scene_of("A -> C; B -> C; C -> D; D -> E; B -> E", x=("A",), y=("B",), z=("D",))
-    edges = trails.view(SeparationQuery.of(scene)).drawing.edges
+    edges = drawn(scene, "trails").edges
     assert edges["C", "D"] == EdgeMark("observed", dashed=True, stop="D")

@@ -2,28 +2,23 @@
 
 import numpy as np
 import pytest
-from tests.ui.test_independence_tools import scene_of, words
 
-from board.pages.independence import algebra, find, noise, numbers, search, trails
-from board.pages.structure import tools
 from board.pages.structure.settings import StructureSettings
-from board.pages.structure.subject import Subject
-from board.shared.separation.question import SeparationQuery
 from board.shared.separation.settings import IndependenceSettings
 from board.view import op
-from board.workspace import Workspace, apply, set_op
+from board.workspace import Workspace, apply
 from engine import Scene
 from engine.formats import native
 from engine.model import recipes
 from engine.model.nodes import Recipe
+from tests.board.support import enter, opened, panel, press, said
+from tests.board.test_independence_tools import drawn, scene_of, subject_of, words
 from tests.engine.independence.test_precision import chain, typed
 from tests.support import example_scene, random_graph, random_network
 
 
 def asking(scene, **settings):
-    return SeparationQuery.of(
-        scene.with_settings(IndependenceSettings.of(scene).replace(**settings))
-    )
+    return scene.with_settings(IndependenceSettings.of(scene).replace(**settings))
 
 
 def after(workspace, *operations):
@@ -39,15 +34,16 @@ def noises(scene):
 def test_noise_varies_one_gate_when_they_differ():
     scene = example_scene("portfolio")
     network = scene.network.replace(recipes.filled(scene.network, "D", Recipe("and", 0.3)))
-    workspace = Workspace(scene.replace(network=network))
-    panel = words(noise.view(SeparationQuery.of(workspace.scene)))
-    assert "C: ε = 0.1" in panel and "D: ε = 0.3" in panel
-    assert noise.slider_label(workspace.scene) == "ε, the chance that C errs"
-    passing = after(workspace, op("noise", epsilon=0.3), op("noise", epsilon=0.4))
-    assert noises(passing) == {"C": 0.4, "D": 0.3}
-    chosen = after(workspace, set_op(IndependenceSettings.of(scene), gate="D"))
-    assert noise.epsilon_of(chosen) == 0.3
-    assert noises(after(workspace, op("noise", epsilon=0.05))) == {"C": 0.4, "D": 0.05}
+    workspace = opened(scene.replace(network=network), "independence", "noise")
+    assert "C: ε = 0.1" in said(workspace) and "D: ε = 0.3" in said(workspace)
+    assert "ε, the chance that C errs" in said(workspace)
+    enter(workspace, "noise", 0.3)
+    enter(workspace, "noise", 0.4)
+    assert noises(workspace.scene) == {"C": 0.4, "D": 0.3}
+    press(workspace, "D: ε = 0.3")
+    assert panel(workspace).fields["noise"]["value"] == "0.3"
+    enter(workspace, "noise", 0.05)
+    assert noises(workspace.scene) == {"C": 0.4, "D": 0.05}
 
 
 def test_noise_varies_gates_together_while_they_agree_and_says_which():
@@ -59,54 +55,54 @@ def test_noise_varies_gates_together_while_they_agree_and_says_which():
 @pytest.mark.parametrize(
     ("tool", "settings"),
     [
-        (trails, {}),
-        (numbers, {}),
-        (algebra, {"x": ("Grade",)}),
-        (search, {"step": 99}),
-        (search, {"search": "moral"}),
+        ("trails", {}),
+        ("numbers", {}),
+        ("algebra", {"x": ("Grade",)}),
+        ("search", {"step": 99}),
+        ("search", {"search": "moral"}),
         *(
-            (find, {"find": kind})
+            ("find", {"find": kind})
             for kind in ["separators", "separated", "blanket", "local", "all"]
         ),
     ],
 )
 def test_every_tool_names_an_intervention_and_none_calls_it_given(tool, settings):
     scene = example_scene("student").replace(interventions={"Grade": "g3"})
-    if tool is algebra:
+    if tool == "algebra":
         scene = scene.replace(interventions={"Letter": "l0"})
-    said = words(tool.view(asking(scene, **{"x": ("Difficulty",), "y": ("SAT",)} | settings)))
+    text = words(asking(scene, **{"x": ("Difficulty",), "y": ("SAT",)} | settings), tool)
     [(name, state)] = scene.interventions.items()
-    assert f"after do({name} = {state})" in said
-    assert f"given {name}" not in said
+    assert f"after do({name} = {state})" in text
+    assert f"given {name}" not in text
 
 
 def test_a_node_that_is_set_is_not_shown_as_observed():
     scene = scene_of("A <- M -> B", x=("A",), y=("B",)).replace(interventions={"M": "1"})
-    view = trails.view(SeparationQuery.of(scene))
-    assert "M is a fork and is set by do()" in words(view)
-    assert "observed" not in words(view)
-    assert (view.drawing.nodes["M"].tone, view.drawing.nodes["M"].badge) == ("intervened", "do")
-    assert "do(M) ×" in view.controls
-    assert "set by do() but left out of Z" in words(trails.view(asking(scene, z=())))
+    mark, text = drawn(scene, "trails").nodes["M"], words(scene, "trails")
+    assert "M is a fork and is set by do()" in text
+    assert "observed" not in text
+    assert (mark.tone, mark.badge) == ("intervened", "do")
+    assert "do(M) ×" in text
+    assert "set by do() but left out of Z" in words(asking(scene, z=()), "trails")
 
 
 def test_separators_name_the_soft_finding_that_opens_the_collider():
     scene = example_scene("portfolio").replace(evidence={"D": (0.2, 0.9)})
-    said = words(find.view(SeparationQuery.of(scene)))
-    assert "Nothing separates A and B given the soft finding on D" in said
+    text = words(scene, "find")
+    assert "Nothing separates A and B given the soft finding on D" in text
 
 
 def test_a_long_chain_is_too_weak_to_tell():
-    said = words(numbers.view(asking(Scene(chain(13)), x=("V0",), y=("V12",))))
-    assert "too weak to tell" in said
-    assert "independent" not in said and "0 bits" not in said
+    text = words(asking(Scene(chain(13)), x=("V0",), y=("V12",)), "numbers")
+    assert "too weak to tell" in text
+    assert "independent" not in text and "0 bits" not in text
 
 
 def test_no_node_on_a_lit_trail_is_grey():
     rng, both = np.random.default_rng(0), 0
     for _ in range(60):
         scene = Scene(random_network(rng, random_graph(rng, 6, 0.5), 2))
-        drawing = trails.view(asking(scene, x=("V0",), y=("V1",), z=("V2",))).drawing
+        drawing = drawn(asking(scene, x=("V0",), y=("V1",), z=("V2",)), "trails")
         lit = {n for edge, mark in drawing.edges.items() if mark.tone == "active" for n in edge}
         marks = [drawing.nodes[name] for name in lit if name in drawing.nodes]
         assert all(mark.tone != "blocked" for mark in marks)
@@ -117,19 +113,19 @@ def test_no_node_on_a_lit_trail_is_grey():
 def test_the_shortest_trail_is_given_its_own_reason():
     middles = ", ".join(f"M{i}" for i in range(9))
     scene = scene_of(f"Z -> X; Z -> Y; {middles} -> X; {middles} -> K -> Z")
-    said = words(trails.view(asking(scene, x=("X",), y=("Y",), z=("Z",))))
-    assert "the shortest, because Z is a fork and is observed" in said
+    text = words(asking(scene, x=("X",), y=("Y",), z=("Z",)), "trails")
+    assert "the shortest, because Z is a fork and is observed" in text
 
 
 def rolled():
-    scene = asking(example_scene("student"), x=("Difficulty",), y=("SAT",), z=None).scene
+    scene = asking(example_scene("student"), x=("Difficulty",), y=("SAT",), z=None)
     workspace = Workspace(scene)
     apply(workspace, op("roll", by=2))
     return workspace
 
 
 def place(scene):
-    return search.view(SeparationQuery.of(scene)).controls.split("Step ")[1].split(" ")[0]
+    return words(scene, "search").split("Step ")[1].split(" ")[0]
 
 
 @pytest.mark.parametrize(
@@ -138,7 +134,7 @@ def place(scene):
         lambda s: s.replace(evidence={"Letter": "l0"}),
         lambda s: s.replace(evidence={"Letter": (0.2, 0.7)}),
         lambda s: s.replace(interventions={"Letter": "l0"}),
-        lambda s: asking(s, y=("Letter",)).scene,
+        lambda s: asking(s, y=("Letter",)),
         lambda s: s.with_network(
             s.network.replace(s.network["SAT"].replace(parents=(), table=[1, 0]))
         ),
@@ -162,33 +158,28 @@ def test_each_source_keeps_its_graph_and_order():
     workspace = Workspace(scene_of("A -> B; C"))
     apply(workspace, op("candidate_add", parent="C", child="A"))
     after(workspace, op("reorder", node="A"), op("use_table"))
-    assert not Subject.of(workspace.scene).candidate.edges
+    assert not subject_of(workspace.scene).candidate.edges
     scene = after(workspace, op("candidate_add", parent="Y", child="X"), op("reorder", node="X"))
     renamed = scene.with_network(scene_of("Q -> B; C").network, {"A": "Q"})
     workspace = Workspace(native.loads(native.dumps(renamed)))
-    network = Subject.of(after(workspace, op("use_network")))
+    network = subject_of(after(workspace, op("use_network")))
     assert (set(network.candidate.edges), network.order[-1]) == ({("Q", "B"), ("C", "Q")}, "Q")
-    table = Subject.of(after(workspace, op("use_table")))
+    table = subject_of(after(workspace, op("use_table")))
     assert (table.candidate.edges, table.order) == ((("Y", "X"),), ("Y", "X"))
-    adopted = Subject.of(after(workspace, op("adopt", graph="order")))
+    adopted = subject_of(after(workspace, op("adopt", graph="order")))
     assert not adopted.typed
     assert (adopted.candidate.edges, adopted.order) == ((("Y", "X"),), ("Y", "X"))
 
 
-@pytest.mark.parametrize("tool", ["I-map", "Order", "Perfect map", "Equivalence"])
+@pytest.mark.parametrize("tool", ["i-map", "order", "perfect-map", "equivalence"])
 def test_structure_says_when_it_is_about_a_typed_table(tool):
-    scene = example_scene("burglary")
-
     def shown(**settings):
-        return tools.view(
-            scene.with_settings(StructureSettings.of(scene).replace(tool=tool, **settings))
-        )
+        scene = example_scene("burglary").with_settings(StructureSettings(**settings))
+        return words(scene, tool, "structure")
 
     book = shown(source="table", table=typed([".111", ".222", ".222", ".444"]))
-    assert "typed table" in book.controls and "use_network" in book.controls
-    assert (
-        "sum to 0.999, and are scaled to 1. Independence is judged to the digits" in book.controls
-    )
-    assert "typed table" in shown(source="table", table="unreadable").controls
-    network = shown(table=typed([".4", ".3", ".2", ".1"]))
-    assert network.controls == ""
+    assert "typed table" in book and "Use the network" in book
+    assert "sum to 0.999, and are scaled to 1. Independence is judged to the digits" in book
+    assert "typed table" in shown(source="table", table="unreadable")
+    assert shown(table=typed([".4", ".3", ".2", ".1"])) == shown()
+    assert "typed table" not in shown() and "is judged" not in shown()

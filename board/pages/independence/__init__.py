@@ -1,14 +1,23 @@
 """Independence: choose X, Y and Z, and see why they are d-separated or not."""
 
-from board.shared.beliefs import belief_drawing
+from board.shared.decisions import notice
 from board.shared.separation.settings import IndependenceSettings
 from board.tools import Page, Tool, always
-from board.view import View
 
-# PLACEHOLDER until this page is ported.
+from . import algebra, find, noise, numbers, search, trails
+from . import operations as operations
+
 PAGE = Page(
     "independence",
     "Independence",
     IndependenceSettings,
-    [Tool("todo", "To do", always, lambda w: View(belief_drawing(w.situation, w.before)))],
+    [
+        Tool("trails", "Trails", always, trails.view),
+        Tool("search", "Search", always, search.view),
+        Tool("numbers", "Numbers", always, numbers.view),
+        Tool("algebra", "Algebra", always, algebra.view),
+        Tool("find", "Find", always, find.view),
+        Tool("noise", "Noise", noise.offered, noise.view),
+    ],
+    footnote=notice.how_fixed,
 )

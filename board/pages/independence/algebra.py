@@ -1,21 +1,17 @@
 """The Algebra tool: why a chain, a fork or a collider gives its independence."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import combinations, islice
-
-import streamlit as st
+from itertools import islice
 
 from board.shared.separation.question import SeparationQuery
-from board.view import EdgeMark, NodeMark, markup, text
-from board.workspace import set_op
-from engine import Graph
+from board.view import Blocks, EdgeMark, NodeMark, Scrolling, View, markup, text
+from board.view.notation import LATEX
+from board.workspace import Workspace, set_op
 from engine.independence import Trail, d_separated, trails
+from engine.independence.equivalence import unshielded_triples
 from engine.independence.statements import adjacent
 from engine.independence.trail import Shape
 
 from .sets import chooser
-from .view import View
 
 _MAX_OFFERS = 12
 
@@ -43,10 +39,11 @@ _PROOFS: dict[Shape, list[tuple[str, str]]] = {
 }
 
 
-def view(question: SeparationQuery) -> View:
+def view(workspace: Workspace) -> View:
+    question = SeparationQuery.of(workspace.situation)
     trail = _triple(question)
     if trail is None:
-        return replace(_offers(question), wide=True)
+        return _offers(question)
     first, middle, last = trail.nodes
     shape = trail.junctions[0].shape
     if shape == "chain" and trail.edges[0] != (first, middle):
@@ -67,13 +64,7 @@ def view(question: SeparationQuery) -> View:
         edges=dict.fromkeys(trail.edges, EdgeMark("marked")),
     )
     proof = _proof(shape, *(text.math_name(question.title(n)) for n in (first, middle, last)))
-    return View(
-        drawing,
-        markup.callout(words, "marked"),
-        controls=chooser(question),
-        below=lambda _: st.markdown(proof),
-        wide=True,
-    )
+    return View(drawing, chooser(question), markup.callout(words, "marked"), proof, wide=True)
 
 
 def _triple(question: SeparationQuery) -> Trail | None:
@@ -90,35 +81,21 @@ def _triple(question: SeparationQuery) -> Trail | None:
     return next(trails(graph.subgraph([x, middle, y]), x, y))
 
 
-def _proof(shape: Shape, a: str, m: str, b: str) -> str:
-    signs = {"|": r"\mid ", "/": r"/\,", "Σ": rf"\sum_{{{m}}}"}
+def _proof(shape: Shape, a: str, m: str, b: str) -> Blocks:
+    signs = {"|": LATEX.bar, "/": r"/\,", "Σ": rf"\sum_{{{m}}}", " ": r"\,\allowbreak "}
     spelt = str.maketrans({"a": a, "m": m, "b": b} | signs)
-
-    def typeset(piece: str) -> str:
-        # Doubled, so that a dollar sign in a name does not end the formula.
-        return f"$${{{piece.translate(spelt)}}}$$"
-
-    lines = (
-        f":gray[{why}]  \n{' '.join(map(typeset, line.split()))}" for line, why in _PROOFS[shape]
-    )
-    return "\n\n".join(lines)
+    for line, why in _PROOFS[shape]:
+        yield f"<div>{markup.note(why)}{markup.formula(line.translate(spelt))}</div>"
 
 
 def _offers(question: SeparationQuery) -> View:
     words = "The algebra is for two nodes that are not joined but share a neighbour."
     buttons = []
-    for a, middle, b in islice(_unshielded(question.graph), _MAX_OFFERS):
+    for a, middle, b in islice(unshielded_triples(question.graph), _MAX_OFFERS):
         left = "→" if question.graph.has_edge(a, middle) else "←"
         right = "←" if question.graph.has_edge(b, middle) else "→"
         label = f"{question.title(a)} {left} {question.title(middle)} {right} {question.title(b)}"
         buttons.append(markup.button(label, set_op(question.settings, x=(a,), y=(b,))))
     words += " Choose them, or take one of these:" if buttons else " This network has none."
-    details = markup.stack(buttons) if buttons else ""
-    return View(question.drawing(), markup.callout(words), details, chooser(question))
-
-
-def _unshielded(graph: Graph) -> Iterator[tuple[str, str, str]]:
-    for middle in graph.nodes:
-        for a, b in combinations(graph.parents_of[middle] + graph.children_of[middle], 2):
-            if not adjacent(graph, a, b):
-                yield a, middle, b
+    offers = Scrolling(markup.stack(buttons)) if buttons else ""
+    return View(question.drawing(), chooser(question), markup.callout(words), offers, wide=True)

@@ -1,27 +1,20 @@
 """The Find tool: separators, what X is separated from, blankets, and lists of independences."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from itertools import islice
-from typing import Any
 
 from board.shared.separation import statements
+from board.shared.separation.blanket import ABOUT_ONE_NODE, blanket_drawing, blanket_words
 from board.shared.separation.question import SeparationQuery
-from board.view import Drawing, EdgeMark, NodeMark, Spot, markup, op, text
-from board.workspace import Situation, choices, set_op
+from board.view import Drawing, NodeMark, Spot, Unfinished, View, markup, text
+from board.workspace import Workspace, choices, set_op
 from engine import TooLarge
-from engine.independence import (
-    Statement,
-    all_independences,
-    bayes_ball,
-    local_independence,
-    markov_blanket,
-    minimal_independences,
-    minimal_separators,
-)
+from engine.independence import Statement, bayes_ball, local_independence
+from engine.independence.query import without
+from engine.independence.searching import first
+from engine.independence.separators import separator_search
+from engine.independence.statements import independence_search, minimal_independence_search
 
 from .sets import chooser, waiting
-from .view import View
 
 _SEPARATORS_A_PAGE = 12
 _STATEMENTS_A_PAGE = 80
@@ -35,16 +28,19 @@ _LABELS = {
 }
 
 
-def view(question: SeparationQuery) -> View:
-    finders: dict[str, Callable[[SeparationQuery], View]] = {
+def view(workspace: Workspace) -> View:
+    question = SeparationQuery.of(workspace.situation)
+    settings = question.settings
+    finders = {
         "separators": _separators,
         "separated": separated,
         "blanket": _blanket,
         "local": _local,
     }
-    found = finders.get(question.settings.find, _listed)(question)
-    buttons = choices(question.settings, "find", _LABELS, question.settings.find)
-    return replace(found, controls=markup.row(*buttons) + found.controls)
+    found = finders.get(settings.find, _listed)(question)
+    return View(
+        found.drawings, markup.row(*choices(settings, "find", _LABELS, settings.find)), found.blocks
+    )
 
 
 def separated(question: SeparationQuery) -> View:
@@ -55,23 +51,30 @@ def separated(question: SeparationQuery) -> View:
     marks = dict.fromkeys(apart, NodeMark("marked", note="separated"))
     names = text.listing((markup.name(question.title(name), "marked") for name in apart), 8)
     words = f"{question.group(question.x)} is d-separated from {names or 'nothing'}"
-    summary = markup.callout(f"{words}{question.given_phrase()}.", "marked")
-    if not question.y:
-        summary += markup.aside("Choose Y to see the trails, or press Z = to change what is given.")
-    drawing = question.drawing(marks, legend=[("marked", "separated from X")] if apart else [])
-    return View(drawing, summary, controls=chooser(question))
+    advice = "Choose Y to see the trails, or press Z = to change what is given."
+    return View(
+        question.drawing(marks, legend=[("marked", "separated from X")] if apart else []),
+        chooser(question),
+        markup.callout(f"{words}{question.given_phrase()}.", "marked"),
+        "" if question.y else markup.aside(advice),
+    )
 
 
 def _separators(question: SeparationQuery) -> View:
     if not question.complete:
         return waiting(question)
     network, most = question.scene.network, _SEPARATORS_A_PAGE * question.pages
-    allowed = [name for name, node in network.items() if node.states]
-    search = minimal_separators(question.graph, question.x, question.y, allowed, soft=question.soft)
-    found = list(islice(search, most + 1))
-    shown = sorted(found[:most], key=len)
     # Soft findings and interventions hold whatever Z is.
-    pair = question.pair() + replace(question, z=()).given_phrase()
+    ungiven = replace(question, z=())
+    search = separator_search(ungiven.query, without(network, network.utilities))
+    try:
+        found = ungiven.worked_out(
+            ("separators", most), "Finding separators", lambda: first(search, most + 1)
+        )
+    except Unfinished:
+        return View(question.drawing(), chooser(question))
+    shown = sorted(found[:most], key=len)
+    pair = question.pair() + ungiven.given_phrase()
     if not found:
         words = f"<b>Nothing separates</b> {pair}: no set that can be observed does."
     elif found == [()]:
@@ -86,57 +89,26 @@ def _separators(question: SeparationQuery) -> View:
         use = set_op(question.settings, z=names, soft=question.soft)
         return markup.button(label, use, pressed=set(names) == set(question.z), tone="observed")
 
-    entries = "".join(markup.spot(str(i), entry(names)) for i, names in enumerate(shown))
+    entries = (markup.spot(str(i), entry(names)) for i, names in enumerate(shown))
     spots = {str(i): Spot(question.x + question.y + names) for i, names in enumerate(shown)}
-    details = entries + (question.more_button() if len(found) > most else "")
-    return View(question.drawing(spots=spots), markup.callout(words), details, chooser(question))
-
-
-def _about_one_node(question: SeparationQuery, **changes: Any) -> Drawing:
-    hint = "Click a node to ask about it."
-    return Drawing.of(question.scene, gestures={"click": op("target")}, hint=hint, **changes)
+    listing = question.listing(entries, goes_on=len(found) > most)
+    return View(question.drawing(spots=spots), chooser(question), markup.callout(words), listing)
 
 
 def _blanket(question: SeparationQuery) -> View:
-    if (node := Situation(question.scene).target) is None:
+    if (node := question.situation.target) is None:
         return waiting(question)
-    network, blanket = question.scene.network, markov_blanket(question.graph, node)
-    kinds = {"parent": blanket.parents, "child": blanket.children, "co-parent": blanket.spouses}
-    marks = {n: NodeMark("marked", note=kind) for kind, names in kinds.items() for n in names}
-    edges = {
-        (parent, child): EdgeMark("marked")
-        for child in (node, *blanket.children)
-        for parent in question.graph.parents_of[child]
-    }
-    outside = {name: NodeMark(faded=True) for name in network if name not in marks}
-    drawing = _about_one_node(
-        question,
-        nodes=outside | marks | {node: NodeMark("target")},
-        edges=edges,
-        legend=[("marked", "Markov blanket")],
-    )
-    subject = markup.name(question.title(node), "target")
-    names = text.listing((markup.name(question.title(n), "marked") for n in blanket.nodes), 12)
-    after = question.after_phrase()
-    words = (
-        f"The Markov blanket of {subject}{after} is {names}: its parents, its children and their "
-        f"other parents. Given the blanket, {subject} is independent of everything else."
-        if names
-        else f"{subject} has no edges{after}, so its Markov blanket is empty."
-    )
-    if hidden := [name for name in blanket.nodes if name in question.graph.hidden]:
-        words += f" But {question.names(hidden)} cannot be observed."
-    return View(drawing, markup.callout(words, "marked"))
+    words = blanket_words(question, node)
+    return View(blanket_drawing(question, node), markup.callout(words, "marked"))
 
 
 def _local(question: SeparationQuery) -> View:
-    if (node := Situation(question.scene).target) is None:
+    if (node := question.situation.target) is None:
         return waiting(question)
     local = local_independence(question.graph, node)
     marks = dict.fromkeys(question.graph.nodes, NodeMark(faded=True)) | statements.marks(local)
-    drawing = _about_one_node(
-        question, nodes=marks, legend=[("observed", "parents"), ("y", "other non-descendants")]
-    )
+    legend = [("observed", "parents"), ("y", "other non-descendants")]
+    drawing = Drawing.of(question.scene, nodes=marks, legend=legend, **ABOUT_ONE_NODE)
     subject = markup.name(question.title(node), "x")
     after = question.after_phrase()
     if not local.y:
@@ -149,11 +121,15 @@ def _local(question: SeparationQuery) -> View:
 
 def _listed(question: SeparationQuery) -> View:
     full, most = question.settings.find == "all", _STATEMENTS_A_PAGE * question.pages
+    search = independence_search if full else minimal_independence_search
     try:
-        search = (all_independences if full else minimal_independences)(question.graph)
+        found = question.situation.worked_out(
+            (search, most), "Listing independences", lambda: first(search(question.graph), most + 1)
+        )
     except TooLarge as limit:
         return View(Drawing.of(question.scene), markup.callout(markup.escape(str(limit))))
-    found = list(islice(search, most + 1))
+    except Unfinished:
+        return View(Drawing.of(question.scene))
     shown = found[:most]
     many = f"{'more than ' * (len(found) > most)}<b>{text.plural(len(shown), 'independence')}</b>"
     kind = "counting every set Z" if full else "with nothing to spare in Z"
@@ -162,13 +138,19 @@ def _listed(question: SeparationQuery) -> View:
 
     def entry(statement: Statement) -> str:
         ask = set_op(
-            question.settings, x=statement.x, y=statement.y, z=statement.given, soft=(), tool=""
+            question.settings,
+            x=statement.x,
+            y=statement.y,
+            z=statement.given,
+            soft=(),
+            tool="trails",
         )
         formula = statements.formula(question.scene.network, statement)
         return f'<span style="float:right;margin:-4px">{markup.button("Why?", ask)}</span>{formula}'
 
-    details = "".join(markup.spot(str(i), entry(each)) for i, each in enumerate(shown))
+    entries = (markup.spot(str(i), entry(each)) for i, each in enumerate(shown))
     spots = {str(i): Spot(each.x + each.y + each.given) for i, each in enumerate(shown)}
     drawing = Drawing.of(question.scene, spots=spots, hint="Point at a statement to light it.")
-    more = question.more_button() if len(found) > most else ""
-    return View(drawing, markup.callout(words), details + more)
+    return View(
+        drawing, markup.callout(words), question.listing(entries, goes_on=len(found) > most)
+    )

@@ -2,9 +2,10 @@
 
 from board.shared.separation.question import SeparationQuery
 from board.shared.separation.settings import IndependenceSettings, Role
-from board.view import text
+from board.view import numerals, text
 from board.workspace import Workspace, clamped, operation
 from engine import InvalidQuery
+from engine.independence.noise import gates, with_noise
 
 from . import noise, search
 
@@ -12,11 +13,11 @@ from . import noise, search
 @operation("pick")
 def pick(workspace: Workspace, node: str, role: Role | None = None) -> None:
     """Move a node into a set, or take it out if it is there."""
-    question = SeparationQuery.of(workspace.scene)
+    question = SeparationQuery.of(workspace.situation)
     settings, old = question.settings, question.role_of(node)
     role = role or settings.picking or old or question.picking
     picked = workspace.scene.network.node(node)
-    if role == "z" and old != "z" and (picked.hidden or not picked.states):
+    if role == "z" and old != "z" and (picked.hidden or picked.payoff):
         reason = "hidden" if picked.hidden else "a utility"
         raise InvalidQuery(f"{picked.title} is {reason}, so it cannot be observed or be in Z.")
     sets = {
@@ -38,7 +39,7 @@ def choose_set(workspace: Workspace, role: Role) -> None:
 
 @operation("roll")
 def roll_ball(workspace: Workspace, by: int) -> None:
-    question = SeparationQuery.of(workspace.scene)
+    question = SeparationQuery.of(workspace.situation)
     last = len(search.ball(question).visits)
     step = clamped(search.step_reached(question, last) + by, last)
     settings = question.settings.replace(step=step, searched=search.checksum(question))
@@ -52,10 +53,11 @@ def set_noise(workspace: Workspace, epsilon: float) -> None:
     varied = noise.varied(scene)
     if not varied:
         raise InvalidQuery("No table is an AND, OR or XOR gate.")
-    changed = noise.with_noise(scene, epsilon)
-    if len(varied) < len(noise.gates(scene.network)):
+    changed = scene.replace(network=with_noise(scene.network, varied, epsilon))
+    if len(varied) < len(gates(scene.network)):
         # Or meeting another gate's ε on the way would take that gate along.
         changed = changed.with_settings(IndependenceSettings.of(scene).replace(gate=varied[0]))
     workspace.commit(changed)
     names = text.listing(scene.network[name].title for name in varied)
-    workspace.tell(f"ε is now {epsilon:g} in the table{'s' * (len(varied) > 1)} of {names}.")
+    tables = f"table{'s' * (len(varied) > 1)} of {names}"
+    workspace.tell(f"ε is now {numerals.significant(epsilon, 6)} in the {tables}.")

@@ -4,25 +4,25 @@ import zlib
 from dataclasses import replace
 
 from board.shared.separation.question import CONNECTED, SEPARATED, SeparationQuery
-from board.view import EdgeMark, NodeMark, markup, op, text
-from board.view.diagrams import Link, Vertex, as_on_canvas, diagram
-from board.workspace import choices, clamped
+from board.view import Blocks, Diagram, EdgeMark, NodeMark, Scrolling, View, markup, op, text
+from board.view.diagrams import Link, Vertex, as_on_canvas
+from board.workspace import Workspace, choices, clamped
 from engine.independence import BallSearch, MoralGraph, Visit, bayes_ball, moral_graph
 
 from .sets import chooser, waiting
-from .view import View
 
 _LOGGED_VISITS = 40
 
 
-def view(question: SeparationQuery) -> View:
+def view(workspace: Workspace) -> View:
+    question = SeparationQuery.of(workspace.situation)
     settings, labels = question.settings, {"ball": "Bayes ball", "moral": "Moral graph"}
     methods = markup.row(*choices(settings, "search", labels, settings.search))
-    by_ball = question.settings.search == "ball"
+    by_ball = settings.search == "ball"
     if not (question.x if by_ball else question.complete):
         return waiting(question, methods)
     found = _ball(question) if by_ball else _moral(question)
-    return replace(found, controls=methods + chooser(question) + found.controls)
+    return View(found.drawings, methods, chooser(question), found.blocks)
 
 
 def ball(question: SeparationQuery) -> BallSearch:
@@ -67,15 +67,17 @@ def _ball(question: SeparationQuery) -> View:
         legend=[("marked", "marked"), ("active", "reached ↓ from a parent, ↑ from a child")],
     )
     words = _visit(question, done[-1]) if done else _marking(question, search)
-    summary = markup.callout(words)
-    if step == last:
-        summary += _outcome(question, search)
     earlier = list(enumerate(done[:-1], 1))[: -_LOGGED_VISITS - 1 : -1]
     log = "".join(
         markup.aside(f"{number}. {_arrival(question, visit)}") for number, visit in earlier
     )
-    place = markup.aside(f"Step {step} of {last}")
-    return View(drawing, summary, log, markup.stepper(op("roll"), step, last, place))
+    return View(
+        drawing,
+        markup.stepper(op("roll"), step, last, markup.aside(f"Step {step} of {last}")),
+        markup.callout(words),
+        _outcome(question, search) if step == last else "",
+        log and Scrolling(log),
+    )
 
 
 def _marking(question: SeparationQuery, search: BallSearch) -> str:
@@ -146,10 +148,10 @@ def _moral(question: SeparationQuery) -> View:
         f"share a child ({text.plural(len(moral.marriages), 'new link')}), drop the arrows, and "
         "delete Z."
     )
-    return View(drawing, recipe + verdict, below=lambda _: _moral_diagram(question, moral))
+    return View(drawing, recipe, verdict, _moral_diagram(question, moral))
 
 
-def _moral_diagram(question: SeparationQuery, moral: MoralGraph) -> None:
+def _moral_diagram(question: SeparationQuery, moral: MoralGraph) -> Blocks:
     steps = set(map(frozenset, zip(moral.path, moral.path[1:], strict=False)))
     deleted, married = set(question.z), set(moral.marriages)
     vertices = {
@@ -166,4 +168,4 @@ def _moral_diagram(question: SeparationQuery, moral: MoralGraph) -> None:
         for ends in moral.edges + moral.marriages
     ]
     places = as_on_canvas(question.scene.positions, (each.label for each in vertices.values()))
-    diagram(vertices, links, places, height=290)
+    yield Diagram(vertices, links, places, height=290)

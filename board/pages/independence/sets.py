@@ -2,15 +2,13 @@
 
 from board.shared.separation.question import TONES, SeparationQuery
 from board.shared.separation.settings import Role
-from board.view import markup, op
+from board.view import Blocks, View, markup, numerals, op
 from board.workspace import set_op
-
-from .view import View
 
 _MAX_CHIPS = 5
 
 
-def chooser(question: SeparationQuery) -> str:
+def chooser(question: SeparationQuery) -> Blocks:
     x, y, z = (_chips(question, role) for role in TONES)
     settings = question.settings
     for name in question.soft[:_MAX_CHIPS]:
@@ -21,15 +19,15 @@ def chooser(question: SeparationQuery) -> str:
         z.append(markup.button("Follow the evidence", set_op(settings, z=None, soft=())))
     elif not question.z and not question.soft:
         z.append(markup.aside("follows the evidence: none yet"))
-    html = markup.row(markup.row(*x), markup.row(*y)) + markup.row(*z)
+    yield markup.row(markup.row(*x), markup.row(*y))
+    yield markup.row(*z)
     known = {**question.scene.evidence, **question.scene.interventions}
     asked = [name for name in question.x + question.y if isinstance(known.get(name), str)]
     if asked and settings.z is None:
-        html += markup.aside(f"Z leaves out {question.names(asked)}: known, but asked about.")
-    return html
+        yield markup.aside(f"Z leaves out {question.names(asked)}: known, but asked about.")
 
 
-def waiting(question: SeparationQuery, controls: str = "") -> View:
+def waiting(question: SeparationQuery, controls: str = "", wide: bool = False) -> View:
     """The view while a set that the tool needs is empty."""
     if len(question.graph) < 2:
         words = "Independence takes at least two variables. Add some on the Build page."
@@ -37,7 +35,7 @@ def waiting(question: SeparationQuery, controls: str = "") -> View:
         letter = "Y" if question.x else "X"
         first = "" if question.picking == letter.lower() else f"press <b>{letter} =</b> and "
         words = f"Choose {letter}: {first}click a node."
-    return View(question.drawing(), markup.callout(words), controls=controls + chooser(question))
+    return View(question.drawing(), controls, chooser(question), markup.callout(words), wide=wide)
 
 
 def _chips(question: SeparationQuery, role: Role) -> list[str]:
@@ -57,5 +55,5 @@ def _chips(question: SeparationQuery, role: Role) -> list[str]:
         label = f"do({title}) ×" if role == "z" and question.is_set(name) else f"{title} ×"
         chips.append(markup.button(label, take_out, tone=question.tone(name), tip=tip))
     if len(names) > _MAX_CHIPS:
-        chips.append(markup.aside(f"and {len(names) - _MAX_CHIPS:,} more"))
+        chips.append(markup.aside(f"and {numerals.count(len(names) - _MAX_CHIPS)} more"))
     return chips

@@ -1,15 +1,22 @@
 """Structure: which graphs describe a distribution, and which graphs say the same."""
 
-from board.shared.beliefs import belief_drawing
+from board.shared.decisions import notice
 from board.tools import Page, Tool, always
-from board.view import View
 
+from . import equivalence, imap, joint, order, perfect
+from . import operations as operations
 from .settings import StructureSettings
 
-# PLACEHOLDER until this page is ported.
 PAGE = Page(
     "structure",
     "Structure",
     StructureSettings,
-    [Tool("todo", "To do", always, lambda w: View(belief_drawing(w.situation, w.before)))],
+    [
+        Tool("i-map", "I-map", always, imap.view),
+        Tool("order", "Order", always, order.view),
+        Tool("perfect-map", "Perfect map", always, perfect.view),
+        Tool("equivalence", "Equivalence", always, equivalence.view),
+        Tool("joint", "Joint", always, joint.view),
+    ],
+    footnote=notice.how_fixed,
 )

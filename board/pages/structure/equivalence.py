@@ -2,21 +2,14 @@
 
 from itertools import islice
 
-from board.pages.independence.view import View
 from board.shared.separation import statements
-from board.view import EdgeMark, NodeMark, markup, op, text
-from board.workspace import clamped, set_op
-from engine import Graph, Network, TooLarge
-from engine.independence import (
-    Difference,
-    class_size,
-    difference,
-    reversible_edges,
-    unshielded_colliders,
-)
+from board.view import EdgeMark, NodeMark, Unfinished, View, markup, numerals, op, text
+from board.workspace import Workspace, clamped, set_op
+from engine import Graph, TooLarge
+from engine.independence import difference, reversible_edges, unshielded_colliders
 from engine.independence.equivalence import reversals, with_reversed
-from engine.model.graph import Edge
 
+from .source import studied
 from .subject import Subject
 
 MAX_BROWSED = 500
@@ -31,7 +24,11 @@ def member(graph: Graph, wanted: int) -> tuple[int, Graph, bool]:
     return position, with_reversed(graph, found[position]), more
 
 
-def view(subject: Subject) -> View:
+def view(workspace: Workspace) -> View:
+    return studied(workspace, _compared, by_graph=True)
+
+
+def _compared(subject: Subject) -> View:
     graph, wanted = subject.reference, subject.settings.member
     own = "the minimal I-map" if subject.typed else "the network"
     if wanted is None:
@@ -50,10 +47,11 @@ def view(subject: Subject) -> View:
         nodes=nodes,
         legend=[("marked", "dashed: reversible"), ("blocked", "solid: compelled")],
     )
-    right = subject.editable(other, title, nodes=nodes, edges=_changes(graph, other))
+    changes = {edge: EdgeMark("target") for edge in other.edges if not graph.has_edge(*edge)}
+    right = subject.editable(other, title, nodes=nodes, edges=changes)
     buttons = markup.row(
-        markup.button("Previous member", op("browse", by=-1) if position else None),
-        markup.button("Next member", op("browse", by=1) if more else None),
+        markup.button("Previous member", op("browse", by=-1) if position else None, repeats=True),
+        markup.button("Next member", op("browse", by=1) if more else None, repeats=True),
         markup.button(
             "Your graph", set_op(subject.settings, member=None) if wanted is not None else None
         ),
@@ -61,45 +59,30 @@ def view(subject: Subject) -> View:
     if position == MAX_BROWSED - 1:
         buttons += markup.aside(f"Only the first {MAX_BROWSED} members can be browsed.")
     if why:
-        words = reason(subject.network, why, own, "your graph")
+        words = statements.difference_words(subject.network, why, own, "your graph")
         verdict = markup.callout(f"<b>Not equivalent.</b> {words}", "blocked")
     else:
         words = f"{title} is <b>equivalent</b> to {own}: {_shared(subject, graph)}."
         verdict = markup.callout(words, "active")
-    return View(right, _class(graph, len(reversible)) + buttons + verdict, beside=left)
+    return View([left, right], _class(subject, graph, len(reversible)), buttons, verdict)
 
 
-def _changes(graph: Graph, other: Graph) -> dict[Edge, EdgeMark]:
-    return {edge: EdgeMark("target") for edge in other.edges if not graph.has_edge(*edge)}
-
-
-def _class(graph: Graph, reversible: int) -> str:
+def _class(subject: Subject, graph: Graph, reversible: int) -> str:
     try:
-        size = f"The class holds <b>{text.plural(class_size(graph), 'graph')}</b>."
+        size = f"The class holds <b>{text.plural(subject.class_size(graph), 'graph')}</b>."
     except TooLarge as limit:
         size = markup.escape(str(limit))
+    except Unfinished:
+        size = "The class is not counted yet."
     compelled = text.plural(len(graph.edges) - reversible, "compelled edge")
-    return markup.callout(f"{size} It has {compelled} and {reversible:,} reversible.")
+    return markup.callout(f"{size} It has {compelled} and {numerals.count(reversible)} reversible.")
 
 
 def _shared(subject: Subject, graph: Graph) -> str:
     first = list(islice(unshielded_colliders(graph), 4))
     if not first:
         return "they have the same links, and neither has an unshielded collider"
-    colliders = ["{} → {} ← {}".format(*map(subject.name, nodes)) for nodes in first[:3]]
+    colliders = [statements.collider(subject.network, nodes) for nodes in first[:3]]
     listed = text.listing(colliders + ["more"] * (len(first) > 3))
     plural = "s" * (len(first) > 1)
     return f"they have the same links and the same unshielded collider{plural}, {listed}"
-
-
-def reason(network: Network, why: Difference, first: str, second: str) -> str:
-    """Why two graphs differ, as HTML. `first` and `second` are what to call them."""
-    has, lacks = (first, second) if why.in_first else (second, first)
-    names = [markup.name(network[node].title) for node in why.nodes]
-    if why.statement is None:
-        return f"Only {has} has the node {names[0]}."
-    formula = statements.formula(network, why.statement)
-    if why.kind == "link":
-        return f"Only {has} links {names[0]} and {names[1]}, so only {lacks} asserts {formula}."
-    collider = "{} → {} ← {}".format(*names)
-    return f"Only {has} has the unshielded collider {collider}, so only it asserts {formula}."

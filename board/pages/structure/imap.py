@@ -1,11 +1,12 @@
 """The I-map tool: what a graph that the user draws is to the distribution."""
 
-from board.pages.independence.view import View
 from board.shared.separation import statements
-from board.view import EdgeMark, markup, op
-from board.workspace import set_op
-from engine.independence import MapVerdict, judge_map
+from board.view import Blocks, EdgeMark, Unfinished, View, markup, op
+from board.workspace import Workspace, set_op
+from engine.independence import MapVerdict
+from engine.independence.imaps import judge_map_work
 
+from .source import studied
 from .subject import Subject
 
 _LEVELS = {
@@ -15,21 +16,31 @@ _LEVELS = {
 }
 
 
-def view(subject: Subject) -> View:
+def view(workspace: Workspace) -> View:
+    return studied(workspace, _judged)
+
+
+def _judged(subject: Subject) -> View:
     graph, settings = subject.candidate, subject.settings
-    verdict = judge_map(subject.distribution, graph)
-    claim = verdict.statement
     buttons = [markup.button("No edges", set_op(settings, candidate=(), member=None))]
     if not subject.typed:
         buttons.append(markup.button("Copy the network", set_op(settings, candidate=None)))
-    edges = {}
+    try:
+        verdict = subject.worked_out(
+            ("verdict", graph.edges), "Judging your graph", lambda net: judge_map_work(net, graph)
+        )
+    except Unfinished:
+        return View(
+            subject.beside_network(subject.editable(graph, "Your graph")), markup.row(*buttons)
+        )
+    claim, edges = verdict.statement, {}
     if claim and verdict.kind == "i-map":
         spare = claim.y[0], claim.x[0]
         edges[spare] = EdgeMark("marked", dashed=True)
         buttons.append(markup.button("Remove that edge", op("candidate_remove", edges=[spare])))
     drawing = subject.editable(graph, "Your graph", nodes=statements.marks(claim), edges=edges)
-    summary = _callout(subject, verdict) + _levels(verdict) + markup.row(*buttons)
-    return View(drawing, summary, beside=subject.original())
+    panel = _callout(subject, verdict), _levels(verdict), markup.row(*buttons)
+    return View(subject.beside_network(drawing), *panel)
 
 
 def _callout(subject: Subject, verdict: MapVerdict) -> str:
@@ -54,10 +65,8 @@ def _callout(subject: Subject, verdict: MapVerdict) -> str:
     )
 
 
-def _levels(verdict: MapVerdict) -> str:
+def _levels(verdict: MapVerdict) -> Blocks:
     reached = ["none", *_LEVELS].index(verdict.kind)
     signs = ["✓"] * reached + ["?" if verdict.limit else "✕"] * (len(_LEVELS) - reached)
-    return "".join(
-        markup.paragraph(f"{sign} <b>{name}</b>: {meaning}")
-        for sign, (name, meaning) in zip(signs, _LEVELS.values(), strict=True)
-    )
+    for sign, (name, meaning) in zip(signs, _LEVELS.values(), strict=True):
+        yield markup.paragraph(f"{sign} <b>{name}</b>: {meaning}")

@@ -2,12 +2,9 @@
 
 import math
 
-import streamlit as st
-
-from board.pages.independence.view import View
-from board.view import Drawing, markup, op, text
-from board.workspace import Workspace, widgets
-from engine import EngineError, Scene
+from board.view import Drawing, Unfinished, View, inputs, markup, op, text
+from board.workspace import Workspace, set_op
+from engine import EngineError
 
 from . import source
 from .settings import StructureSettings
@@ -21,8 +18,9 @@ EXAMPLES = {
 MAX_COPIED_ROWS = 4096
 
 
-def view(scene: Scene) -> View:
+def view(workspace: Workspace) -> View:
     """Unlike the other tools, this one is there even when the table cannot be read."""
+    scene = workspace.scene
     settings = StructureSettings.of(scene)
     sources = markup.row(
         markup.button("The network", op("use_network"), pressed=settings.source == "network"),
@@ -30,29 +28,28 @@ def view(scene: Scene) -> View:
     )
     if settings.source == "network":
         words = "The distribution is the network's, after any intervention and before any evidence."
-        return View(Drawing.of(scene), markup.callout(words), controls=sources)
+        return View(Drawing.of(scene), sources, markup.callout(words))
     starts = [markup.button(name, op("use_table", text=typed)) for name, typed in EXAMPLES.items()]
     network = scene.network
     if network and network.plain and math.prod(network.shape(network)) <= MAX_COPIED_ROWS:
         starts.append(markup.button("The network's", op("copy_joint")))
-    controls = sources + markup.row(*starts)
+    label = "Names, then one line for each combination of states"
+    retype = set_op(settings, table=inputs.typed("table"))
+    editor = inputs.text_field("table", label, settings.table, retype, lines=10)
     try:
-        subject = Subject.of(scene)
-        drawing = subject.drawing(subject.imap, "A minimal I-map of the table")
+        drawing, *report = _read(Subject.of(workspace.situation))
     except EngineError as error:
-        problem = markup.callout(markup.escape(str(error)), "error")
-        return View(Drawing.of(scene), problem, controls=controls, below=_editor)
-    variables = subject.network.items()
-    states = {name: markup.escape(text.listing(node.states)) for name, node in variables}
+        drawing, report = Drawing.of(scene), [markup.problem(error)]
+    except Unfinished:
+        drawing, report = Drawing.of(scene), []
+    return View(drawing, sources, markup.row(*starts), report, editor)
+
+
+def _read(subject: Subject) -> tuple[Drawing, str, str]:
+    states = {name: markup.escape(text.listing(v.states)) for name, v in subject.network.items()}
     names = text.listing((f"{subject.name(name)} ({states[name]})" for name in states), 6)
-    words = f"The tools now study this distribution of {names}."
-    summary = markup.callout(words) + source.precision(subject)
-    return View(drawing, summary, controls=controls, below=_editor)
-
-
-def _editor(workspace: Workspace) -> None:
-    st.text_area(
-        "Names, then one line for each combination of states",
-        height=250,
-        **widgets.setting(workspace, StructureSettings.of(workspace.scene), "table"),
+    return (
+        subject.drawing(subject.imap, "A minimal I-map of the table"),
+        markup.callout(f"The tools now study this distribution of {names}."),
+        source.precision(subject),
     )

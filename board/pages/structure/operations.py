@@ -3,9 +3,9 @@
 from typing import Any, Literal
 
 from board import layout
-from board.workspace import Situation, Workspace, clamped, operation
+from board.workspace import Workspace, clamped, operation
 from engine import Graph, InvalidQuery, Scene, editing
-from engine.independence import RoundedJoint, format_joint, perfect_map
+from engine.independence import RoundedJoint, format_joint
 from engine.model.graph import Edge
 
 from . import equivalence, joint, order
@@ -24,13 +24,13 @@ def _from_source(scene: Scene, source: Source) -> Scene:
 def _on_show(subject: Subject) -> Graph:
     """The graph in the pane that can be edited."""
     settings = subject.settings
-    if settings.tool == "Equivalence" and settings.member is not None:
+    if settings.tool == "equivalence" and settings.member is not None:
         return equivalence.member(subject.reference, settings.member)[1]
     return subject.candidate
 
 
 def _redraw(workspace: Workspace, removed: tuple[Edge, ...], added: tuple[Edge, ...]) -> None:
-    graph = _on_show(Subject.of(workspace.scene))
+    graph = _on_show(Subject.of(workspace.situation))
     graph = graph.with_edges([*(edge for edge in graph.edges if edge not in removed), *added])
     workspace.commit(_changed(workspace.scene, candidate=graph.edges, member=None))
 
@@ -53,7 +53,7 @@ def remove_edges(workspace: Workspace, edges: tuple[Edge, ...]) -> None:
 @operation("reorder")
 def reorder(workspace: Workspace, node: str, by: int | None = None) -> None:
     """Move a variable along the order, or to its end."""
-    subject = Subject.of(workspace.scene)
+    subject = Subject.of(workspace.situation)
     subject.network.node(node)
     names = [name for name in subject.order if name != node]
     place = len(names) if by is None else clamped(subject.order.index(node) + by, len(names))
@@ -62,14 +62,14 @@ def reorder(workspace: Workspace, node: str, by: int | None = None) -> None:
 
 @operation("simplify")
 def simplify(workspace: Workspace, by: int) -> None:
-    subject = Subject.of(workspace.scene)
+    subject = Subject.of(workspace.situation)
     terms = max(order.terms_done(subject) + by, 0)
     workspace.amend(_changed(subject.scene, terms=terms if terms < len(subject.order) else None))
 
 
 @operation("browse")
 def browse(workspace: Workspace, by: int) -> None:
-    subject = Subject.of(workspace.scene)
+    subject = Subject.of(workspace.situation)
     position, _, _ = equivalence.member(subject.reference, (subject.settings.member or 0) + by)
     workspace.amend(_changed(subject.scene, member=position))
 
@@ -77,20 +77,20 @@ def browse(workspace: Workspace, by: int) -> None:
 @operation("adopt")
 def adopt(workspace: Workspace, graph: Literal["order", "perfect"]) -> None:
     """Make a graph the network, with tables that give the same joint."""
-    subject = Subject.of(workspace.scene)
+    subject = Subject.of(workspace.situation)
     if not subject.typed and (subject.scene.interventions or not subject.scene.network.plain):
         raise InvalidQuery(
             "Adopting would replace the network by what its interventions or decisions leave of "
             "it, so nothing was changed."
         )
-    chosen = subject.imap if graph == "order" else perfect_map(subject.distribution).graph
+    chosen = subject.imap if graph == "order" else subject.perfect_map.graph
     if chosen is None:
         raise InvalidQuery("There is no perfect map to adopt.")
     network = editing.rewired(subject.network, subject.network.graph.with_edges(chosen.edges))
     if subject.typed:
         # Other variables make another document, so the open one stays under Recent.
         kept = subject.settings
-        scene = Scene(network, page="structure", structure=kept)
+        scene = Scene(network, page="structure").with_settings(kept)
         scene = _changed(scene, other_candidate=kept.candidate, other_order=kept.order)
         workspace.open(layout.placed(_from_source(scene, "network")))
     else:
@@ -115,4 +115,4 @@ def use_table(workspace: Workspace, text: str | None = None) -> None:
 
 @operation("copy_joint")
 def copy_joint(workspace: Workspace) -> None:
-    use_table(workspace, format_joint(Situation(workspace.scene).network))
+    use_table(workspace, format_joint(workspace.situation.network))

@@ -1,12 +1,11 @@
 """The Perfect map tool: a graph with exactly the distribution's independences, or why none has."""
 
-from board.pages.independence.view import View
 from board.shared.separation import statements
-from board.view import EdgeMark, markup, op, text
-from board.workspace import set_op
-from engine.independence import PerfectMapSearch, class_size, perfect_map
+from board.view import EdgeMark, View, markup, op, text
+from board.workspace import Workspace, set_op
+from engine.independence import PerfectMapSearch
 
-from .order import size
+from .source import studied
 from .subject import Subject
 
 _METHOD = (
@@ -16,12 +15,16 @@ _METHOD = (
 )
 
 
-def view(subject: Subject) -> View:
-    search = perfect_map(subject.distribution)
+def view(workspace: Workspace) -> View:
+    return studied(workspace, _searched)
+
+
+def _searched(subject: Subject) -> View:
+    search = subject.perfect_map
     if search.graph is None:
         return _none(subject, search)
-    graph, others = search.graph, class_size(search.graph) - 1
-    words = f"<b>A perfect map</b>, with {size(subject.network, graph)}. "
+    graph, others = search.graph, subject.class_size(search.graph) - 1
+    words = f"<b>A perfect map</b>, with {subject.size(graph)}. "
     if others:
         words += f"So {'are' if others > 1 else 'is'} {text.plural(others, 'equivalent graph')}."
     else:
@@ -30,11 +33,11 @@ def view(subject: Subject) -> View:
         markup.button("Adopt", op("adopt", graph="perfect"), tip="Make this the network"),
         markup.button(
             "Edit as your graph",
-            set_op(subject.settings, candidate=graph.edges, member=None, tool="I-map"),
+            set_op(subject.settings, candidate=graph.edges, member=None, tool="i-map"),
         ),
     )
-    summary = markup.callout(words, "active") + markup.aside(_METHOD) + buttons
-    return View(subject.drawing(graph, "A perfect map"), summary, beside=subject.original())
+    drawings = subject.beside_network(subject.drawing(graph, "A perfect map"))
+    return View(drawings, markup.callout(words, "active"), markup.aside(_METHOD), buttons)
 
 
 def _none(subject: Subject, search: PerfectMapSearch) -> View:
@@ -55,7 +58,7 @@ def _none(subject: Subject, search: PerfectMapSearch) -> View:
             subject.network.graph.with_edges(()), "What it would need", edges=_pattern(search)
         )
     summary = markup.callout(f"<b>There is no perfect map.</b> {why}", "blocked")
-    return View(drawing, summary + markup.aside(_METHOD), beside=subject.original())
+    return View(subject.beside_network(drawing), summary, markup.aside(_METHOD))
 
 
 def _pattern(search: PerfectMapSearch) -> dict[tuple[str, str], EdgeMark]:

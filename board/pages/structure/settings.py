@@ -11,7 +11,7 @@ Source = Literal["network", "table"]
 
 
 class StructureSettings(Settings, frozen=True):
-    """The tools are I-map, Order, Perfect map, Equivalence and Joint."""
+    """The distribution that is studied, and the graph and the order that the user tries on it."""
 
     KEY = "structure"
 

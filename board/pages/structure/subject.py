@@ -1,39 +1,52 @@
 """The distribution that the Structure page studies, and the graphs that stand beside it."""
 
-import math
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import combinations
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import msgspec
 
+from board.layout.ring import ring
 from board.layout.sizes import oval_size
-from board.view import Drawing, markup, op
+from board.view import Drawing, markup, op, text
 from board.workspace import Situation
 from engine import Graph, InvalidNetwork, InvalidQuery, Network, Scene
-from engine.caching import cached_property
-from engine.independence import minimal_imap, parse_joint
+from engine.caching import Recent, cached_property
+from engine.independence import PerfectMapSearch, parse_joint
+from engine.independence.chain_rule import parameter_counts
+from engine.independence.counting import class_size_work
+from engine.independence.imaps import minimal_imap_work, perfect_map_work
 from engine.model.scene import Point
+from engine.work import Work
 
 from .settings import StructureSettings
 
+T = TypeVar("T")
+
 _MAX_NARROWED = 40
 
-_parsed = lru_cache(maxsize=8)(parse_joint)
+_tables: Recent[str, Network] = Recent(8)
 
 
 @dataclass(frozen=True)
 class Subject:
-    scene: Scene
+    situation: Situation
     network: Network
     """The scene's, with interventions and decisions carried out, or one with the typed joint."""
 
     @classmethod
-    def of(cls, scene: Scene) -> Self:
-        if StructureSettings.of(scene).source == "table":
-            return cls(scene, _parsed(StructureSettings.of(scene).table))
-        return cls(scene, Situation(scene).network)
+    def of(cls, situation: Situation) -> Self:
+        settings = StructureSettings.of(situation.scene)
+        if settings.source == "table":
+            return cls(
+                situation, _tables.remember(settings.table, lambda: parse_joint(settings.table))
+            )
+        return cls(situation, situation.network)
+
+    @property
+    def scene(self) -> Scene:
+        return self.situation.scene
 
     @property
     def settings(self) -> StructureSettings:
@@ -43,12 +56,21 @@ class Subject:
     def typed(self) -> bool:
         return self.settings.source == "table"
 
-    @property
-    def distribution(self) -> Network:
-        """The network, for work that needs its joint."""
+    def worked_out(self, key: Hashable, label: str, start: Callable[[Network], Work[T]]) -> T:
+        """Long work on the joint distribution. It raises Unfinished until it is done."""
         if not self.network:
             raise InvalidQuery("The network is empty. Draw one on Build, or type a table in Joint.")
-        return self.network
+        source = self.settings.table if self.typed else None
+        return self.situation.worked_out((key, source), label, lambda: start(self.network))
+
+    def class_size(self, graph: Graph) -> int:
+        return self.situation.worked_out(
+            ("class", graph), "Counting equivalent graphs", lambda: class_size_work(graph)
+        )
+
+    @property
+    def perfect_map(self) -> PerfectMapSearch:
+        return self.worked_out("perfect map", "Looking for a perfect map", perfect_map_work)
 
     @cached_property
     def order(self) -> tuple[str, ...]:
@@ -57,7 +79,11 @@ class Subject:
 
     @cached_property
     def imap(self) -> Graph:
-        return minimal_imap(self.distribution, self.order)
+        return self.worked_out(
+            ("i-map", self.order),
+            "Finding the minimal I-map",
+            lambda net: minimal_imap_work(net, self.order),
+        )
 
     @property
     def reference(self) -> Graph:
@@ -76,10 +102,18 @@ class Subject:
 
     @cached_property
     def positions(self) -> dict[str, Point]:
-        return _ring(self.network) if self.typed else _narrowed(self.scene)
+        if not self.typed:
+            return _narrowed(self.scene)
+        widest = max(oval_size(self.network, name)[0] for name in self.network)
+        return ring(list(self.network), widest + 70, across=130)
 
     def name(self, node: str) -> str:
         return markup.name(self.network[node].title)
+
+    def size(self, graph: Graph) -> str:
+        """How many edges and parameters the variables need on `graph`."""
+        parameters = sum(parameter_counts(self.network, graph).values())
+        return f"{text.plural(len(graph.edges), 'edge')} and {text.plural(parameters, 'parameter')}"
 
     def drawing(self, graph: Graph, title: str, **changes: Any) -> Drawing:
         """A graph on the subject's variables, each in its usual place."""
@@ -87,12 +121,12 @@ class Subject:
             graph=graph, positions=self.positions, network=self.network, title=title, **changes
         )
 
-    def original(self) -> Drawing | None:
-        """The network's own graph, which a table lacks."""
+    def beside_network(self, drawing: Drawing) -> list[Drawing]:
+        """`drawing`, with the network's own graph on its left. A table has none."""
         if self.typed:
-            return None
-        drawing = Drawing.of(self.scene, positions=self.positions, title="The network")
-        return msgspec.structs.replace(drawing, gestures={})
+            return [drawing]
+        own = Drawing.of(self.scene, positions=self.positions, title="The network")
+        return [msgspec.structs.replace(own, gestures={}), drawing]
 
     def editable(self, graph: Graph, title: str, **changes: Any) -> Drawing:
         """`graph`, where any edit makes it the candidate."""
@@ -105,17 +139,6 @@ class Subject:
             "Drag from node to node to add an edge. Double-click reverses one; Delete removes it."
         )
         return self.drawing(graph, title, gestures=gestures, hint=hint, **changes)
-
-
-def _ring(network: Network) -> dict[str, Point]:
-    """Places for a table's variables, between which any edge can be drawn."""
-    turn = math.tau / len(network)
-    radius = max(130, (max(oval_size(network, name)[0] for name in network) + 70) / turn)
-    angles = {name: turn * (i - 0.5) for i, name in enumerate(network)}
-    return {
-        name: (round(radius * math.sin(angle)), round(-radius * math.cos(angle)))
-        for name, angle in angles.items()
-    }
 
 
 def _narrowed(scene: Scene) -> dict[str, Point]:

@@ -1,17 +1,32 @@
 """The X, Y and Z that a Scene asks about, and how they look on the canvas and in a sentence."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from msgspec.structs import replace
 
-from board.view import Drawing, EdgeMark, MenuItem, NodeMark, Tone, markup, op, text
+from board.view import (
+    Block,
+    Drawing,
+    EdgeMark,
+    MenuItem,
+    NodeMark,
+    Scrolling,
+    Tone,
+    markup,
+    op,
+    text,
+)
 from board.view.notation import PLAIN
 from board.workspace import Situation, set_op
 from engine import Graph, Scene
+from engine.independence.query import Query, without
+from engine.work import Work
 
 from .settings import IndependenceSettings, Role
+
+T = TypeVar("T")
 
 TONES: dict[Role, Tone] = {"x": "x", "y": "y", "z": "observed"}
 CONNECTED = '<b style="white-space:nowrap">d-connected</b>'
@@ -47,10 +62,10 @@ class SeparationQuery:
         else:
             z = [name for name in settings.z if not network[name].hidden]
             soft = [name for name in soft if name in settings.soft]
-        x = _without(settings.x, ())
-        y = _without(settings.y, x)
-        given = _without(z, x + y)
-        return cls(situation, graph, x, y, given, _without(soft, given))
+        x = without(settings.x, ())
+        y = without(settings.y, x)
+        given = without(z, x + y)
+        return cls(situation, graph, x, y, given, without(soft, given))
 
     @property
     def scene(self) -> Scene:
@@ -59,6 +74,14 @@ class SeparationQuery:
     @property
     def settings(self) -> IndependenceSettings:
         return IndependenceSettings.of(self.scene)
+
+    @property
+    def query(self) -> Query:
+        return Query.of(self.graph, self.x, self.y, self.z, self.soft)
+
+    def worked_out(self, key: Hashable, label: str, start: Callable[[], Work[T]]) -> T:
+        """Long work about these sets. It raises Unfinished until it is done."""
+        return self.situation.worked_out((key, self.x, self.y, self.z, self.soft), label, start)
 
     @property
     def sets(self) -> dict[Role, tuple[str, ...]]:
@@ -76,11 +99,15 @@ class SeparationQuery:
     def pages(self) -> int:
         return min(max(self.settings.pages, 1), _MAX_PAGES)
 
-    def more_button(self) -> str:
-        """For the end of a list that goes on."""
-        if self.pages == _MAX_PAGES:
-            return markup.aside("The list goes on; the Python API gives all of it.")
-        return markup.button("Show more", set_op(self.settings, pages=self.pages + 1), repeats=True)
+    def listing(self, entries: Iterable[str], goes_on: bool) -> Block:
+        """A list that scrolls, and ends in a way to see more if it `goes_on`."""
+        html = "".join(entries)
+        if goes_on and self.pages == _MAX_PAGES:
+            html += markup.aside("The list goes on; the Python API gives all of it.")
+        elif goes_on:
+            more = set_op(self.settings, pages=self.pages + 1)
+            html += markup.button("Show more", more, repeats=True)
+        return html and Scrolling(html)
 
     def role_of(self, node: str) -> Role | None:
         return next((role for role, names in self.sets.items() if node in names), None)
@@ -151,8 +178,3 @@ class SeparationQuery:
         for edge in self.situation.recalled:
             edges[edge] = replace(edges.get(edge, EdgeMark()), dashed=True)
         return Drawing.of(self.scene, nodes=marks, **fields | changes | {"edges": edges})
-
-
-def _without(names: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
-    excluded = set(others)
-    return tuple(name for name in dict.fromkeys(names) if name not in excluded)

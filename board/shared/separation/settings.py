@@ -8,7 +8,7 @@ Role = Literal["x", "y", "z"]
 
 
 class IndependenceSettings(Settings, frozen=True):
-    """The tools are Trails, Search, Numbers, Algebra, Find and, with a logic gate, Noise."""
+    """The sets that are asked about, and the choices within each tool."""
 
     KEY = "independence"
     NODE_FIELDS = ("x", "y", "z", "soft", "gate")

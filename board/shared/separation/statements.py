@@ -1,6 +1,6 @@
 """An independence statement in the user's names, and on the canvas."""
 
-from board.view import NodeMark, Tone, markup
+from board.view import NodeMark, Tone, markup, numerals
 from engine import Network
 from engine.independence import Difference, Statement
 
@@ -17,7 +17,7 @@ def formula(network: Network, statement: Statement) -> str:
     def listed(names: tuple[str, ...], tone: Tone) -> str:
         shown = [markup.name(network[name].title, tone) for name in names[:_MAX_NAMES]]
         more = len(names) - len(shown)
-        return ", ".join(shown) + (f" and {more:,} more" if more else "")
+        return ", ".join(shown) + (f" and {numerals.count(more)} more" if more else "")
 
     x, y, given = (listed(names, tone) for names, tone, _ in _sets(statement))
     return f"({x}&nbsp;⊥ {y}&nbsp;| {given})" if given else f"({x}&nbsp;⊥ {y})"

@@ -18,6 +18,7 @@ from engine.independence import (
     perfect_map,
 )
 from engine.independence.residues import PRIME, joint_residues
+from engine.work import finish
 from tests.support import binary, enumerate_joint, example, random_graph, random_network
 
 
@@ -65,7 +66,7 @@ def test_residues_match_enumeration_in_fractions():
                 one = Fraction(int(ones[name][tuple(at[each] for each in graph.parents(name))]), 21)
                 p *= one if at[name] else 1 - one
             exact[at["V3"], at["V1"]] += p
-        found = joint_residues(net, ("V3", "V1"), {"V0": (0.2, 0.7)}).values
+        found = finish(joint_residues(net, ("V3", "V1"), {"V0": (0.2, 0.7)})).values
         assert found.ravel().tolist() == [
             p.numerator * pow(p.denominator, -1, PRIME) % PRIME for p in exact.ravel()
         ]
