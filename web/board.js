@@ -24,6 +24,8 @@ export class Board {
   /** @type {Payload | null} */
   #shown = null;
   #pressed = false;
+  /** An answer that waits for the end of a drag. @type {Payload | null} */
+  #waiting = null;
 
   /** @param {HTMLElement} element @param {Transport} transport @param {Host} host */
   constructor(element, transport, host) {
@@ -62,6 +64,8 @@ export class Board {
 
   /** @param {Payload} payload */
   show(payload) {
+    this.#waiting = this.panes.some((pane) => pane.editor.dragging) ? payload : null;
+    if (this.#waiting) return;
     const before = this.#shown;
     this.#shown = payload;
     this.caption.show(payload.caption);
@@ -85,12 +89,18 @@ export class Board {
     if (!before) reopenDialog(this);
   }
 
+  /** Show what came during a drag, which would have taken the node from under the pointer. */
+  catchUp() {
+    if (this.#waiting) this.show(this.#waiting);
+  }
+
   #showBlocks() {
     if (!this.#shown || this.#pressed) return;
-    const { panel, acknowledged } = this.#shown;
+    const { panel, acknowledged, trail } = this.#shown;
     this.header.show(this.#shown);
     this.panel.show(panel, acknowledged);
     this.fields.update(acknowledged);
+    this.channel.heard = trail.renamings.count;
     this.#fitPanel();
     const { ready } = this.panel;
     set(this.element, { "data-bb-drawing": true });

@@ -52,12 +52,19 @@
  */
 
 /**
+ * The steps of Undo and Redo, which are stored with the open document.
+ * @typedef {Record<"past" | "future", [document: string, edited: boolean, parts: string[]][]> &
+ *   {renamings: {count: number}}} Trail
+ */
+
+/**
  * @typedef {object} Payload
  * @property {string} [client] The tab that the session has greeted.
  * @property {number} acknowledged
  * @property {[parcel: string, held: number]} receipt How much of a large message has arrived.
  * @property {number} changes How often the session's work has changed.
  * @property {Save[]} saves The open document comes last.
+ * @property {Trail} trail
  * @property {import("./chrome/caption.js").Caption} caption
  * @property {Drawing[]} panes
  * @property {Block[]} panel

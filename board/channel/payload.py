@@ -1,9 +1,8 @@
 """Turn a workspace and its screen into the data that web/board.js shows."""
 
-import hashlib
 from collections.abc import Hashable, Sequence
-from functools import lru_cache
-from typing import Any
+from dataclasses import replace
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -12,51 +11,31 @@ from board.layout.sizes import card_size, oval_size
 from board.pages.lessons.captions import caption
 from board.screen import Screen
 from board.view import Drawing
+from board.view.text import isolated
 from board.workspace import Workspace
 from board.workspace.history import Version
 from engine import Graph, Network
 from engine.caching import Recent
-from engine.formats import native
 from engine.model.network import per_structure
 from engine.model.scene import Point
 
-MAX_PIECE = 16_000_000
-"""Characters of one text in one payload. A host may refuse a message of over 200 MB."""
+from .saves import save, trail
+from .texts import Texts, digest_of
 
-
-class _Texts:
-    """Large texts go by digest, and in full only until the tab says that it has them."""
-
-    def __init__(self, has: frozenset[str]) -> None:
-        self._has = has
-        self.missing: dict[str, str] = {}
-
-    def send(self, text: str, digest: str | None = None) -> str:
-        digest = digest or _digest(text)
-        if digest not in self._has:
-            self.missing.update(self._next_piece(text, digest))
-        return digest
-
-    def _next_piece(self, text: str, digest: str) -> dict[str, str]:
-        """The text, or the first piece of a very long one that the tab lacks."""
-        starts = range(0, len(text), MAX_PIECE)
-        if len(starts) < 2:
-            return {digest: text}
-        for index, start in enumerate(starts):
-            if (key := f"{digest}/{index}/{len(starts)}") not in self._has:
-                return {key: text[start : start + MAX_PIECE]}
-        return {}
+S = TypeVar("S", bound=msgspec.Struct)
 
 
 def payload(
     workspace: Workspace, shown: Screen, left: Sequence[Version], has: frozenset[str]
 ) -> dict[str, Any]:
     """`left` are documents to save beside the open one; `has` are the texts that the tab holds."""
-    texts = _Texts(has)
+    texts = Texts(has)
     history, scene, view = workspace.history, workspace.scene, shown.view
+    notice = workspace.notice
     return {
         "changes": history.changes,
-        "saves": [_save(version, texts) for version in (*left, history.now)],
+        "saves": [save(version, texts) for version in (*left, history.now)],
+        "trail": trail(workspace, texts),
         "caption": caption(scene),
         "panes": [_pane(_focused(drawing, workspace.focus), texts) for drawing in view.drawings],
         "panel": shown.panel,
@@ -70,40 +49,40 @@ def payload(
         "focus": workspace.focus if workspace.focus in scene.network else None,
         "undo": bool(history.past),
         "redo": bool(history.future),
-        "notice": workspace.notice,
+        "notice": notice and replace(notice, text=_isolated_lines(notice.text)),
         "download": workspace.download and _download(*workspace.download, texts),
         "texts": texts.missing,
     }
 
 
-def _download(key: str, filename: str, text: str, texts: _Texts) -> tuple[str, str, str]:
+def _download(key: str, filename: str, text: str, texts: Texts) -> tuple[str, str, str]:
     return key, filename, texts.send(text, key)
 
 
-def _save(version: Version, texts: _Texts) -> dict[str, Any]:
-    scene = version.scene
-    return {
-        "document": version.document,
-        "edited": version.edited,
-        "title": scene.title,
-        "size": len(scene.network),
-        "lesson": scene.lesson and scene.lesson.title,
-        "parts": {
-            name: texts.send(text, None if name == "scene" else _remembered_digest(text))
-            for name, text in native.dump_parts(scene).items()
-        },
-    }
-
-
-def _pane(drawing: Drawing, texts: _Texts) -> dict[str, Any]:
+def _pane(drawing: Drawing, texts: Texts) -> dict[str, Any]:
     network, graph = drawing.network, drawing.graph
     shape = _own_shape(network) if graph is network.graph else _shape(graph, network)
     return msgspec.structs.asdict(drawing) | {
         "graph": texts.send(*shape),
         "positions": texts.send(msgspec.json.encode(drawing.positions, enc_hook=float).decode()),
         "network": None,
-        "edges": [(*edge, mark) for edge, mark in drawing.edges.items()],
+        "nodes": {name: _worded(mark, "note", "value") for name, mark in drawing.nodes.items()},
+        "edges": [(*edge, _worded(mark, "label")) for edge, mark in drawing.edges.items()],
+        "legend": [(tone, isolated(text)) for tone, text in drawing.legend],
+        "menu": [_worded(item, "label") for item in drawing.menu],
+        "title": isolated(drawing.title),
+        "hint": isolated(drawing.hint),
     }
+
+
+def _worded(mark: S, *fields: str) -> S:
+    """With right-to-left names kept in their order."""
+    foreign = {key: isolated(text) for key in fields if not (text := getattr(mark, key)).isascii()}
+    return msgspec.structs.replace(mark, **foreign) if foreign else mark
+
+
+def _isolated_lines(text: str) -> str:
+    return "\n".join(map(isolated, text.split("\n")))
 
 
 def _focused(drawing: Drawing, node: str | None) -> Drawing:
@@ -149,16 +128,9 @@ def _shape(graph: Graph, network: Network) -> tuple[str, str]:
             }
         )
     text = msgspec.json.encode({"nodes": nodes, "edges": graph.edges}).decode()
-    return text, _digest(text)
+    return text, digest_of(text)
 
 
 @per_structure
 def _own_shape(network: Network) -> tuple[str, str]:
     return _shape(network.graph, network)
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:20]
-
-
-_remembered_digest = lru_cache(maxsize=8)(_digest)

@@ -20,6 +20,7 @@ from board.shared.operations import open_afresh
 from board.view import op
 from board.workspace import LessonSettings, Workspace, apply
 from board.workspace.history import Version
+from board.workspace.trail import resume
 from engine import EngineError
 from engine.formats import native, read
 
@@ -30,7 +31,10 @@ from .payload import payload
 class Saved(msgspec.Struct):
     document: str
     edited: bool
-    text: str
+    parts: list[str]
+    """The pieces of its native file, as keys of `texts`."""
+    texts: dict[str, str]
+    trail: Any = None
     stopped: bool = False
     """Whether the user had stopped the long work on show."""
 
@@ -157,7 +161,9 @@ def _first_workspace(greeting: Greeting) -> tuple[Workspace, bool]:
     if saved is None:
         return default, True
     with _surviving(default, "The autosave could not be opened, and is kept under Recent."):
-        workspace = Workspace(native.loads(saved.text), saved.document, saved.edited)
+        text = "".join(saved.texts.get(key, "") for key in saved.parts)
+        workspace = Workspace(native.loads(text), saved.document, saved.edited)
+        resume(workspace, saved.trail, saved.texts)
         workspace.jobs.held_back = saved.stopped
         if not greeting.own:
             # A hidden answer stays hidden only where a lesson's step asks a question.

@@ -9,6 +9,7 @@ from board import layout
 from board.view import Op, op
 from board.workspace import LessonSettings, Workspace, apply, links, operation
 from board.workspace.settings import KINDS
+from board.workspace.trail import resume
 from engine import Network, Scene
 from engine.formats import native
 from engine.model.scene import Point
@@ -116,8 +117,23 @@ def open_afresh(
 
 
 @operation("restore")
-def restore(workspace: Workspace, text: str, journal: tuple[Op, ...] = ()) -> None:
-    """Open a stored document, and only then make the changes that its last save lacks."""
-    workspace.open(native.loads(text))
+def restore(
+    workspace: Workspace,
+    text: str,
+    journal: tuple[Op, ...] = (),
+    document: str | None = None,
+    trail: Any = None,
+    texts: dict[str, str] | None = None,
+) -> None:
+    """Open a stored document with the changes that its last save lacks.
+
+    They are made apart from the open work, which an Undo among them would otherwise reach.
+    """
+    apart = Workspace(native.loads(text), document)
+    resume(apart, trail, texts or {})
+    own = apart.history.now
     for change in journal:
-        apply(workspace, change)
+        apply(apart, change)
+        if apart.history.now.document == own.document:
+            own = apart.history.now
+    workspace.open(own.scene)

@@ -1,9 +1,13 @@
 """Undo and redo, bounded in steps and in memory."""
 
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from engine import Network, Scene
+from engine.formats import native
+
+from .settings import checked
 
 MAX_STEPS = 200
 MAX_BYTES = 256 * 2**20
@@ -12,6 +16,8 @@ _BYTES_A_NODE = 600
 
 @dataclass(frozen=True)
 class Version:
+    """`vars(version)` is a place to remember what is derived from it."""
+
     scene: Scene
     document: str
     """The autosave that the scene belongs to."""
@@ -19,12 +25,22 @@ class Version:
     """Whether it differs from what was opened."""
 
 
+@dataclass(frozen=True)
+class Unread:
+    """A version that the browser has stored. It stays text until Undo or Redo reaches it."""
+
+    parts: Mapping[str, str]
+    """The pieces of its native file, by digest."""
+    document: str
+    edited: bool
+
+
 class History:
     def __init__(self, now: Version) -> None:
         self.now = now
-        self.past: deque[tuple[Version, int]] = deque(maxlen=MAX_STEPS)
+        self.past: deque[tuple[Version | Unread, int]] = deque(maxlen=MAX_STEPS)
         """Earlier versions, each with the bytes that it alone keeps alive."""
-        self.future: list[Version] = []
+        self.future: list[Version | Unread] = []
         self.changes = 0
         """Counts edits, openings, undos and redos, so that the browser knows its latest work."""
 
@@ -37,13 +53,25 @@ class History:
 
     def undo(self) -> None:
         if self.past:
+            earlier = self._read(self.past[-1][0])
+            self.past.pop()
             self.future.append(self.now)
-            self.now, _ = self.past.pop()
+            self.now = earlier
             self.changes += 1
 
     def redo(self) -> None:
         if self.future:
-            self._advance(self.future.pop())
+            self._advance(self._read(self.future[-1]))
+            self.future.pop()
+
+    def _read(self, version: Version | Unread) -> Version:
+        if isinstance(version, Version):
+            return version
+        scene = checked(native.loads("".join(version.parts.values())))
+        if scene.network == self.now.scene.network:
+            # What has been worked out for the network is then kept.
+            scene = scene.replace(network=self.now.scene.network)
+        return Version(scene, version.document, version.edited)
 
     def _advance(self, version: Version) -> None:
         self.past.append((self.now, _own_bytes(self.now.scene.network, version.scene.network)))

@@ -4,7 +4,8 @@ A handler takes the workspace and typed keyword arguments. Autosaves hold operat
 replayed, so their names and arguments are part of the stored format.
 
 The arguments `node`, `nodes`, `parent`, `child` and `edges` name what an operation may change in
-silence. The Workspace tells the user of anything else.
+silence. The Workspace tells the user of anything else. Names follow renamings that the browser has
+yet to hear of if they are in `state` or one of `renamings.NODE_ARGUMENTS`.
 """
 
 import inspect
@@ -19,8 +20,6 @@ from engine import InvalidQuery
 from .workspace import Workspace
 
 Handler = TypeVar("Handler", bound=Callable[..., None])
-
-_NODE_ARGUMENTS = ("node", "parent", "child")
 
 _handlers: dict[str, tuple[Callable[..., None], type[msgspec.Struct]]] = {}
 
@@ -45,10 +44,7 @@ def operation(kind: str) -> Callable[[Handler], Handler]:
 
 def apply(workspace: Workspace, operation: Op) -> None:
     """Carry out one operation. If it is refused, the scene stays and a notice says why."""
-    old, new = workspace.renamed
-    if old and old not in workspace.scene.network:
-        stale = (key for key in _NODE_ARGUMENTS if operation.get(key) == old)
-        operation = operation | dict.fromkeys(stale, new)
+    operation = workspace.renamings.caught_up(operation, workspace.scene)
     with workspace.reporting():
         kind = str(operation.get("op"))
         if kind not in _handlers:
@@ -64,5 +60,5 @@ def apply(workspace: Workspace, operation: Op) -> None:
 
 def _named(given: dict[str, Any]) -> list[str]:
     """An edge names the node that it points at, whose table holds it."""
-    single = [given[key] for key in _NODE_ARGUMENTS if given.get(key)]
+    single = [given[key] for key in ("node", "parent", "child") if given.get(key)]
     return [*single, *given.get("nodes", ()), *(child for _, child in given.get("edges", ()))]

@@ -49,7 +49,7 @@ def side_effects(
     old: Scene, new: Scene, named: Collection[str], renamed: Mapping[str, str] | None = None
 ) -> list[SideEffect]:
     """Without `renamed`, a new name in the place of one that is gone is taken for a renaming."""
-    edit = _Edit(old, new, named, _renamed_in_place(old, new) if renamed is None else renamed)
+    edit = _Edit(old, new, named, renamed_in_place(old, new) if renamed is None else renamed)
     return [*edit.tables(), *edit.findings(), *edit.drafts()]
 
 
@@ -71,7 +71,7 @@ def _mentions(text: str, title: str) -> bool:
     return title in text and re.search(rf"(?<!\w){re.escape(title)}(?!\w)", text) is not None
 
 
-def _renamed_in_place(old: Scene, new: Scene) -> dict[str, str]:
+def renamed_in_place(old: Scene, new: Scene) -> dict[str, str]:
     before, after = old.network.graph.nodes, new.network.graph.nodes
     if before is after or len(before) != len(after) or before == after:
         return {}
@@ -79,7 +79,7 @@ def _renamed_in_place(old: Scene, new: Scene) -> dict[str, str]:
     return {a: b for a, b in pairs if a != b and a not in new.network and b not in old.network}
 
 
-def _continued(old: Node, new: Node) -> dict[str, str]:
+def continued(old: Node, new: Node) -> dict[str, str]:
     """What each state that is still there is called now."""
     before, after = set(old.states), set(new.states)
     gone = [state for state in old.states if state not in after]
@@ -100,7 +100,7 @@ class _Edit:
 
     def states(self, name: str) -> dict[str, str]:
         node = self.now(name)
-        return _continued(self.old.network[name], node) if node else {}
+        return continued(self.old.network[name], node) if node else {}
 
     def tables(self) -> Iterator[SideEffect]:
         for name in self._touched():

@@ -13,6 +13,7 @@ from engine.errors import CycleError
 
 from .history import History, Version
 from .jobs import Jobs
+from .renamings import Renamings
 from .settings import checked, personal
 from .side_effects import SideEffect, sentences, side_effects
 from .situation import Situation
@@ -54,8 +55,7 @@ class Workspace:
         """Raise it to have the canvas fit the network again."""
         self.focus: str | None = None
         """The node whose neighbourhood alone is drawn."""
-        self.renamed = "", ""
-        """The last renaming, for gestures that were made before the browser heard of it."""
+        self.renamings = Renamings()
         self.download: tuple[str, str, str] | None = None
         """An id, a filename and a text for the browser to save, held until the next gesture."""
         self.scratch: dict[str, Any] = {}
@@ -86,6 +86,7 @@ class Workspace:
     def commit(self, scene: Scene, renamed: Mapping[str, str] | None = None) -> None:
         """Make a change that can be undone. `renamed` is needed if nodes also came or went."""
         if scene != self.scene:
+            self.renamings.note(self.scene, scene, renamed)
             with self._accounting(renamed):
                 self.history.push(Version(scene, self.history.now.document, edited=True))
 
@@ -143,10 +144,13 @@ class Workspace:
         self._travel(self.history.redo)
 
     def _travel(self, step: Callable[[], None]) -> None:
-        page = self.scene.page
+        old = self.history.now
         with self._changing():
             step()
-        self.go(page)
+        self.go(old.scene.page)
+        new = self.history.now
+        if old.document == new.document and (old.edited or new.edited):
+            self.renamings.note(old.scene, new.scene)
 
     def tell(self, text: str, tone: Tone = "target") -> None:
         self.notice = Notice(text, tone)

@@ -1,15 +1,18 @@
 """The server's end of the channel: large messages, damaged work and addresses."""
 
+import dataclasses
 import json
 
 import msgspec
 import numpy as np
 import pytest
 
-from board.channel import payload, session
+from board.channel import saves, session, texts
 from board.channel.parcels import MAX_PARTS, Part
-from board.channel.session import Greeting, Message, Saved, Session
-from board.view import Drawing, op
+from board.channel.payload import payload
+from board.channel.session import Session
+from board.screen import screen
+from board.view import Drawing, EdgeMark, NodeMark, View, op
 from board.workspace import LessonSettings, Workspace, apply, links
 from engine.formats import native
 from tests.support import example_scene
@@ -17,28 +20,164 @@ from tests.support import example_scene
 CLICK = op("observe", node="Alarm", state="true")
 
 
-def greeted(text, *operations, own=True, **address):
-    made = Session()
-    greeting = Greeting(Saved("stored", True, text), own, address)
-    made.receive(Message("tab", list(enumerate(operations, 1)), greeting=greeting))
+def greeting(text, own=True, **address):
+    saved = {"document": "stored", "edited": True, "parts": ["all"], "texts": {"all": text}}
+    return {"saved": saved, "own": own, "address": address}
+
+
+def greeted(text, *operations, **options):
+    made, numbered = Session(), list(enumerate(operations, 1))
+    made.receive({"client": "tab", "operations": numbered, "greeting": greeting(text, **options)})
     return made
+
+
+def answer(receiver):
+    return json.loads(receiver.answer())
+
+
+class Browser:
+    """Keeps only what the last answer names, and greets a new session with that."""
+
+    def __init__(self, example):
+        self.session, self.texts, self.number = Session(), {}, 0
+        self.send(greeting={"address": {"example": example}})
+
+    @property
+    def scene(self):
+        return self.session.workspace.scene
+
+    def send(self, *operations, **message):
+        numbered = list(enumerate(operations, self.number + 1))
+        self.number += len(operations)
+        message |= {"client": "tab", "operations": numbered, "has": list(self.texts)}
+        self.session.receive(message)
+        self.last = answer(self.session)
+        steps = self.last["trail"]["past"] + self.last["trail"]["future"]
+        named = [*self.last["saves"][-1]["parts"].values(), *(d for s in steps for d in s[2])]
+        self.texts = {digest: (self.texts | self.last["texts"])[digest] for digest in named}
+
+    def restart(self, *operations):
+        save, self.session = self.last["saves"][-1], Session()
+        stored = {"parts": list(save["parts"].values()), "trail": self.last["trail"]}
+        saved = save | stored | {"texts": self.texts}
+        self.send(*operations, greeting={"saved": saved, "own": True})
+
+
+def typing(number):
+    return op("type", node="Burglary", row=0, column=0, text=f"{number}/100")
+
+
+@pytest.mark.parametrize("at_once", [False, True])
+def test_twenty_steps_of_undo_and_of_redo_outlast_the_session(at_once):
+    browser, edits = Browser("burglary"), [typing(number) for number in range(1, 51)]
+    for batch in [edits] if at_once else [[edit] for edit in edits]:
+        browser.send(*batch)
+    browser.send(*[op("undo")] * 25)
+    for kind, numbers in (("undo", range(24, 4, -1)), ("redo", range(6, 26))):
+        browser.restart()
+        for number in numbers:
+            browser.send(op(kind))
+            assert browser.scene.network["Burglary"].table[0] == pytest.approx(number / 100)
+        assert not browser.last[kind]
+
+
+def test_undo_after_a_restart_returns_to_the_document_that_was_left():
+    browser = Browser("burglary")
+    browser.send(CLICK)
+    scene, save = browser.scene, browser.last["saves"][-1]
+    browser.send(op("example", name="asia"))
+    browser.restart(op("undo"))
+    assert (browser.scene, browser.last["saves"][-1]) == (scene, save)
+
+
+def test_a_click_writes_and_sends_only_its_own_scene(monkeypatch):
+    browser, written, dump = Browser("burglary"), [], native.dump_parts
+    browser.send(*map(typing, range(1, 30)))
+    browser.restart(typing(77))
+    monkeypatch.setattr(native, "dump_parts", lambda scene: written.append(scene) or dump(scene))
+    browser.send(CLICK)
+    assert written == [browser.scene]
+    assert not any('"table"' in text for text in browser.last["texts"].values())
+
+
+def test_stored_steps_are_bounded_but_findings_share_their_network(monkeypatch):
+    browser = Browser("burglary")
+    browser.send(typing(11))
+    monkeypatch.setattr(saves, "STORED_CHARACTERS", 3.5 * max(map(len, browser.texts.values())))
+    browser.send(*map(typing, range(12, 20)))
+    assert len(browser.last["trail"]["past"]) == 3
+    browser.send(*[CLICK] * 30)
+    assert len(browser.last["trail"]["past"]) == 20
+
+
+@pytest.mark.parametrize("damage", ["text", "lost", "trail"])
+def test_damaged_steps_of_undo_leave_the_work_whole(damage):
+    browser = Browser("burglary")
+    browser.send(CLICK)
+    scene, digest = browser.scene, browser.last["trail"]["past"][0][2][0]
+    if damage == "text":
+        browser.texts[digest] = "{"
+    elif damage == "lost":
+        del browser.texts[digest]
+    else:
+        browser.last["trail"] = {"past": 7}
+    browser.restart(op("undo"))
+    assert (browser.scene, browser.last["redo"]) == (scene, False)
+
+
+def test_an_undo_in_the_journal_of_recent_work_stays_in_that_work():
+    browser, workspace = Browser("burglary"), Workspace(example_scene("asia"))
+    browser.send(CLICK)
+    stored = {"document": browser.last["saves"][-1]["document"], "trail": browser.last["trail"]}
+    journal = [op("undo"), op("observe", node="Earthquake", state="true")]
+    text = native.dumps(browser.scene)
+    apply(workspace, op("restore", text=text, journal=journal, texts=browser.texts, **stored))
+    assert workspace.scene.evidence == {"Earthquake": "true"}
+    workspace.undo()
+    assert workspace.scene.network == example_scene("asia").network
+
+
+def test_a_gesture_from_before_a_renaming_arrives_after_a_restart():
+    browser = Browser("burglary")
+    browser.send(op("rename", node="Burglary", name="Thief", heard=0))
+    browser.restart(typing(31) | {"heard": 0})
+    assert browser.scene.network["Thief"].table[0] == 0.31
+
+
+def test_right_to_left_names_on_the_canvas_keep_their_order():
+    workspace, said, kept = (
+        Workspace(example_scene("chain")),
+        "גשם → רטוב",
+        "\u2067גשם\u2069 → \u2067רטוב\u2069",
+    )
+    marks = {"nodes": {"A": NodeMark(note=said)}, "edges": {("A", "B"): EdgeMark(label=said)}}
+    drawing = Drawing.of(workspace.scene, title=said, hint=said, legend=[("x", said)], **marks)
+    workspace.tell(said)
+    shown = dataclasses.replace(screen(workspace), view=View(drawing))
+    sent = msgspec.json.encode(payload(workspace, shown, [], frozenset())).decode()
+    assert (sent.count(kept), sent.count(said)) == (6, 0)
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_message_in_parts_arrives_once_though_parts_repeat_or_come_early(seed):
     rng, scene, receiver = np.random.default_rng(seed), example_scene("asia"), Session()
     operations = [(1, op("observe", node="xray", state="yes"))]
-    greeting = Greeting(Saved("stored", True, native.dumps(scene)), own=True)
-    whole = msgspec.json.encode(Message("tab", operations, greeting=greeting)).decode()
-    texts = [whole[start : start + 300] for start in range(0, len(whole), 300)]
-    receiver.receive(Message("tab", part=Part("abandoned", 0, 2, "{")))
-    for index in range(len(texts)):
+    hello = greeting(native.dumps(scene))
+    whole = json.dumps({"client": "tab", "operations": operations, "greeting": hello})
+    pieces = [whole[start : start + 300] for start in range(0, len(whole), 300)]
+
+    def send(*part):
+        receiver.receive({"client": "tab", "part": msgspec.to_builtins(Part(*part))})
+
+    send("abandoned", 0, 2, "{")
+    for index in range(len(pieces)):
         assert receiver.workspace is None
-        for sent in (index, index, int(rng.choice([0, index + 2])) % len(texts) * (index > 0)):
-            receiver.receive(Message("tab", part=Part("parcel", sent, len(texts), texts[sent])))
-        assert receiver.inbox.receipt == ("parcel", index + 1)
+        for sent in (index, index, int(rng.choice([0, index + 2])) % len(pieces) * (index > 0)):
+            send("parcel", sent, len(pieces), pieces[sent])
+        assert answer(receiver)["receipt"] == ["parcel", index + 1]
     assert receiver.workspace.scene.network == scene.network
-    assert (receiver.workspace.scene.evidence, receiver.acknowledged) == ({"xray": "yes"}, 1)
+    assert receiver.workspace.scene.evidence == {"xray": "yes"}
+    assert answer(receiver)["acknowledged"] == 1
 
 
 def test_a_parcel_past_the_limit_is_refused_at_its_first_part():
@@ -47,16 +186,16 @@ def test_a_parcel_past_the_limit_is_refused_at_its_first_part():
 
 
 def test_a_long_text_goes_to_the_tab_a_piece_at_a_time(monkeypatch):
-    monkeypatch.setattr(payload, "MAX_PIECE", 100)
+    monkeypatch.setattr(texts, "MAX_PIECE", 100)
     sender, held = greeted(native.dumps(example_scene("asia"))), {}
     scene = sender.workspace.scene
     while True:
-        sent = json.loads(payload.payload(sender, sender.workspace, [Drawing.of(scene)], False))
+        sent = answer(sender)
         if not sent["texts"]:
             break
         assert max(map(len, sent["texts"].values())) <= 100
         held |= sent["texts"]
-        sender.has = frozenset(held)
+        sender.receive({"client": "tab", "has": list(held)})
     digests = sent["saves"][0]["parts"].values()
     pieces = (text for digest in digests for key, text in held.items() if key.startswith(digest))
     assert "".join(pieces) == native.dumps(scene)
@@ -66,7 +205,7 @@ def test_a_long_text_goes_to_the_tab_a_piece_at_a_time(monkeypatch):
 def test_changes_to_a_damaged_document_are_not_made_to_another(text):
     receiver = greeted(text, CLICK)
     assert "kept under Recent" in receiver.workspace.notice.text
-    assert (receiver.workspace.scene.evidence, receiver.acknowledged) == ({}, 1)
+    assert (receiver.workspace.scene.evidence, answer(receiver)["acknowledged"]) == ({}, 1)
     workspace = Workspace(example_scene("burglary"))
     apply(workspace, op("restore", text="{", journal=[CLICK]))
     assert (workspace.scene.evidence, workspace.notice.tone) == ({}, "error")
@@ -76,7 +215,10 @@ def test_an_operation_that_crashes_is_reported_and_the_rest_go_on(monkeypatch):
     monkeypatch.setattr(session, "apply", lambda w, o: apply(w, o) if o == CLICK else 1 / 0)
     receiver = greeted(native.dumps(example_scene("burglary")), op("tidy"), CLICK)
     assert "ZeroDivisionError" in receiver.workspace.notice.text
-    assert (receiver.workspace.scene.evidence, receiver.acknowledged) == ({"Alarm": "true"}, 2)
+    assert (receiver.workspace.scene.evidence, answer(receiver)["acknowledged"]) == (
+        {"Alarm": "true"},
+        2,
+    )
 
 
 @pytest.mark.parametrize("own", [False, True])

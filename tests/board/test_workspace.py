@@ -1,12 +1,15 @@
 import base64
+import json
 import zlib
 
 import numpy as np
 import pytest
 
-from board.channel.session import Greeting, Message, Session
+from board.channel.session import Session
+from board.pages.build.settings import BuildSettings
 from board.view import op
 from board.workspace import Situation, Workspace, apply, history, links
+from board.workspace.settings import checked
 from engine import Scene, TooLarge, UnreadableFile
 from engine.formats import native
 from tests.support import AWKWARD_NAMES, example_scene, random_graph, random_network
@@ -60,13 +63,13 @@ def test_any_edits_leave_a_valid_scene_and_undo_to_the_start(seed):
     for _ in range(50):
         apply(workspace, random_operation(rng, workspace.scene))
         # Reading validates everything again.
-        assert native.loads(native.dumps(workspace.scene)) == workspace.scene
+        assert checked(native.loads(native.dumps(workspace.scene))) == workspace.scene
         assert set(workspace.scene.positions) == set(workspace.scene.network)
     end, steps = workspace.scene, len(workspace.history.past)
     assert steps > 10
     for _ in range(steps):
         workspace.undo()
-    assert workspace.scene.replace(build=start.build) == start
+    assert workspace.scene.with_settings(BuildSettings.of(start)) == start
     for _ in range(steps):
         workspace.redo()
     assert workspace.scene == end
@@ -83,12 +86,17 @@ def test_history_is_bounded_in_steps_and_bytes(monkeypatch):
     assert len(workspace.history.past) == 3
 
 
+def message(*operations, client="tab", **more):
+    return {"client": client, "operations": operations, **more}
+
+
 def test_an_operation_sent_twice_is_applied_once():
     session, click = Session(), op("observe", node="Alarm", state="true")
-    session.receive(Message("tab", [(1, click)], greeting=Greeting(own=True)))
-    session.receive(Message("tab", [(1, click), (2, op("target", node="Alarm"))]))
-    session.receive(Message("another tab", [(3, click)]))
-    assert (session.workspace.scene.evidence, session.acknowledged) == ({"Alarm": "true"}, 2)
+    session.receive(message((1, click), greeting={"own": True}))
+    session.receive(message((1, click), (2, op("target", node="Alarm"))))
+    session.receive(message((3, click), client="another tab"))
+    assert session.workspace.scene.evidence == {"Alarm": "true"}
+    assert json.loads(session.answer())["acknowledged"] == 2
 
 
 def test_a_finding_that_an_edit_makes_impossible_is_set_aside_but_kept():
@@ -120,8 +128,62 @@ def test_an_edit_sent_before_a_renaming_was_answered_still_arrives():
     assert workspace.scene.network["First"].table.tolist() == [0.77, 0.23]
 
 
+def gestures(a, b, c, state):
+    """One for each place in an operation that can hold a name."""
+    return [
+        op("type", node=a, row=0, column=0, text="0.77"),
+        op("move", positions={b: [900, 5]}),
+        op("observe", node=a, state=state),
+        op("add_edge", parent=a, child=c),
+        op("fill", node=c, recipe={"gate": "or", "noise": 0.1}),
+        op("choose_off", node=c, member=a, state=state),
+        op("remove", nodes=[], edges=[[a, b]]),
+        op("duplicate", nodes=[b, c]),
+        op("set", settings="BuildSettings", values={"selected": [a, b]}),
+    ]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_gestures_made_before_any_renamings_were_heard_of_do_as_if_they_had_been(seed):
+    rng = np.random.default_rng(seed)
+    slow, prompt = Workspace(example_scene("chain")), Workspace(example_scene("chain"))
+    names, state = dict(zip("ABC", "ABC", strict=True)), "1"
+    for _ in range(6):
+        # Few names, so that nodes take each other's.
+        node, name = (
+            str(rng.choice([*"ABC"])),
+            str(rng.choice(sorted({*"ABCD"} - {*names.values()}))),
+        )
+        apply(slow, op("rename", node=node, name=name, heard=0))
+        apply(prompt, op("rename", node=names[node], name=name))
+        if rng.random() < 0.2:
+            slow.undo()
+            prompt.undo()
+        else:
+            names[node] = name
+    for state in ("on", "lit"):
+        apply(slow, op("rename_state", node="A", index=1, name=state, heard=0))
+        apply(prompt, op("rename_state", node=names["A"], index=1, name=state))
+    for late, timely in zip(gestures(*"ABC", "1"), gestures(*names.values(), state), strict=True):
+        before = prompt.scene
+        apply(slow, late | {"heard": 0})
+        apply(prompt, timely)
+        assert before != prompt.scene == slow.scene
+
+
+def test_a_name_that_another_node_has_taken_means_that_node_once_it_is_heard_of():
+    workspace = Workspace(example_scene("chain"))
+    apply(workspace, op("rename", node="A", name="First", heard=0))
+    apply(workspace, op("rename", node="B", name="A", heard=1))
+    apply(workspace, op("observe", node="A", state="1", heard=2))
+    assert workspace.scene.evidence == {"A": "1"}
+
+
 def test_work_that_is_left_within_one_message_is_still_saved():
     session = Session()
     operations = [(1, op("observe", node="Alarm", state="true")), (2, op("example", name="asia"))]
-    session.receive(Message("tab", operations, greeting=Greeting(own=True)))
-    assert [version.scene.evidence for version in session.left] == [{"Alarm": "true"}]
+    session.receive(message(*operations, greeting={"own": True}))
+    answer = json.loads(session.answer())
+    left, _ = answer["saves"]
+    text = "".join(answer["texts"][digest] for digest in left["parts"].values())
+    assert native.loads(text).evidence == {"Alarm": "true"}

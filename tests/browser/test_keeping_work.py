@@ -1,14 +1,17 @@
 """Each way that work could be lost."""
 
 import json
+from hashlib import sha256
 
 import pytest
 from playwright.sync_api import expect
 
-from engine import Network, Scene, Variable
+from board.workspace import LessonSettings
+from board.workspace.settings import checked
+from engine import Network, Scene, Variable, editing
 from engine.formats import native
 
-from .driver import Server, Tab
+from .driver import ROOT, Server, Tab
 
 _KEEP_SOCKET = """window.WebSocket = class extends WebSocket {
     constructor(...given) { super(...given); window.socket = this; } };"""
@@ -153,7 +156,7 @@ def test_work_larger_than_a_streamlit_message_restores_every_way(tab, tmp_path):
     path = tmp_path / "large.json"
     path.write_text(native.dumps(Scene(Network(nodes), title="Large")), "utf-8")
     assert path.stat().st_size > 29e6
-    tab.open().press("Open").page.locator("input[type=file]").set_input_files(path)
+    tab.open().press("Open").upload(path)
     tab.observe("A", "y")
     expect(tab.reload().state("A", "y")).to_contain_text("100.0%")
     tab.press("Open").press("Asia")
@@ -206,3 +209,104 @@ def test_work_that_never_finishes_opening_can_be_left_under_recent(tab):
     tab.press("Start without it")
     expect(tab.node("Burglary")).to_be_visible()
     expect(recent(tab).filter(has_text="edited")).to_have_count(1)
+
+
+def undo(tab, key="Control+z"):
+    tab.page.locator(".bb-surface").focus()
+    tab.page.keyboard.press(key)
+
+
+def test_undo_and_redo_outlast_a_reload_and_a_closed_tab(tab):
+    tab.open("/build?example=burglary").click("Burglary")
+    for number in range(1, 23):
+        tab.type_cell(0, 0, f"{number}%")
+    for number in range(21, 1, -1):
+        if number in (21, 10):
+            tab.reload()
+        expect(tab.press("Undo").cell(0, 0)).to_have_value(str(number / 100))
+    tab.reload().page.close()
+    other = Tab(tab.page.context, tab.url).open("/build")
+    for number in range(3, 23):
+        expect(other.press("Redo").cell(0, 0)).to_have_value(str(number / 100))
+
+
+def test_undo_while_the_server_is_down(new_visitor):
+    with Server() as server:
+        tab = work(Tab(new_visitor(), server.url)).observe("Earthquake", "true")
+        server.stop()
+        undo(tab)
+        server.start()
+        shows_the_work(tab)
+        tab.settle()
+        server.stop()
+        undo(tab)
+        undo(tab)
+        tab.page.get_by_label("Redo").click()
+        tab.page.close()
+        server.start()
+        other = Tab(tab.page.context, server.url).open()
+        expect(other.state("Thief", "true")).to_contain_text("0.1%")
+        shows_the_work(other.press("Redo"))
+
+
+def test_undo_in_a_copy_leaves_the_other_tab_alone(tab):
+    work(tab).press("Open").press("Asia").reload()
+    copy = Tab(tab.page.context, tab.url).open().press("Undo").observe("Earthquake", "true")
+    expect(copy.state("Thief", "true")).to_contain_text("0.3%")
+    expect(recent(copy).filter(has_text="edited")).to_have_count(2)
+    shows_the_work(tab.reload().press("Undo"))
+
+
+_STORE_VERSION_1 = """([entry, parts, journal]) => new Promise((resolve) => {
+  sessionStorage.setItem("bayesboard.document", entry.document);
+  localStorage.setItem("bayesboard.journal." + entry.document, JSON.stringify(journal));
+  const request = indexedDB.open("bayesboard", 1);
+  request.onupgradeneeded = () => {
+    request.result.createObjectStore("entries", { keyPath: "document" });
+    request.result.createObjectStore("parts");
+  };
+  request.onsuccess = () => {
+    const writing = request.result.transaction(["entries", "parts"], "readwrite");
+    writing.objectStore("entries").put(entry);
+    for (const name in parts) writing.objectStore("parts").put(parts[name], [entry.document, name]);
+    writing.oncomplete = resolve;
+  };
+})"""
+
+
+@pytest.mark.parametrize("way", ["its tab", "a new tab", "Recent"])
+def test_an_autosave_of_version_1_opens_whole_with_its_journal(tab, way):
+    text = (ROOT / "tests/engine/version-1.json").read_text("utf-8")
+    file = json.loads(text)
+    parts = {
+        "scene": f'{{"format":"bayesboard","version":1,\n"scene":{json.dumps(file["scene"])},\n',
+        "lesson": f'"lesson":{json.dumps(file["lesson"])},\n',
+        "nodes": f'"nodes":{json.dumps(file["nodes"])}}}\n',
+    }
+    digests = {name: sha256(part.encode()).hexdigest()[:20] for name, part in parts.items()}
+    entry = {"document": "1-2-3-4", "edited": True, "title": "Old", "size": len(file["nodes"])}
+    entry |= {"lesson": file["lesson"]["title"], "parts": digests, "acknowledged": 5, "savedAt": 9}
+    node = file["nodes"][0]["name"]
+    journal = [
+        [5, {"op": "new"}],  # The save holds this one already.
+        [6, {"op": "rename", "node": node, "name": "Renamed"}],
+        [7, {"op": "move", "positions": {node: [-400, 30]}, "repeated": False}],
+    ]
+    tab.page.goto(f"{tab.url}/_stcore/health")
+    tab.page.evaluate(_STORE_VERSION_1, [entry, parts, journal])
+    if way != "its tab":
+        tab.page.evaluate("sessionStorage.clear()")
+    if way == "Recent":
+        recent(tab.open("/?example=asia")).get_by_role("button", name="Old").click()
+    else:
+        tab.open()
+    expect(tab.node("Renamed")).to_be_visible()
+    saved = checked(native.loads(tab.reload().download("Download the file").read_text("utf-8")))
+    expected = editing.rename(checked(native.loads(text)), node, "Renamed")
+    assert saved.positions["Renamed"] == (-400, 30)
+    # The address chooses the page, and only its own tab goes on presenting.
+    own = [] if way != "a new tab" else [LessonSettings.of(expected)]
+    assert (
+        saved.replace(page=expected.page, positions=expected.positions).with_settings(*own)
+        == expected
+    )

@@ -1,17 +1,17 @@
 // Autosave. Each tab writes its own document. Operations wait in a journal until a save holds
 // their result, so that even those the server never saw are replayed at the next start.
 
-/** @import {Numbered, Op, Payload, Save} from "../types.js" */
+/** @import {Numbered, Op, Payload, Save, Trail} from "../types.js" */
 /** @import {Channel} from "./channel.js" */
 /** @import {Tab} from "./tab.js" */
 import * as storage from "./storage.js";
 import { guarded, randomId } from "./tab.js";
 
-const UNEDITED_KEPT = 30;
-const JOURNAL = "bayesboard.journal.";
+/** How many documents keep their Undo, and how many stay though they were only opened. */
+const KEPT = 30;
 
 export class Autosave {
-  /** @type {{entry: storage.Entry, parts: Record<string, string>} | null} */
+  /** @type {storage.Content & {entry: storage.Entry} | null} */
   #latest = null;
   /** @type {Numbered[]} */
   #unsaved = [];
@@ -33,7 +33,7 @@ export class Autosave {
 
   /** The open scene as a native file. */
   currentFile() {
-    return this.#latest ? storage.joined(this.#latest.parts) : "";
+    return this.#latest ? storage.joined(this.#latest) : "";
   }
 
   get document() {
@@ -53,24 +53,28 @@ export class Autosave {
   }
 
   /** @param {Save} save @param {Payload} payload */
-  save(save, { acknowledged, changes, stopped }) {
+  save(save, { acknowledged, changes, stopped, saves, trail: steps }) {
     if (save.document !== this.#change.document || changes !== this.#change.count) {
       const at = Math.max(Date.now(), this.#change.at + 1);
       this.#change = { document: save.document, count: changes, at };
     }
-    const { texts, drafts } = this.channel;
-    const parts = Object.entries(save.parts).map(([name, digest]) => [name, texts.text(digest)]);
+    const { texts, drafts, board } = this.channel;
+    const trail = save === saves.at(-1) ? steps : undefined;
+    const parts = storage.partsOf(save);
+    const digests = [...parts, ...(trail ? storage.partsOfSteps(trail) : [])];
+    const times = { acknowledged, savedAt: Date.now(), changedAt: this.#change.at };
     const mine = {
-      entry: { ...save, acknowledged, stopped, savedAt: Date.now(), changedAt: this.#change.at },
-      parts: Object.fromEntries(parts),
+      entry: { ...save, ...times, stopped, trail, board: board.element.id },
+      parts,
+      texts: Object.fromEntries(digests.map((digest) => [digest, texts.text(digest)])),
     };
     this.#latest = mine;
     this.#writing = this.#writing.then(async () => {
       // A later save of the same document makes this one needless.
       if (this.#latest !== mine && this.document === save.document) return;
-      const content = JSON.stringify([save, stopped, mine.entry.changedAt]);
+      const content = JSON.stringify([save, trail, stopped, mine.entry.changedAt]);
       try {
-        if (content !== this.#stored) await storage.write(mine.entry, mine.parts);
+        if (content !== this.#stored) await storage.write(mine.entry, mine.texts);
       } catch {
         this.warning.hidden = false;
         return;
@@ -79,7 +83,7 @@ export class Autosave {
       this.tab.set("document", save.document);
       drafts.belongTo(save.document);
       guarded(() => localStorage.removeItem(this.#journalKey));
-      this.#journalKey = JOURNAL + save.document;
+      this.#journalKey = storage.JOURNAL + save.document;
       this.#unsaved = this.#unsaved.filter(([number]) => number > acknowledged);
       this.#writeJournal();
       this.warning.hidden = true;
@@ -90,29 +94,45 @@ export class Autosave {
   async restore() {
     if (this.#latest) {
       this.#change.count = 0;
-      const saved = { ...this.#latest.entry, text: this.currentFile() };
-      return { greeting: { saved, own: true }, operations: [] };
+      const { entry, parts, texts } = this.#latest;
+      return { greeting: { saved: { ...entry, parts, texts }, own: true }, operations: [] };
     }
-    const { opening, drafts } = this.channel;
+    const { opening, drafts, board } = this.channel;
     const address = opening.address();
     if (opening.afresh) return { greeting: { own: true, address }, operations: [] };
     const entries = await storage.list().catch(() => []);
     const own = entries.find((entry) => entry.document === this.tab.get("document"));
-    const entry = own ?? byLastChange(entries)[0];
-    if (!entry) return { greeting: { address }, operations: [] };
+    const found =
+      own ?? byLastChange(entries).find((entry) => (entry.board ?? "") === board.element.id);
+    if (!found) return { greeting: { address }, operations: [] };
     opening.wait();
-    const text = await storage.read(entry.document).catch(() => "");
+    const { entry, parts, texts } = await storage.read(found);
     const continues = Boolean(own) && !this.tab.duplicated;
     const document = continues ? entry.document : randomId();
     const edited = continues && Boolean(entry.edited);
-    const saved = { document, edited, text, stopped: Boolean(entry.stopped) };
-    this.#change = { document, count: 0, at: entry.changedAt };
-    this.#journalKey = JOURNAL + document;
+    const trail = continues ? entry.trail : guarded(() => copied(entry, document));
+    const saved = { document, edited, parts, texts, trail, stopped: Boolean(entry.stopped) };
+    // The board need not send the steps back.
+    const steps = Object.entries(texts).filter(([digest]) => !parts.includes(digest));
+    this.channel.texts.add(Object.fromEntries(steps));
+    this.#change = { document, count: 0, at: found.changedAt };
+    this.#journalKey = storage.JOURNAL + document;
     this.#unsaved = journalOf(entry);
     if (!Object.keys(address).length) drafts.load(entry.document);
-    forgetUnedited(entries.filter((other) => other.document !== entry.document));
+    forgetOld(entries.filter((other) => other.document !== entry.document));
     return { greeting: { saved, own: Boolean(own), address }, operations: [...this.#unsaved] };
   }
+}
+
+/**
+ * The trail for a copy of a document. Its Undo must not lead into those that another tab writes.
+ * @param {storage.Entry} original @param {string} copy
+ */
+function copied({ document, trail }, copy) {
+  const ids = new Map([[document, copy]]);
+  const moved = (/** @type {Trail["past"]} */ steps) =>
+    steps.map(([id, ...rest]) => [ids.get(id) ?? ids.set(id, randomId()).get(id), ...rest]);
+  return trail && { ...trail, past: moved(trail.past), future: moved(trail.future) };
 }
 
 /** The documents, the last one changed first. @param {storage.Entry[]} entries */
@@ -131,14 +151,19 @@ export function journalOf(entry) {
     Number.isSafeInteger(number) && typeof op.op === "string" && !rest.length;
   const unheld = guarded(() => {
     /** @type {Numbered[]} */
-    const written = JSON.parse(localStorage.getItem(JOURNAL + entry.document) ?? "[]");
+    const written = JSON.parse(localStorage.getItem(storage.JOURNAL + entry.document) ?? "[]");
     return written.filter(sound).filter(([number]) => number > entry.acknowledged);
   });
   return unheld ?? [];
 }
 
 /** @param {storage.Entry[]} entries */
-function forgetUnedited(entries) {
-  const unedited = entries.filter((entry) => !entry.edited && !journalOf(entry).length);
-  for (const entry of unedited.slice(UNEDITED_KEPT)) storage.remove(entry.document).catch(() => {});
+function forgetOld(entries) {
+  const saved = entries.filter((entry) => !journalOf(entry).length);
+  const unedited = saved.filter((entry) => !entry.edited);
+  const withUndo = saved.filter((entry) => entry.trail);
+  Promise.allSettled([
+    ...withUndo.slice(KEPT).map((entry) => storage.shorten(entry.document)),
+    ...unedited.slice(KEPT).map((entry) => storage.remove(entry.document)),
+  ]);
 }

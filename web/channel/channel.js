@@ -10,6 +10,7 @@ import { Autosave } from "./autosave.js";
 import { Drafts } from "./drafts.js";
 import { Opening } from "./opening.js";
 import { MAX_PART, Parcel } from "./parcel.js";
+import { partsOfSteps } from "./storage.js";
 import { randomId, Tab } from "./tab.js";
 import { Texts } from "./texts.js";
 
@@ -23,6 +24,8 @@ const CHARACTERS_A_MS = 200;
 export class Channel {
   texts = new Texts();
   drafts = new Drafts();
+  /** How many renamings the names on the screen have been through. @type {number | undefined} */
+  heard;
   #client = randomId();
   /** @type {Numbered[]} */
   #pending = [];
@@ -52,8 +55,9 @@ export class Channel {
     this.#greet();
   }
 
-  /** Queue an operation, and return its number. @param {Op} op */
-  send(op, journaled = true) {
+  /** Queue an operation, and return its number. @param {Op} gesture */
+  send(gesture, journaled = true) {
+    const op = { ...gesture, heard: this.heard };
     // The clock keeps numbers rising across reloads.
     const number = (this.#lastNumber = Math.max(this.#lastNumber + 1, Date.now()));
     this.#pending.push([number, op]);
@@ -119,11 +123,12 @@ export class Channel {
   }
 
   /** Hold a payload's texts, and say whether all that it names are here. @param {Payload} payload */
-  #take({ texts, panes, saves, download }) {
+  #take({ texts, panes, saves, trail, download }) {
     this.#unreported += this.texts.add(texts);
     return this.texts.keep([
       ...panes.flatMap((pane) => [pane.graph, pane.positions]),
       ...saves.flatMap((save) => Object.values(save.parts)),
+      ...partsOfSteps(trail),
       ...(download ? [download[2]] : []),
     ]);
   }
@@ -143,7 +148,11 @@ export class Channel {
     if (this.#greeting === "preparing") return;
     const message = { ...this.#nextMessage(), has: this.texts.digests(), attempt: ++this.#attempt };
     [this.#travelling, this.#unreported] = [true, 0];
-    this.#timer = setTimeout(() => this.#flush(), RESEND_MS + this.#sentLength / CHARACTERS_A_MS);
+    const again = () => {
+      if (!this.settled) this.board.toolbar.allowUndo();
+      this.#flush();
+    };
+    this.#timer = setTimeout(again, RESEND_MS + this.#sentLength / CHARACTERS_A_MS);
     this.transport.send(message);
   }
 

@@ -1,8 +1,7 @@
 // Text that is typed but not yet sent. It is kept beside its document, so a reload brings it back.
 
+import { TYPED } from "./storage.js";
 import { guarded } from "./tab.js";
-
-const PREFIX = "bayesboard.typed.";
 
 export class Drafts {
   /** @type {Map<string, string>} */
@@ -12,14 +11,14 @@ export class Drafts {
   /** Take over what was typed in a stored document. @param {string} document */
   load(document) {
     guarded(
-      () => (this.#texts = new Map(JSON.parse(localStorage.getItem(PREFIX + document) ?? ""))),
+      () => (this.#texts = new Map(JSON.parse(localStorage.getItem(TYPED + document) ?? ""))),
     );
   }
 
   /** Keep the texts with this document from now on. @param {string} document */
   belongTo(document) {
     if (document === this.#document) return;
-    guarded(() => localStorage.removeItem(PREFIX + this.#document));
+    guarded(() => localStorage.removeItem(TYPED + this.#document));
     this.#document = document;
     this.#store();
   }
@@ -41,7 +40,7 @@ export class Drafts {
   }
 
   #store() {
-    const [name, texts] = [PREFIX + this.#document, [...this.#texts]];
+    const [name, texts] = [TYPED + this.#document, [...this.#texts]];
     if (texts.length) guarded(() => localStorage.setItem(name, JSON.stringify(texts)));
     else guarded(() => localStorage.removeItem(name));
   }

@@ -1,7 +1,14 @@
 // The browser's store of documents, in IndexedDB. docs/native-file.md describes the records.
 
-/** @import {Save} from "../types.js" */
-/** @typedef {Save & {savedAt: number, changedAt: number, acknowledged: number, stopped?: boolean}} Entry */
+/** @import {Save, Trail} from "../types.js" */
+/** @typedef {{savedAt: number, changedAt: number, acknowledged: number}} Times */
+/** @typedef {Save & Times & {stopped?: boolean, board?: string, trail?: Trail}} Entry */
+/** @typedef {{parts: string[], texts: Record<string, string>}} Content Texts by digest, and those that make up the file. */
+import { guarded } from "./tab.js";
+
+/** With a document's id, the keys of what localStorage holds beside it. */
+export const [JOURNAL, TYPED] = ["bayesboard.journal.", "bayesboard.typed."];
+const PARTS = ["scene", "lesson", "nodes"];
 
 /** @type {Promise<IDBDatabase> | null} */
 let opened = null;
@@ -52,35 +59,76 @@ export async function list() {
   return entries.sort((a, b) => b.savedAt - a.savedAt);
 }
 
-/** The native file that these parts make up. @param {Record<string, string>} parts */
-export function joined({ scene, lesson, nodes }) {
-  return [scene, lesson, nodes].join("");
+/** The native file. @param {Content} content */
+export function joined({ parts, texts }) {
+  return parts.map((digest) => texts[digest]).join("");
 }
 
-/** A document as a native file. @param {string} id */
-export function read(id) {
-  return transact("readonly", async (entries, parts) => {
-    const names = Object.keys((await result(entries.get(id)))?.parts ?? {});
-    const texts = await Promise.all(names.map((name) => result(parts.get([id, name]))));
-    return joined(Object.fromEntries(names.map((name, i) => [name, texts[i]])));
-  });
+/** The digests of a document's parts, in the order of its file. @param {Save} save */
+export function partsOf({ parts }) {
+  return PARTS.map((name) => String(parts?.[name] ?? name));
 }
 
-/** Store a document, rewriting only the parts that changed. @param {Entry} entry @param {Record<string, string>} texts */
+/** The digests that the steps of Undo and Redo are made of. @param {Trail} trail */
+export function partsOfSteps({ past, future }) {
+  return [...past, ...future].flatMap(([, , parts]) => parts);
+}
+
+/** @param {string} id */
+const keysOf = (id) => IDBKeyRange.bound([id], [id, []]);
+
+/**
+ * A listed document as it is now, with its texts. One that cannot be read has none.
+ * @param {Entry} listed @returns {Promise<Content & {entry: Entry}>}
+ */
+export function read(listed) {
+  const id = listed.document;
+  return transact("readonly", async (entries, store) => {
+    const [entry, keys, values] = await Promise.all([
+      result(entries.get(id)),
+      result(store.getAllKeys(keysOf(id))),
+      result(store.getAll(keysOf(id))),
+    ]);
+    const parts = partsOf(entry);
+    // Version 1 kept each part under its name.
+    const digestOf = (/** @type {any} */ [, key]) => parts[PARTS.indexOf(key)] ?? key;
+    const texts = Object.fromEntries(keys.map((key, i) => [digestOf(key), String(values[i])]));
+    return { entry, parts, texts };
+  }).catch(() => ({ entry: listed, parts: [], texts: {} }));
+}
+
+/** Store a document, writing only the texts that are new. @param {Entry} entry @param {Record<string, string>} texts */
 export function write(entry, texts) {
-  return transact("readwrite", async (entries, parts) => {
-    const old = await result(entries.get(entry.document));
-    for (const [name, digest] of Object.entries(entry.parts)) {
-      if (old?.parts?.[name] !== digest) parts.put(texts[name], [entry.document, name]);
+  return transact("readwrite", async (entries, store) => {
+    const held = await keepOnly(store, entry.document, Object.keys(texts));
+    for (const [digest, text] of Object.entries(texts)) {
+      if (!held.includes(digest)) store.put(text, [entry.document, digest]);
     }
     entries.put(entry);
   });
 }
 
-/** @param {string} id */
-export function remove(id) {
-  return transact("readwrite", async (entries, parts) => {
-    entries.delete(id);
-    parts.delete(IDBKeyRange.bound([id], [id, []]));
+/** Drop a document's steps of Undo and Redo. @param {string} id */
+export function shorten(id) {
+  return transact("readwrite", async (entries, store) => {
+    const entry = await result(entries.get(id));
+    await keepOnly(store, id, partsOf(entry));
+    entries.put({ ...entry, trail: undefined });
   });
+}
+
+/** Returns the digests that were there. @param {IDBObjectStore} store @param {string} id @param {string[]} wanted */
+async function keepOnly(store, id, wanted) {
+  const keys = /** @type {string[][]} */ (await result(store.getAllKeys(keysOf(id))));
+  for (const key of keys) if (!wanted.includes(key[1])) store.delete(key);
+  return keys.map(([, digest]) => digest);
+}
+
+/** Remove a document, with its journal and what was being typed in it. @param {string} id */
+export async function remove(id) {
+  await transact("readwrite", async (entries, store) => {
+    entries.delete(id);
+    store.delete(keysOf(id));
+  });
+  for (const prefix of [JOURNAL, TYPED]) guarded(() => localStorage.removeItem(prefix + id));
 }

@@ -39,7 +39,8 @@ export class Texts {
       const entry = held.get(digest);
       if (entry && held.delete(digest)) held.set(digest, entry);
     }
-    for (const digest of [...held.keys()].slice(0, -needed.length - SPARE)) held.delete(digest);
+    for (const digest of [...held.keys()].slice(0, -new Set(needed).size - SPARE))
+      held.delete(digest);
     const complete = needed.every((digest) => held.has(digest));
     if (complete) this.#pieces.clear();
     return complete;

@@ -30,12 +30,16 @@ function item(channel, copies, close) {
   if (entry.lesson) facts.push(`with the lesson “${entry.lesson}”`);
   if (copies.some((copy) => copy.edited)) facts.push("edited");
   const open = button(title, async () => {
-    const text = await storage.read(entry.document).catch(() => "");
-    channel.send({ op: "restore", text, journal: journalOf(entry).map(([, op]) => op) });
+    const stored = await storage.read(entry);
+    const journal = journalOf(stored.entry).map(([, op]) => op);
+    // Only a journal can need the steps of Undo.
+    const { document, trail } = stored.entry;
+    const steps = journal.length ? { document, trail, texts: stored.texts } : {};
+    channel.send({ op: "restore", text: storage.joined(stored), journal, ...steps });
     close();
   });
   const file = button("Download", async () => {
-    download(`${title}.json`, await storage.read(entry.document));
+    download(`${title}.json`, storage.joined(await storage.read(entry)));
   });
   const remove = button("Delete", async () => {
     if (remove.textContent === "Delete") return remove.replaceChildren("Delete for good?");

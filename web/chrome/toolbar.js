@@ -39,6 +39,11 @@ export class Toolbar {
     );
   }
 
+  /** With no answer, nobody knows whether there is anything to undo or redo. */
+  allowUndo() {
+    this.undo.disabled = this.redo.disabled = false;
+  }
+
   /** @param {Payload} payload */
   show({ undo, redo, focus }) {
     this.undo.disabled = !undo;

@@ -156,10 +156,13 @@ export class Pane {
   #setNodes(graph) {
     this.#graph = graph;
     const old = this.nodes;
+    const inOrder = old.size === graph.nodes.length ? [...old.values()] : [];
     this.nodes = new Map();
-    for (const shape of graph.nodes) {
-      const kept = old.get(shape.name);
+    for (const [place, shape] of graph.nodes.entries()) {
+      const kept = old.get(shape.name) ?? inOrder[place];
       const node = kept?.signature === JSON.stringify(shape) ? kept : new NodeView(shape);
+      // Renamed or reshaped, a node stays where the user has just put it.
+      if (kept && node !== kept && this.editor.displaced) node.moveTo(kept.box.x, kept.box.y);
       this.nodes.set(shape.name, node);
       if (node !== kept) this.nodeLayer.append(node.element);
     }

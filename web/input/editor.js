@@ -5,12 +5,10 @@
 /** @import {EdgeView} from "../drawing/edge.js" */
 /** @import {NodeView} from "../drawing/node.js" */
 /** @import {Pane} from "../drawing/pane.js" */
+import { randomId } from "../channel/tab.js";
 import { set, svg } from "../dom.js";
 import { boundary, head, rounded } from "../drawing/edge.js";
 import { renameInPlace } from "./prompts.js";
-
-/** No real name holds a line break. */
-const NEW_NODE = "\n";
 
 export class Editor {
   /** @type {Set<string>} */
@@ -85,10 +83,11 @@ export class Editor {
   /** @param {Point} at */
   addNode(at) {
     this.pane.surface.focus();
-    if (!this.pane.report("add_node", { at: at.map(Math.round), alias: NEW_NODE })) return;
+    const alias = `\n${randomId()}`; // No real name holds a line break.
+    if (!this.pane.report("add_node", { at: at.map(Math.round), alias })) return;
     // The field opens at once, or the first letters of a name would be taken for shortcuts.
     const box = { x: at[0], y: at[1], w: 0, h: 90 };
-    this.#naming = renameInPlace(this.pane, { shape: { name: NEW_NODE, title: "" }, box });
+    this.#naming = renameInPlace(this.pane, { shape: { name: alias, title: "" }, box });
   }
 
   /** @param {NodeView} parent @param {NodeView} child */

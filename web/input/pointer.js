@@ -43,6 +43,7 @@ export function listenToPointer(pane) {
     editor.dragging = false;
     drag?.end(cancelled);
     drag = press = null;
+    pane.board.catchUp();
   };
 
   surface.addEventListener("pointerdown", (event) => {

@@ -50,6 +50,9 @@ export class TableEditor {
     if (this.#grid?.layout === layout) return this.#grid.show(table, acknowledged);
     const focused = this.slot.querySelector(":focus");
     const name = focused && nameOf(focused);
+    const old = this.#grid;
+    const typing = old?.fields().find((field) => field.input === focused);
+    const typed = typing?.typed();
     this.#grid = new Grid(this, table, layout);
     if (focused instanceof HTMLElement) focused.blur();
     this.slot.replaceChildren(this.#grid.element);
@@ -58,10 +61,18 @@ export class TableEditor {
       ...this.slot.querySelectorAll("input"),
       ...this.slot.querySelectorAll("button"),
     ];
-    const successor = controls.find((one) =>
-      this.wanted ? one.matches(this.wanted) : nameOf(one) === name,
-    );
+    // A new name or parent changes what a cell is called.
+    const { row, column } = (old?.table.place === place && typing?.input.dataset) || {};
+    const successor =
+      controls.find((one) => (this.wanted ? one.matches(this.wanted) : nameOf(one) === name)) ??
+      controls.find(({ dataset }) => row && dataset.row === row && dataset.column === column);
     if (focused) successor?.focus();
+    if (typed && old?.table.place === place && !this.wanted) {
+      this.#grid
+        .fields()
+        .find((field) => field.input === successor)
+        ?.resume(typed);
+    }
     this.wanted = "";
   }
 }
@@ -134,6 +145,11 @@ class Grid {
       this.#status,
       count ? `${which} not valid yet; the last valid numbers stay in force.` : "",
     );
+  }
+
+  fields() {
+    const states = this.header.states.map((state) => state.name);
+    return [this.name, ...states, ...this.lines.flatMap((line) => line.cells)];
   }
 
   #body() {

@@ -44,6 +44,18 @@ export class Field {
     if (!this.#dirty) this.reset();
   }
 
+  /** What is being typed, and where the cursor is in it. */
+  typed() {
+    const { value, selectionStart, selectionEnd } = this.input;
+    return this.#dirty ? { value, selectionStart, selectionEnd } : null;
+  }
+
+  /** Go on with what was being typed in the field that this one replaces. @param {object} typed */
+  resume(typed) {
+    this.#dirty = true;
+    Object.assign(this.input, typed);
+  }
+
   whollySelected() {
     return this.input.selectionStart === 0 && this.input.selectionEnd === this.input.value.length;
   }

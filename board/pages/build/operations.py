@@ -7,6 +7,7 @@ from typing import Literal
 from board import layout
 from board.shared.edits import commit_network
 from board.workspace import Workspace, operation
+from board.workspace.renamings import Renaming
 from board.workspace.typed_rows import TypedRows, without_typed_rows
 from engine import InvalidNetwork, Scene, editing
 from engine.model import recipes
@@ -34,7 +35,7 @@ def select(workspace: Workspace, nodes: tuple[str, ...]) -> None:
 def add_node(workspace: Workspace, at: Point, alias: str = "") -> None:
     """`alias` is what the browser calls the node until it has heard the name."""
     name = editing.unused_name(workspace.scene.network)
-    workspace.renamed = alias, name
+    workspace.renamings.add(Renaming(workspace.scene.page, {alias: name}))
     scene = layout.with_room(editing.add_node(workspace.scene, name, at), newcomer=name)
     workspace.commit(_selecting(scene, (name,)))
 
@@ -53,7 +54,6 @@ def reverse(workspace: Workspace, parent: str, child: str) -> None:
 @operation("rename")
 def rename(workspace: Workspace, node: str, name: str) -> None:
     workspace.commit(layout.with_room(editing.rename(workspace.scene, node, name.strip())))
-    workspace.renamed = node, name.strip()
 
 
 @operation("duplicate")

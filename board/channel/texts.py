@@ -1,0 +1,34 @@
+"""Large texts, which travel by digest. web/channel/texts.js holds them."""
+
+import hashlib
+
+MAX_PIECE = 16_000_000
+"""Characters of one text in one payload. A host may refuse a message of over 200 MB."""
+
+
+class Texts:
+    """Large texts go by digest, and in full only until the tab says that it has them."""
+
+    def __init__(self, has: frozenset[str]) -> None:
+        self.has = has
+        self.missing: dict[str, str] = {}
+
+    def send(self, text: str, digest: str | None = None) -> str:
+        digest = digest or digest_of(text)
+        if digest not in self.has:
+            self.missing.update(self._next_piece(text, digest))
+        return digest
+
+    def _next_piece(self, text: str, digest: str) -> dict[str, str]:
+        """The text, or the first piece of a very long one that the tab lacks."""
+        starts = range(0, len(text), MAX_PIECE)
+        if len(starts) < 2:
+            return {digest: text}
+        for index, start in enumerate(starts):
+            if (key := f"{digest}/{index}/{len(starts)}") not in self.has:
+                return {key: text[start : start + MAX_PIECE]}
+        return {}
+
+
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:20]
