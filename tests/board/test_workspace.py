@@ -58,7 +58,7 @@ def random_operation(rng, scene):
 @pytest.mark.parametrize("seed", range(30))
 def test_any_edits_leave_a_valid_scene_and_undo_to_the_start(seed):
     rng = np.random.default_rng(seed)
-    start = example_scene(["student", "sprinkler", "portfolio"][seed % 3])
+    start = checked(example_scene(["student", "sprinkler", "portfolio"][seed % 3]))
     workspace = Workspace(start)
     for _ in range(50):
         apply(workspace, random_operation(rng, workspace.scene))
