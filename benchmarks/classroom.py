@@ -1,6 +1,6 @@
 """A class on one server: forty visitors who click every two seconds, over loopback.
 
-Each visitor speaks Streamlit's websocket protocol as the canvas does, and checks that every answer
+Each visitor speaks Streamlit's websocket protocol as the board does, and checks that every answer
 holds its own evidence and nobody else's.
 """
 
@@ -26,6 +26,8 @@ from .harness import Measure
 _VISITORS, _CLICKS_EACH, _PAUSE = 40, 10, 2.0
 _NETWORKS = ("burglary", "student", "portfolio", "collider")
 _PATIENCE = 120
+_WORKING_PAUSE = 0.03
+"""As in web/channel/channel.js."""
 
 
 class Visitor:
@@ -33,8 +35,8 @@ class Visitor:
         self.socket, self.name, self.page = socket, f"visitor {number}", page
         self.network, self.rng = example(network).network, random.Random(number)
         self.widget = self.fragment = ""
-        self.sent = 0
-        self.texts: dict[str, str] = {}
+        self.sent = self.attempt = 0
+        self.texts: set[str] = set()
         self.evidence: dict[str, str] = {}
 
     async def receive(self) -> ForwardMsg:
@@ -42,13 +44,14 @@ class Visitor:
         return reply
 
     async def rerun(self, **message: object) -> dict[str, Any]:
-        """Send a message of the canvas, and return the payload that answers it."""
+        """Send a message of the board, and return the payload that answers it."""
         request = BackMsg()
         request.rerun_script.page_name = self.page
         request.rerun_script.fragment_id = self.fragment
         if self.widget:
             state = request.rerun_script.widget_states.widgets.add(id=self.widget)
-            message |= {"client": self.name, "has": list(self.texts)[-8:]}
+            self.attempt += 1
+            message |= {"client": self.name, "has": list(self.texts), "attempt": self.attempt}
             state.json_value = json.dumps({"message": message})
         await self.socket.send(request.SerializeToString())
         while True:
@@ -57,8 +60,8 @@ class Visitor:
             if component.id.endswith("board"):
                 payload: dict[str, Any] = json.loads(component.bytes)
                 self.widget, self.fragment = component.id, reply.delta.fragment_id
-                self.texts |= payload.get("texts", {})
-                if payload.get("acknowledged", 0) == self.sent:
+                if payload["attempt"] == self.attempt:
+                    self.texts = _named_texts(payload)
                     return payload
 
     async def send(self, **operation: object) -> dict[str, Any]:
@@ -79,6 +82,18 @@ class Visitor:
         if (payload["client"], pressed) != (self.name, self.evidence):
             raise AssertionError(f"{self.name} expected {self.evidence} and got {pressed}.")
         return seconds
+
+
+def _named_texts(payload: dict[str, Any]) -> set[str]:
+    """The digests that a browser holds after this answer."""
+    if not payload["client"]:
+        return set()
+    steps = payload["trail"]["past"] + payload["trail"]["future"]
+    return {
+        *payload["saves"][-1]["parts"].values(),
+        *(digest for _, _, parts in steps for digest in parts),
+        *(pane[key] for pane in payload["panes"] for key in ("graph", "positions")),
+    }
 
 
 @asynccontextmanager
@@ -104,25 +119,15 @@ async def _student(server: Server, number: int) -> list[float]:
 
 
 async def _keep_sampling(server: Server, finished: list[int]) -> None:
-    """Run a million samples again and again. A run advances on the browser's timer, as here."""
+    """Run a million samples again and again. Each message earns one slice of the work."""
     async with _visit(server, _VISITORS, "asia", "sampling") as visitor:
         await visitor.send(op="observe", node="xray", state="yes")
         for seed in range(1000):
             values = {"samples": 1_000_000, "seed": seed}
-            await visitor.send(op="set", settings="SamplingSettings", values=values)
-            tick = BackMsg()
-            tick.rerun_script.page_name, tick.rerun_script.is_auto_rerun = visitor.page, True
-            interval = 0.0
-            while True:
-                reply = await visitor.receive()
-                if reply.HasField("auto_rerun"):
-                    tick.rerun_script.fragment_id = reply.auto_rerun.fragment_id
-                    interval = reply.auto_rerun.interval
-                elif reply.script_finished == ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY:
-                    await asyncio.sleep(interval / 10)
-                    await visitor.socket.send(tick.SerializeToString())
-                elif reply.HasField("script_finished") and not reply.script_finished:
-                    break
+            payload = await visitor.send(op="set", settings="SamplingSettings", values=values)
+            while payload["working"]:
+                await asyncio.sleep(_WORKING_PAUSE)
+                payload = await visitor.rerun()
             finished.append(seed)
 
 

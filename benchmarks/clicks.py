@@ -15,7 +15,7 @@ from .harness import Row
 from .networks import path_of, published, random_evidence
 
 _CLICKS = 21
-_BOARD = ".bb-board"
+_BOARD = ".bb-app"
 _PEER = "minimal component"
 _LIMITS = {"asia": 1.5, "alarm": 1.5, "andes": 3, "munin": 10}
 
@@ -27,7 +27,7 @@ _STOPWATCH = """(selector) => {
   window.lap = new Promise((resolve, reject) => addEventListener("pointerup", (event) => {
     setTimeout(() => reject(new Error(`Nothing changed in ${selector}.`)), 20000);
     const watcher = new MutationObserver((changes) => {
-      if (!changes.some(selector === ".bb-board" ? answer : inside)) return;
+      if (!changes.some(selector === ".bb-app" ? answer : inside)) return;
       watcher.disconnect();
       const painted = () => resolve(performance.now() - event.timeStamp);
       requestAnimationFrame(() => setTimeout(painted));
@@ -111,7 +111,7 @@ def _gesture_rows(browser: Browser, floor: float) -> Iterator[Row]:
         page = tab.page
         with closing(page):
             names = list(published("asia"))
-            laps = [_lap(page, ".st-key-table", partial(tab.click, name)) for name in names]
+            laps = [_lap(page, ".bb-panel", partial(tab.click, name)) for name in names]
             yield row("Select a node, see its table", "asia", median(laps))
             laps, undone = [], []
             for child in ("lung", "bronc", "either", "xray", "dysp"):
@@ -123,8 +123,8 @@ def _gesture_rows(browser: Browser, floor: float) -> Iterator[Row]:
             visits: dict[str, list[float]] = {title: [] for title in titles}
             for title in titles * 5:
                 name = title.lower().replace(" ", "_")
-                finished = f"[data-bb-page={name}] [data-test-script-state=notRunning]"
-                visits[title].append(_lap(page, finished, partial(tab.go, title)))
+                drawn = f"[data-bb-page={name}]:not([data-bb-drawing])"
+                visits[title].append(_lap(page, drawn, partial(tab.go, title)))
             for title, laps in visits.items():
                 yield row(f"Switch to {title}", "asia", median(laps))
 

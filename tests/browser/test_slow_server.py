@@ -99,7 +99,8 @@ def test_an_answer_in_the_middle_of_a_number(tab, wire, earlier):
 
 
 def test_two_new_nodes_are_named_before_either_is_drawn(tab, wire):
+    before = tab.names()
     for name in ("Rain", "Wet"):
         tab.page.locator(".bb-surface").focus()
         tab.page.keyboard.type(f"n{name}\n")
-    assert set(wire.deliver().names()) == {"Burglary", "Earthquake", "Alarm", "Rain", "Wet"}
+    assert set(wire.deliver().names()) == {*before, "Rain", "Wet"}
