@@ -116,7 +116,7 @@ def _check_last_column(heading: str, cells: list[str]) -> None:
     remedy = "add a last column: P with each line's probability, or n with its count"
     if not any(map(is_number, cells)):
         raise InvalidNetwork(f"The last column, {heading}, holds no numbers. Please {remedy}.")
-    if _COUNT.fullmatch(heading) or not all(map(is_number, cells)) or _has_fractions(cells):
+    if _COUNT.fullmatch(heading) or any(not is_number(c) or _has_fractions([c]) for c in cells):
         return
     numbers = [parse_number(cell) for cell in cells]
     truth_values = set(numbers) == {0, 1} and sum(numbers) > 1

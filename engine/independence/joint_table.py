@@ -22,7 +22,7 @@ from ..editing.cells import parse_number
 from ..errors import InvalidNetwork
 from ..model.network import Network
 from ..model.nodes import ROW_TOLERANCE, Array, Variable
-from ..work import finish
+from ..work import Progress, Work, finish
 from .distribution import check_joint_shape, distribution_of
 from .joint_lines import line, read_lines
 from .rounding import RoundedJoint, margins
@@ -30,11 +30,15 @@ from .rounding import RoundedJoint, margins
 
 def parse_joint(text: str) -> Network:
     """A network with that joint distribution, by the chain rule. Its graph asserts nothing."""
+    return finish(parse_joint_work(text))
+
+
+def parse_joint_work(text: str) -> Work[Network]:
     names, rows = read_lines(text)
     states = [tuple(dict.fromkeys(row[i] for row in rows)) for i in range(len(names))]
     shape = tuple(map(len, states))
     check_joint_shape(shape)
-    weights = _weights(rows)
+    weights = yield from _weights(rows)
     if len(weights) < math.prod(shape):
         _check_spelling(names, states)
     total = math.fsum(weights.values())
@@ -68,9 +72,10 @@ def _check_spelling(names: list[str], states: list[tuple[str, ...]]) -> None:
                 )
 
 
-def _weights(rows: list[list[str]]) -> dict[tuple[str, ...], float]:
+def _weights(rows: list[list[str]]) -> Work[dict[tuple[str, ...], float]]:
     weights: dict[tuple[str, ...], float] = {}
     for row in rows:
+        yield Progress(len(weights) / len(rows))
         if tuple(row[:-1]) in weights:
             raise InvalidNetwork(f"{line(row)} repeats the states of an earlier line.")
         try:

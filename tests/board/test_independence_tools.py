@@ -7,12 +7,13 @@ import pytest
 
 from board.pages.structure.settings import StructureSettings
 from board.pages.structure.subject import Subject
+from board.screen import screen
 from board.shared.separation.question import SeparationQuery
 from board.shared.separation.settings import IndependenceSettings
 from board.view import EdgeMark, op
-from board.workspace import Situation, Workspace, apply
+from board.workspace import Situation, Workspace, apply, jobs
 from engine import Decision, Graph, Network, Scene, Utility
-from tests.board.support import finished, opened, said
+from tests.board.support import Html, do, finished, opened, said
 from tests.engine.decisions.diagrams import wildcatter
 from tests.support import binary, example_scene, random_network
 
@@ -142,3 +143,35 @@ def test_the_way_down_from_an_open_collider_stays_lit_where_another_trail_stops(
     scene = scene_of("A -> C; B -> C; C -> D; D -> E; B -> E", x=("A",), y=("B",), z=("D",))
     edges = drawn(scene, "trails").edges
     assert edges["C", "D"] == EdgeMark("observed", dashed=True, stop="D")
+
+
+@pytest.mark.parametrize(
+    ("page", "tool", "gesture", "verdict"),
+    [
+        ("independence", "trails", "click", "are d-separated"),
+        ("independence", "find", "click", "1 minimal separating set"),
+        ("independence", "noise", "click", "guaranteed by the graph"),
+        ("structure", "i-map", "add_edge", "A perfect map."),
+        ("structure", "order", "click", "This order needs 3 edges"),
+    ],
+)
+def test_stopped_work_leaves_the_canvas_usable_and_can_go_on(
+    monkeypatch, page, tool, gesture, verdict
+):
+    scene = example_scene("portfolio")
+    scene = scene.replace(network=Network(scene.network.values()), page=page)
+    if page == "structure":
+        words(scene, "perfect-map", page)  # The joint table is ready, as after any first view.
+    kind = IndependenceSettings if page == "independence" else StructureSettings
+    workspace = Workspace(scene.with_settings(kind.of(scene).replace(tool=tool)))
+    workspace.jobs.held_back = True
+    monkeypatch.setattr(jobs, "SLICE_SECONDS", 0)
+    if tool == "find":
+        do(workspace, "pick", node="B", role="y")
+        do(workspace, "pick", node="D", role="y")
+    screen(workspace)
+    stopped = screen(workspace)
+    assert "stopped" in Html(stopped.panel).text
+    assert gesture in stopped.view.drawings[-1].gestures
+    do(workspace, "stop", stopped=False)
+    assert verdict in said(workspace)

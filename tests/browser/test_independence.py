@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 
 def verdict(tab):
-    return tab.panel.get_by_role("status")
+    return tab.panel.locator(".bb-callout[role=status]")
 
 
 def test_clicks_choose_the_sets_and_the_verdict_says_why(tab):
@@ -48,7 +48,7 @@ def test_one_verdict_by_trail_ball_moral_graph_numbers_and_algebra(tab):
     tab.press("Numbers")
     expect(tab.panel.get_by_role("row").filter(has_text="0.068182")).to_contain_text("0.143480")
     tab.press("Noise")
-    tab.panel.get_by_role("slider").press("Home")
+    tab.field("noise").press("Home")
     expect(verdict(tab)).to_contain_text("independent only for these values of Z: D = 1")
     tab.press("Algebra")
     expect(verdict(tab)).to_contain_text("C makes a collider")

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 
 def verdict(tab):
-    return tab.panel.get_by_role("status").last
+    return tab.panel.locator(".bb-callout[role=status]").last
 
 
 def test_draw_a_candidate_then_reorder_and_adopt(tab):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from typing import Any, Self, TypeVar
 
@@ -13,10 +14,11 @@ from board.view import Drawing, markup, op, text
 from board.workspace import Situation
 from engine import Graph, InvalidNetwork, InvalidQuery, Network, Scene
 from engine.caching import Recent, cached_property
-from engine.independence import PerfectMapSearch, parse_joint
+from engine.independence import PerfectMapSearch
 from engine.independence.chain_rule import parameter_counts
 from engine.independence.counting import class_size_work
 from engine.independence.imaps import minimal_imap_work, perfect_map_work
+from engine.independence.joint_table import parse_joint_work
 from engine.model.scene import Point
 from engine.work import Work
 
@@ -38,11 +40,11 @@ class Subject:
     @classmethod
     def of(cls, situation: Situation) -> Self:
         settings = StructureSettings.of(situation.scene)
-        if settings.source == "table":
-            return cls(
-                situation, _tables.remember(settings.table, lambda: parse_joint(settings.table))
-            )
-        return cls(situation, situation.network)
+        if settings.source == "network":
+            return cls(situation, situation.network)
+        read = partial(parse_joint_work, settings.table)
+        parsed = partial(situation.worked_out, ("table", settings.table), "Reading the table", read)
+        return cls(situation, _tables.remember(settings.table, parsed))
 
     @property
     def scene(self) -> Scene:

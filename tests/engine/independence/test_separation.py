@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from engine import Graph, InvalidQuery
-from engine.independence import d_separated, explain, explanation, trails
+from engine.independence import bayes_ball, d_separated, explain, explanation, trails
 from tests.engine.independence.oracles import (
     all_dags,
     all_queries,
@@ -44,6 +44,17 @@ def test_random_larger_graphs_agree_with_networkx():
         x, y, z = random_query(rng, graph)
         verdicts.append(nx.is_d_separator(digraph(graph), x, y, z))
         assert d_separated(graph, x, y, z) == explain(graph, x, y, z).separated == verdicts[-1]
+    assert 0.2 < np.mean(verdicts) < 0.8
+
+
+def test_the_tuned_test_agrees_with_the_plain_bayes_ball():
+    rng, verdicts = np.random.default_rng(4), []
+    for _ in range(400):
+        graph = random_graph(rng, size := int(rng.integers(8, 30)), 2.2 / size)
+        x, y, z = random_query(rng, graph)
+        soft = [graph.nodes[i] for i in rng.choice(size, rng.integers(3), replace=False)]
+        verdicts.append(y <= set(bayes_ball(graph, x, z, soft=soft).separated))
+        assert d_separated(graph, x, y, z, soft=soft) == verdicts[-1]
     assert 0.2 < np.mean(verdicts) < 0.8
 
 
