@@ -28,8 +28,16 @@ class Progress(NamedTuple):
 Work: TypeAlias = Generator[Progress, None, T]
 """Returns its result. Closing it frees what it held. Brief work need not yield at all."""
 
+Effort: TypeAlias = Generator[int, None, T]
+"""Arithmetic that yields only how many table entries it has just handled. See `paced`."""
 
-def finish(work: Work[T]) -> T:
+STRETCH = 2**18
+"""The entries handled between two pauses: a few milliseconds."""
+STEP_COST = 2_000
+"""The fixed cost of a step on tables, in entries that take as long."""
+
+
+def finish(work: Generator[object, None, T]) -> T:
     """The result of `work`, run to its end without a pause."""
     try:
         while True:
@@ -51,3 +59,21 @@ def part(work: Work[T], start: float, stop: float) -> Work[T]:
         return result
     finally:
         work.close()
+
+
+def paced(effort: Effort[T], total: int, memory: int = 0) -> Work[T]:
+    """`effort`, of about `total` entries, as work. If it is long, it first announces `memory`."""
+    if total <= STRETCH:
+        return finish(effort)
+    done = 0
+    try:
+        while True:
+            yield Progress(min(done / total, 1), memory)
+            pause = done + STRETCH
+            while done < pause:
+                done += next(effort)
+    except StopIteration as end:
+        result: T = end.value
+        return result
+    finally:
+        effort.close()

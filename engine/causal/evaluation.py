@@ -12,6 +12,7 @@ import numpy as np
 
 from ..errors import InvalidQuery, TooLarge
 from ..factors.factor import Factor
+from ..factors.pool import Pool
 from ..inference.exact import joint_posterior
 from ..inference.exact.ordering import greedy_order
 from ..inference.sampling import prior_samples
@@ -94,11 +95,10 @@ class Evaluator:
             tables.append(Factor([name], np.ones_like(self._joint((name,)).values)))
         sizes = {name: size for table in tables for name, size in table.sizes.items()}
         scopes = [table.scope for table in tables]
+        pool = Pool(tables)
         for step in greedy_order(scopes, sizes, keep=expression.variables):
-            touched = _product((t for t in tables if step.variable in t.scope), bounded)
-            tables = [table for table in tables if step.variable not in table.scope]
-            tables.append(touched.sum_out(step.variable))
-        return _product(tables, bounded)
+            pool.add(_product(pool.take(step.variable), bounded).sum_out(step.variable))
+        return _product(pool, bounded)
 
 
 def _bounded(expression: Expression) -> bool:

@@ -11,6 +11,8 @@ from ..limits import MAX_QUERY_BYTES
 from ..model.nodes import Array
 from ..names import Names, as_names
 
+_ALL = slice(None)
+
 
 @dataclass(frozen=True, init=False, eq=False)
 class Factor:
@@ -36,9 +38,11 @@ class Factor:
 
     def aligned(self, scope: Sequence[str]) -> Array:
         """The values with axes in the order of `scope`; one that the factor lacks has length 1."""
-        sizes = self.sizes
-        axes = [self.scope.index(name) for name in scope if name in sizes]
-        return self.values.transpose(axes).reshape([sizes.get(name, 1) for name in scope])
+        own, values = self.scope, self.values
+        if own == scope:
+            return values
+        axes = [own.index(name) for name in scope if name in own]
+        return values.transpose(axes)[(*[_ALL if name in own else None for name in scope], ...)]
 
     def __mul__(self, other: "Factor") -> "Factor":
         sizes = self.sizes | other.sizes
@@ -62,7 +66,9 @@ class Factor:
 
     def restrict(self, indices: Mapping[str, int]) -> "Factor":
         """The slice where each variable in `indices` has the state at that position."""
-        selection = tuple(indices.get(name, slice(None)) for name in self.scope)
+        if indices.keys().isdisjoint(self.scope):
+            return self
+        selection = tuple(indices.get(name, _ALL) for name in self.scope)
         return Factor((name for name in self.scope if name not in indices), self.values[selection])
 
     def normalised(self) -> "Factor":

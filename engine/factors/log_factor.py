@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Self
 
 import numpy as np
 
 from ..model.nodes import Array
+from ..work import STEP_COST, Effort
 from .factor import Factor
-from .logs import ALMOST_ONE, SMALLEST, log_sum, normalise
+from .logs import ALMOST_ONE, SMALLEST, log, log_sum, normalise
+from .slabs import cut, slabs
 
 
 @dataclass(frozen=True)
@@ -17,8 +20,12 @@ class LogFactor:
 
     @classmethod
     def of(cls, factor: Factor) -> Self:
-        with np.errstate(divide="ignore"):
-            return cls(Factor(factor.scope, np.log(factor.values)))
+        return cls(Factor(factor.scope, log(factor.values)))
+
+    @classmethod
+    def product(cls, factors: Sequence["LogFactor"], scope: Sequence[str]) -> Self:
+        """With axes in the order of `scope`, which holds all their variables."""
+        return cls(Factor(scope, _added(_aligned(factors, scope))))
 
     @property
     def scope(self) -> tuple[str, ...]:
@@ -42,14 +49,35 @@ class LogFactor:
         return Factor(self.scope, np.clip(values, SMALLEST, most) * possible)
 
 
-def log_product(factors: Sequence[LogFactor], scope: Sequence[str]) -> Array:
-    """The logarithms of the product, as a new array with axes in the order of `scope`."""
-    tables = sorted([factor.logs.aligned(scope) for factor in factors], key=np.size)
-    shape = tuple(map(max, zip(*(logs.shape for logs in tables), strict=True)))
-    product = np.zeros(())
-    for logs in tables:
-        if product.shape == shape:
-            product += logs
+def sum_product(
+    factors: Sequence[LogFactor], variable: str, others: tuple[str, ...], maximise: bool = False
+) -> Effort[LogFactor]:
+    """The product of `factors` with `variable` summed or maximised out: a factor over `others`."""
+    tables = _aligned(factors, (variable, *others))
+    shape = _shape(tables)
+    logs = np.empty(shape[1:])
+    for slab in slabs(shape):
+        product = _added(cut(tables, slab))
+        logs[slab[1:]] = product.max(0) if maximise else log_sum(product)
+        yield STEP_COST + product.size
+    return LogFactor(Factor(others, logs))
+
+
+def _aligned(factors: Sequence[LogFactor], scope: Sequence[str]) -> list[Array]:
+    """Smallest first, so that the product grows as late as it can."""
+    return sorted([factor.logs.aligned(scope) for factor in factors], key=attrgetter("size"))
+
+
+def _shape(tables: Sequence[Array]) -> tuple[int, ...]:
+    return tuple(map(max, zip(*[table.shape for table in tables], strict=True)))
+
+
+def _added(tables: Sequence[Array]) -> Array:
+    """Their sum, as a new array."""
+    total = np.array(tables[0] if tables else 0.0, order="C")
+    for table in tables[1:]:
+        if total.size > STEP_COST and total.shape == _shape([total, table]):
+            total += table
         else:
-            product = np.add(product, logs, order="C")
-    return np.asarray(product)
+            total = np.add(total, table, order="C")
+    return np.asarray(total)

@@ -16,6 +16,12 @@ ALMOST_ONE = 1 - 2.0**-53
 _LOWEST = float(np.finfo(float).min)
 
 
+@np.errstate(divide="ignore")
+def log(values: Array) -> Array:
+    """The logarithms, with -inf for zero and no warning."""
+    return np.log(values)
+
+
 def log_sum(logs: Array) -> Array:
     """Sum out the first axis. `logs` is used up, so that a large table needs no copy."""
     return _log_sum_exp(logs, out=logs)[2]

@@ -112,6 +112,14 @@ class Network(Mapping[str, Node]):
         self._graph.require([name])
         return self._nodes[name]
 
+    def ordered(self, names: Iterable[str]) -> tuple[str, ...]:
+        """`names` in the network's order."""
+        return tuple(sorted(names, key=self._rank.__getitem__))
+
+    @cached_property
+    def _rank(self) -> dict[str, int]:
+        return {name: rank for rank, name in enumerate(self._nodes)}
+
     def shape(self, names: Iterable[str]) -> tuple[int, ...]:
         """The number of states of each of `names`."""
         return tuple(len(self._nodes[name].states) for name in names)

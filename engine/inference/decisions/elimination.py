@@ -15,9 +15,14 @@ import numpy as np
 
 from ...factors.factor import Factor
 from ...factors.logs import normalise
+from ...factors.slabs import cut, slabs
+from ...model.network import Network
 from ...model.nodes import Array
-from .plan import DecisionPlan, DecisionStep, Scope, plan_for
+from ...work import STEP_COST, STRETCH, Effort, Work, finish, paced, part
+from .plan import DecisionPlan, DecisionStep, plan_work
 from .problem import DecisionProblem
+
+Choices = Mapping[str, Factor]
 
 
 class Solution(NamedTuple):
@@ -27,25 +32,38 @@ class Solution(NamedTuple):
     """For each open decision, the utility that it can affect, by its action and what it knows."""
 
 
-@np.errstate(divide="ignore")
-def solve(problem: DecisionProblem, choices: Mapping[str, Factor] | None = None) -> Solution:
+def solve(problem: DecisionProblem, choices: Choices | None = None) -> Solution:
     """Given `choices`, a table of actions for each decision, follow them rather than the best."""
-    plan = plan_for(problem)
+    return finish(solve_work(problem, choices))
+
+
+def solve_work(problem: DecisionProblem, choices: Choices | None = None) -> Work[Solution]:
+    """`solve`, as work that yields."""
+    plan = yield from part(plan_work(problem), 0, 0.2)
+    work = paced(_solve(problem, plan, choices), plan.cost, plan.memory)
+    return (yield from part(work, 0.2, 1))
+
+
+def _solve(
+    problem: DecisionProblem, plan: DecisionPlan, choices: Choices | None
+) -> Effort[Solution]:
+    net, prospects = problem.net, {}
     probabilities, utilities = _tables(problem, plan)
-    prospects = {}
     for step in plan.steps:
-        name, size = step.scope[0], len(problem.net[step.scope[0]].states)
-        logs = _total(probabilities, step.probabilities, step.weighed, size)
-        worth = _total(utilities, step.utilities, step.scope, size)
-        if problem.net[name].chosen:
+        name = step.scope[0]
+        log_terms = [probabilities.pop(n).aligned(step.weighed) for n in step.probabilities]
+        worth_terms = [utilities.pop(n).aligned(step.scope) for n in step.utilities]
+        if net[name].chosen:
+            # Its consequences are summed out, so the action no longer moves any probability.
+            logs = reduce(np.add, log_terms or [np.zeros(1)]).max(0)
+            worth = reduce(np.add, worth_terms or [np.zeros(len(net[name].states))])
             if name in problem.allowed:
                 worth = np.where(problem.allowed[name], worth.T, -np.inf).T
             prospects[name] = Factor(step.scope, worth)
-            # Its consequences are summed out, so the action no longer moves any probability.
-            logs = logs.max(0)
+            yield STEP_COST + worth.size
             worth = _chosen(worth, choices[name].aligned(step.scope)) if choices else worth.max(0)
         else:
-            logs, worth = _average(step, logs, worth)
+            logs, worth = yield from _average(net, step, log_terms, worth_terms)
         if step.probability is not None:
             probabilities[step.probability] = Factor(step.weighed[1:], logs)
         if step.utility is not None:
@@ -66,20 +84,14 @@ def _tables(
     given = [net.factor(name) for name in plan.nodes]
     given += [Factor([name], problem.likelihood(name)) for name in plan.findings]
     probabilities, utilities = {}, {}
-    for number, (name, table) in enumerate(zip(plan.nodes + plan.findings, given, strict=True)):
-        cut = table if known.keys().isdisjoint(table.scope) else table.restrict(known)
-        if net[name].states:
-            probabilities[number] = Factor(cut.scope, np.log(cut.values))
-        else:
-            utilities[number] = cut
+    with np.errstate(divide="ignore"):
+        for number, (name, whole) in enumerate(zip(plan.nodes + plan.findings, given, strict=True)):
+            table = whole.restrict(known)
+            if net[name].payoff:
+                utilities[number] = table
+            else:
+                probabilities[number] = Factor(table.scope, np.log(table.values))
     return probabilities, utilities
-
-
-def _total(tables: dict[int, Factor], numbers: list[int], scope: Scope, size: int) -> Array:
-    """Use up some tables, and add them. The first axis of the sum has length `size`."""
-    if not numbers:
-        return np.zeros([size] + [1] * (len(scope) - 1))
-    return reduce(np.add, [tables.pop(number).aligned(scope) for number in numbers])
 
 
 def _chosen(worth: Array, choices: Array) -> Array:
@@ -87,10 +99,17 @@ def _chosen(worth: Array, choices: Array) -> Array:
     return chosen
 
 
-def _average(step: DecisionStep, logs: Array, worth: Array) -> tuple[Array, Array]:
+def _average(
+    net: Network, step: DecisionStep, log_terms: list[Array], worth_terms: list[Array]
+) -> Effort[tuple[Array, Array]]:
     """Sum out the first axis. A case that cannot occur is given the utility zero."""
-    weights, log_total = normalise(logs)
-    if step.utilities:
-        lined_up = weights.reshape(weights.shape + (1,) * (worth.ndim - weights.ndim))
-        worth = np.einsum("i...,i...->...", lined_up, worth)
-    return log_total, worth
+    shape, weighed = net.shape(step.scope), len(step.weighed)
+    logs, worth = np.empty(shape[1:weighed]), np.empty(shape[1:] if worth_terms else 0)
+    for slab in slabs(shape):
+        weights, logs[slab[1:weighed]] = normalise(reduce(np.add, cut(log_terms, slab)))
+        if worth_terms:
+            values = reduce(np.add, cut(worth_terms, slab))
+            lined_up = weights.reshape(weights.shape + (1,) * (len(shape) - weighed))
+            worth[slab[1:]] = np.einsum("i...,i...->...", lined_up, values)
+        yield STEP_COST + min(math.prod(shape), STRETCH)
+    return logs, worth

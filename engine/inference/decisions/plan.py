@@ -5,22 +5,19 @@ last decision, then what came to light just before it, and so on. Within a group
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
-from functools import lru_cache, partial
+from collections.abc import Collection, Hashable, Iterable
 from typing import NamedTuple
 
+from ...caching import Recent
 from ...errors import TooLarge
+from ...factors.pool import Pool, Scope
 from ...limits import MAX_QUERY_BYTES, MAX_TABLE_AXES
-from ...model.graph import Graph
 from ...model.network import Network, per_structure
-from ..exact.ordering import greedy_order
-from .problem import DecisionProblem, Stage
+from ...work import STEP_COST, Progress, Work, finish, part
+from ..exact.ordering import LINKS, greedy_order_work
+from ..exact.pacing import Pace
+from .problem import DecisionProblem
 
-Scope = tuple[str, ...]
-
-STEP_COST = 2_000
-"""The fixed cost of a step, in table entries that take as long."""
 _WORKING_COPIES = 5
 _REMEMBERED = 64
 _EVIDENCE = ""
@@ -49,9 +46,15 @@ class DecisionPlan(NamedTuple):
     """The observed variables that leave the tables."""
     steps: list[DecisionStep]
     cost: int
+    """In table entries."""
+    memory: int
 
 
 def plan_for(problem: DecisionProblem) -> DecisionPlan:
+    return finish(plan_work(problem))
+
+
+def plan_work(problem: DecisionProblem) -> Work[DecisionPlan]:
     """A finding on what a decision sees stays a vector, so that its rule covers every case."""
     revealed = {name for names, _ in problem.stages for name in names}
     sliced: list[str] = []
@@ -59,108 +62,99 @@ def plan_for(problem: DecisionProblem) -> DecisionPlan:
     for name, finding in problem.evidence.items():
         hard = isinstance(finding, str) and name not in revealed and name not in problem.forced
         (sliced if hard else weighted).append(name)
-    planner = _planner(problem.net)
-    return planner(problem.stages, frozenset(problem.forced), tuple(sliced), tuple(weighted))
+    plans = _plans(problem.net)
+    key = problem.stages, frozenset(problem.forced), tuple(sliced), tuple(weighted)
+    return plans.get(key) or plans.keep(key, (yield from _plan(problem, sliced, weighted)))
 
 
 @per_structure
-def _planner(net: Network) -> Callable[..., DecisionPlan]:
-    sizes = {name: len(node.states) for name, node in net.items()}
-    decisions = {name for name, node in net.items() if node.chosen}
-    return lru_cache(_REMEMBERED)(partial(_plan, net.graph, sizes, decisions))
+def _plans(net: Network) -> Recent[Hashable, DecisionPlan]:
+    return Recent(_REMEMBERED)
 
 
-def _plan(
-    graph: Graph,
-    sizes: dict[str, int],
-    decisions: set[str],
-    stages: tuple[Stage, ...],
-    forced: frozenset[str],
-    sliced: Scope,
-    weighted: Scope,
-) -> DecisionPlan:
-    timed = {name for revealed, decision in stages for name in (*revealed, decision)}
-    utilities = [name for name, size in sizes.items() if not size]
-    relevant = graph.ancestors([*utilities, *timed, *sliced, *weighted]) - decisions - forced
-    nodes = tuple(name for name in graph.topological_order if name in relevant)
-    gone = forced.union(sliced)
-    pool = _Pool(sizes)
+def _plan(problem: DecisionProblem, sliced: list[str], weighted: list[str]) -> Work[DecisionPlan]:
+    net, forced = problem.net, problem.forced
+    timed = {name for revealed, decision in problem.stages for name in (*revealed, decision)}
+    relevant = net.graph.ancestors([*net.utilities, *timed, *sliced, *weighted])
+    relevant.difference_update(net.decisions, forced)
+    nodes = tuple(name for name in net.graph.topological_order if name in relevant)
+    gone = {*forced, *sliced}
+    unseen = [n for n in nodes if net[n].random and n not in timed and n not in gone]
+    planner = _Planner(net, len(unseen) + len(timed))
     for name in nodes:
-        scope = [member for member in (*graph.parents_of[name], name) if member not in gone]
-        if sizes[name]:
-            pool.add(scope, {_EVIDENCE if name in gone else name})
-        else:
-            pool.add(scope[:-1], None)
+        scope = tuple([member for member in net[name].axes if member not in gone])
+        planner.add(scope, None if net[name].payoff else {_EVIDENCE if name in gone else name})
     for name in weighted:
-        pool.add([] if name in gone else [name], {_EVIDENCE})
-    pool.sum_out([n for n in nodes if sizes[n] and n not in timed and n not in gone])
-    for revealed, decision in reversed(stages):
-        pool.eliminate(decision, chance=False)
-        pool.sum_out(revealed)
-    return DecisionPlan(nodes, weighted, sliced, pool.steps, pool.cost)
+        planner.add(() if name in gone else (name,), {_EVIDENCE})
+    yield from planner.eliminate(unseen)
+    for revealed, decision in reversed(problem.stages):
+        yield from planner.eliminate([decision])
+        yield from planner.eliminate(revealed)
+    steps, cost = planner.steps, planner.stored + STEP_COST * len(planner.steps)
+    return DecisionPlan(nodes, tuple(weighted), tuple(sliced), steps, cost, planner.memory)
 
 
-class _Pool:
-    """The tables not yet used. A probability has heads, the variables it is a distribution of."""
+class _Table(NamedTuple):
+    number: int
+    scope: Scope
+    heads: set[str] | None
+    """The variables that a probability is a distribution of. A utility has None."""
 
-    def __init__(self, sizes: dict[str, int]) -> None:
-        self.sizes = sizes
-        self.scopes: list[Scope] = []
-        self.heads: list[set[str] | None] = []
-        self.holders: dict[str, set[int]] = defaultdict(set)
+
+class _Planner:
+    """Elimination with scopes in place of tables. It will take `count` steps."""
+
+    def __init__(self, net: Network, count: int) -> None:
+        self.net, self.count, self.pace = net, count, Pace(LINKS)
+        self.sizes = {name: len(node.states) for name, node in net.items() if node.discrete}
+        self.pool: Pool[_Table] = Pool()
         self.steps: list[DecisionStep] = []
-        self.cost = self.stored = 0
+        self.stored = self.memory = 0
 
-    def add(self, scope: Iterable[str], heads: set[str] | None) -> int:
-        table = len(self.scopes)
-        self.scopes.append(tuple(scope))
-        self.heads.append(heads)
-        for name in self.scopes[table]:
-            self.holders[name].add(table)
-        return table
+    def add(self, scope: Scope, heads: set[str] | None) -> int:
+        number = self.pool.added
+        self.pool.add(_Table(number, scope, heads))
+        return number
 
-    def sum_out(self, names: Collection[str]) -> None:
+    def eliminate(self, names: Collection[str]) -> Work[None]:
+        order: Iterable[str] = names
         if len(names) > 1:
-            tables = sorted({table for name in names for table in self.holders[name]})
-            scopes = [self.scopes[table] for table in tables]
-            keep = set().union(*scopes).difference(names)
-            for step in greedy_order(scopes, self.sizes, "weighted-min-fill", keep):
-                self.eliminate(step.variable)
-        else:
-            for name in names:
-                self.eliminate(name)
+            scopes = [table.scope for table in self.pool.mentioning(names)]
+            keep, done = set().union(*scopes).difference(names), len(self.steps) / self.count
+            search = greedy_order_work(scopes, self.sizes, "weighted-min-fill", keep)
+            order = (step.variable for step in (yield from part(search, done, done)))
+        for name in order:
+            self.steps.append(step := self._step(name))
+            if self.pace.due(len(step.scope) ** 2 + 4):
+                yield Progress(len(self.steps) / self.count)
 
-    def eliminate(self, name: str, chance: bool = True) -> None:
-        tables = sorted(self.holders[name])
-        probabilities = [table for table in tables if self.heads[table] is not None]
-        utilities = [table for table in tables if self.heads[table] is None]
-        weighed = self._union([name], probabilities)
-        scope = self._union(weighed if chance else [name], utilities)
-        self._charge(max(scope, weighed, key=self._entries))
-        for table in tables:
-            for member in self.scopes[table]:
-                self.holders[member].remove(table)
-        heads = set().union(*(self.heads[table] or () for table in probabilities)) - {name}
-        probability = self.add(weighed[1:], heads) if heads else None
+    def _step(self, name: str) -> DecisionStep:
+        probabilities, utilities, heads = [], [], set[str]()
+        weighed, valued = [name], list[str]()
+        for table in self.pool.take(name):
+            if table.heads is None:
+                utilities.append(table.number)
+                valued += table.scope
+            else:
+                probabilities.append(table.number)
+                weighed += table.scope
+                heads |= table.heads
+        heads.discard(name)
+        given = tuple(dict.fromkeys(weighed))
+        scope = tuple(dict.fromkeys(([name] if self.net[name].chosen else weighed) + valued))
+        self._charge(max(scope, given, key=self._entries))
+        probability = self.add(given[1:], heads) if heads else None
         utility = self.add(scope[1:], None) if utilities else None
-        self.steps.append(
-            DecisionStep(scope, probabilities, utilities, probability, utility, weighed)
-        )
-
-    def _union(self, first: Iterable[str], tables: list[int]) -> Scope:
-        return tuple(dict.fromkeys([*first, *(n for table in tables for n in self.scopes[table])]))
+        return DecisionStep(scope, probabilities, utilities, probability, utility, given)
 
     def _entries(self, scope: Scope) -> int:
         return math.prod(map(self.sizes.__getitem__, scope))
 
     def _charge(self, scope: Scope) -> None:
         entries = self._entries(scope)
-        self.cost += STEP_COST + entries
         self.stored += entries
-        if (
-            8 * (self.stored + _WORKING_COPIES * entries) > MAX_QUERY_BYTES
-            or len(scope) > MAX_TABLE_AXES
-        ):
+        self.memory = max(self.memory, 8 * (self.stored + _WORKING_COPIES * entries))
+        if self.memory > MAX_QUERY_BYTES or len(scope) > MAX_TABLE_AXES:
             raise TooLarge(
                 f"Finding the best policy would need more than 2 GB, because {scope[0]} must be "
                 f"weighed together with {len(scope) - 1} other variables."

@@ -13,12 +13,15 @@ from ...limits import check_table_shape
 from ...model.evidence import Evidence
 from ...model.network import Network, per_structure
 from ...model.nodes import Array, Node, Variable
-from ..exact import posteriors
-from .elimination import Solution, solve
+from ...work import STEP_COST, Effort, Work, finish, paced, part
+from ..exact import posteriors_work
+from .elimination import Solution, solve, solve_work
 from .problem import DecisionProblem, Mask
 
 TIE = 1e-12
 """Expected utilities that differ by less than this share of their size count as equal."""
+_RULE_COPIES = 5
+"""A bound on the tables as large as its prospects that a rule needs to become a variable."""
 _MOST_IDLE_ROWS = 4096
 """A decision's table keeps the parents that its rule ignores, up to this many rows."""
 
@@ -57,15 +60,12 @@ class Policy:
     @cached_property
     def rules(self) -> dict[str, Rule]:
         """By decision, first to last. One that has been taken has none."""
-        net, prospects = self.problem.net, self.solution.prospects
-        return {name: _rule(net, prospects[name]) for name in self.problem.open}
+        return finish(_rules(self))
 
     @cached_property
     def network(self) -> Network:
         """The plain network: no utilities, interventions done, and each rule as a table."""
-        net = self.problem.net
-        followed = [_as_variable(net, rule) for rule in self.rules.values()]
-        return plain_network(net, followed, self.problem.forced)
+        return finish(_followed(self))
 
     def worth_in(self, net: Network) -> float:
         """The expected utility of keeping to these rules where only the numbers differ."""
@@ -83,21 +83,56 @@ def best_policy(
 
     Naming an action, in `evidence` or in `do`, takes it whatever its parents say.
     """
+    return finish(best_policy_work(net, evidence, do, network=False))
+
+
+def best_policy_work(
+    net: Network,
+    evidence: Evidence | None = None,
+    do: Mapping[str, str] | None = None,
+    *,
+    network: bool = True,
+) -> Work[Policy]:
+    """`best_policy`, as work that yields. With `network`, its rules and network are made too."""
     problem = DecisionProblem.of(net, evidence, do)
-    policy = Policy(problem, solve(problem))
+    policy = Policy(problem, (yield from part(solve_work(problem), 0, 0.7)))
     if policy.solution.log_evidence == -math.inf:
         # This raises, and names the findings and the actions that conflict.
-        posteriors(undecided(net, {}), problem.evidence, problem.forced)
+        yield from part(
+            posteriors_work(undecided(net, {}), problem.evidence, problem.forced), 0.7, 1
+        )
+    if network:
+        entries = sum(table.values.size for table in policy.solution.prospects.values())
+        effort, memory = entries + STEP_COST * len(problem.open), 8 * _RULE_COPIES * entries
+        made = vars(policy)  # Where the cached properties look first.
+        made["rules"] = yield from part(paced(_rules(policy), effort, memory), 0.7, 0.85)
+        made["network"] = yield from part(paced(_followed(policy), effort, memory), 0.85, 1)
     return policy
+
+
+def _rules(policy: Policy) -> Effort[dict[str, Rule]]:
+    net, prospects, rules = policy.problem.net, policy.solution.prospects, {}
+    for name in policy.problem.open:
+        rules[name] = _rule(net, prospects[name])
+        yield STEP_COST + prospects[name].values.size
+    return rules
+
+
+def _followed(policy: Policy) -> Effort[Network]:
+    net, decided = policy.problem.net, []
+    for rule in policy.rules.values():
+        decided.append(_as_variable(net, rule))
+        yield STEP_COST + decided[-1].table.size
+    return plain_network(net, decided, policy.problem.forced)
 
 
 def undecided(net: Network, forced: Mapping[str, str]) -> Network:
     """The plain network in which each open decision picks an action at random."""
     tossed = []
-    for name, node in net.items():
-        if node.chosen and name not in forced:
-            size = len(node.states)
-            tossed.append(_with_table(net, node, Factor([name], np.full(size, 1 / size))))
+    for name in net.decisions:
+        if name not in forced:
+            size = len(net[name].states)
+            tossed.append(_with_table(net, net[name], Factor([name], np.full(size, 1 / size))))
     return plain_network(net, tossed, forced)
 
 

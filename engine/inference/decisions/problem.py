@@ -26,9 +26,8 @@ class UnusableEvidence(InvalidQuery):
         self.findings = tuple(findings)
 
 
-@per_structure
 def utilities_of(net: Network) -> tuple[str, ...]:
-    return tuple(name for name, node in net.items() if node.payoff)
+    return net.utilities
 
 
 @per_structure
@@ -62,7 +61,7 @@ def check_diagram(net: Network) -> None:
                     f"{net[parent].title} is hidden, so it cannot be known when {net[name].title} "
                     "is decided. Remove that edge, or make the variable observable."
                 )
-    if not utilities_of(net):
+    if not net.utilities:
         raise InvalidNetwork(
             "There is no utility node, so no action is better than another. Add one, and draw "
             "edges to it from whatever matters."

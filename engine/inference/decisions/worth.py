@@ -7,10 +7,11 @@ import numpy as np
 
 from ...model.network import Network
 from ...model.nodes import Array, Node, Variable
-from ..exact import joint_posterior, posteriors
-from .elimination import solve
+from ...work import Work, finish, part
+from ..exact import joint_posterior, joint_posterior_work, posteriors_work
+from .elimination import solve_work
 from .policy import TIE, Policy, like_the_last
-from .problem import DecisionProblem, utilities_of
+from .problem import DecisionProblem
 
 _FEW_UTILITIES = 4
 """Up to here, a small query for each utility costs less than one query about everything."""
@@ -32,7 +33,12 @@ def action_values(problem: DecisionProblem, decision: str) -> Array:
     A ruled-out action has -inf. If the decision was taken and one of its consequences has been
     seen, there is nothing to compare, and this raises UnusableEvidence.
     """
-    solution = solve(problem.reopened(decision).deciding(decision))
+    return finish(action_values_work(problem, decision))
+
+
+def action_values_work(problem: DecisionProblem, decision: str) -> Work[Array]:
+    """`action_values`, as work that yields."""
+    solution = yield from solve_work(problem.reopened(decision).deciding(decision))
     prospects = solution.prospects[decision].values
     values: Array = prospects + (solution.expected_utility - prospects.max())
     return values
@@ -50,18 +56,25 @@ def terms(policy: Policy, utility: str) -> Iterator[Term]:
 
 def expected_values(policy: Policy) -> dict[str, float]:
     """Each utility's share of the policy's expected utility."""
+    return finish(expected_values_work(policy))
+
+
+def expected_values_work(policy: Policy) -> Work[dict[str, float]]:
+    """`expected_values`, as work that yields."""
     net, evidence = policy.problem.net, policy.problem.evidence
-    nodes = [net[name] for name in utilities_of(net)]
+    nodes = [net[name] for name in net.utilities]
     if len(nodes) <= _FEW_UTILITIES:
-        parts = [
-            joint_posterior(policy.network, u.parents, evidence).values * u.table for u in nodes
-        ]
+        parts = []
+        for done, node in enumerate(nodes):
+            query = joint_posterior_work(policy.network, node.parents, evidence)
+            joint = yield from part(query, done / len(nodes), (done + 1) / len(nodes))
+            parts.append(joint.values * node.table)
     else:
-        beliefs = posteriors(with_lotteries(net, policy.network), evidence)
+        beliefs = yield from posteriors_work(with_lotteries(net, policy.network), evidence)
         parts = [beliefs.vector(u.name) * [u.table.min(), u.table.max()] for u in nodes]
     return {
-        node.name: float(part.sum()) if abs(part.sum()) > TIE * np.abs(part).max() else 0.0
-        for node, part in zip(nodes, parts, strict=True)
+        node.name: float(each.sum()) if abs(each.sum()) > TIE * np.abs(each).max() else 0.0
+        for node, each in zip(nodes, parts, strict=True)
     }
 
 
@@ -70,7 +83,7 @@ def with_lotteries(net: Network, plain: Network) -> Network:
 
     The lottery has the same expected value, so ordinary inference finds it (Cooper, 1988).
     """
-    lotteries = [_lottery(net[name]) for name in utilities_of(net)]
+    lotteries = [_lottery(net[name]) for name in net.utilities]
     return like_the_last(net, "lotteries", Network([*plain.values(), *lotteries]))
 
 

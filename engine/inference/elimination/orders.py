@@ -6,9 +6,12 @@ from functools import cache
 from typing import Literal, get_args
 
 from ...errors import InvalidQuery, TooLarge
+from ...factors.pool import Scope
 from ...model.graph import Edge, components
-from ..exact.ordering import greedy_order
-from .problem import Problem, Scope, links
+from ...work import Progress, Work
+from ..exact.ordering import LINKS, greedy_order_work
+from ..exact.pacing import Pace
+from .problem import Problem, links
 
 Heuristic = Literal[
     "min-fill",
@@ -39,18 +42,19 @@ def chosen_order(
     scopes: Sequence[Scope],
     variables: Collection[str],
     heuristic: Heuristic,
-) -> Iterable[str]:
+) -> Work[Iterable[str]]:
     """An order for `variables`, when the factors that are left have `scopes`."""
     if heuristic not in HEURISTICS:
         raise InvalidQuery(f"There is no heuristic {heuristic}. Use {', '.join(HEURISTICS)}.")
     if heuristic == "optimal":
-        return _optimal(scopes, problem.sizes, variables)
+        return (yield from _optimal(scopes, problem.sizes, variables))
     if heuristic == "leaves-to-root":
         return [name for name in _leaves_to_root(problem) if name in variables]
     if heuristic == "parents-first":
         return [name for name in problem.net.graph.topological_order if name in variables]
     keep = problem.sizes.keys() - set(variables)
-    return (step.variable for step in greedy_order(scopes, problem.sizes, heuristic, keep))
+    steps = yield from greedy_order_work(scopes, problem.sizes, heuristic, keep)
+    return (step.variable for step in steps)
 
 
 def skeleton(problem: Problem) -> list[Edge]:
@@ -86,7 +90,7 @@ def _leaves_to_root(problem: Problem) -> list[str]:
 
 def _optimal(
     scopes: Sequence[Scope], sizes: Mapping[str, int], variables: Collection[str]
-) -> Scope:
+) -> Work[Scope]:
     """The order with the smallest largest product and, among those, the fewest operations.
 
     Which factors are left depends on the set of eliminated variables, and not on their order.
@@ -101,8 +105,11 @@ def _optimal(
     everything = 2 ** len(names) - 1
     factors = {0: list(map(frozenset, scopes))}
     moves = []  # From one subset to the next: the variable, its product and the operations.
+    pace = Pace(8 * LINKS)
     for done in range(everything):
         left = factors.pop(done)
+        if pace.due(len(left) * len(names)):
+            yield Progress(done / everything)
         for bit, name in enumerate(names):
             if (after := done | 1 << bit) != done:
                 inputs = [scope for scope in left if name in scope]

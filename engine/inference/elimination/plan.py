@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...caching import cached_property
 from ...errors import InvalidQuery, TooLarge
+from ...factors.pool import Pool, Scope
 from ...limits import MAX_QUERY_BYTES
 from ...names import Names, as_order
+from ...work import Progress, Work, finish, part
 from ..exact.clique_tree import CliqueTree, clique_tree
-from ..exact.ordering import Elimination, follow_order
+from ..exact.ordering import LINKS, Elimination, best_of, follow_order
+from ..exact.pacing import Pace
 from .costs import Cost
 from .orders import Heuristic, chosen_order, most_tied
-from .problem import Problem, Scope
+from .problem import Problem
 
 WIDEST = 100
 """Past a product over this many variables, even counting is given up."""
@@ -64,14 +66,17 @@ class EliminationPlan:
         """One less than the number of variables in the widest product."""
         return max([len(self.scope) - 1, 0, *(len(step.scope) for step in self.steps)])
 
+    @cached_property
+    def memory(self) -> int:
+        """The bytes of every result, the largest product and working copies."""
+        problem = self.problem
+        kept = sum(step.entries // problem.sizes[step.variable] for step in self.steps)
+        kept += sum(problem.entries(source.scope) for source in problem.sources)
+        return 8 * (kept + 2 * self.cost.largest + 3 * problem.entries(self.scope))
+
     @property
     def fits(self) -> bool:
-        """Whether there is room for every result, the largest product and working copies."""
-        kept = sum(self.problem.entries(step.scope) for step in self.steps)
-        kept += sum(self.problem.entries(source.scope) for source in self.problem.sources)
-        answer = self.problem.entries(self.scope)
-        numbers = kept + 2 * self.cost.largest + 3 * answer
-        return 8 * numbers <= MAX_QUERY_BYTES and self.width < _NUMPY_AXES
+        return self.memory <= MAX_QUERY_BYTES and self.width < _NUMPY_AXES
 
     @cached_property
     def induced(self) -> list[Elimination[str]]:
@@ -95,37 +100,50 @@ def make_plan(
 
     With `maximise`, the query's variables are maximised out once all others are summed out.
     """
+    return finish(make_plan_work(problem, order, heuristic, maximise=maximise))
+
+
+def make_plan_work(
+    problem: Problem,
+    order: Names | None = None,
+    heuristic: Heuristic | None = None,
+    *,
+    maximise: bool = False,
+) -> Work[EliminationPlan]:
+    """`make_plan`, as work that yields."""
     order, summed = as_order(order), set(problem.summed)
     for name in order:
         if name not in summed:
             why = "is in the query" if name in problem.query else "is in none of the factors"
             raise InvalidQuery(f"{name} {why}, so it cannot be in the elimination order.")
-    best = _follow(problem, order, heuristic or _TRIED[0], maximise)
-    for other in () if heuristic else _TRIED[1:]:
-        if best.cost.operations > _OPERATIONS_PER_STEP_PLANNED * len(best.steps):
-            with suppress(TooLarge):
-                rival = _follow(problem, order, other, maximise)
-                best = min(best, rival, key=lambda plan: (not plan.fits, plan.cost.operations))
+    if heuristic:
+        return (yield from _Planner(problem, maximise).plan(order, heuristic))
+
+    def attempt(heuristic: Heuristic) -> Work[EliminationPlan | None]:
+        try:
+            return (yield from _Planner(problem, maximise).plan(order, heuristic))
+        except TooLarge:
+            if heuristic == _TRIED[0]:  # No other would bring so wide an order within the limit.
+                raise
+            return None
+
+    best = yield from best_of(map(attempt, _TRIED), _rank, _cheap)
+    assert best  # The first attempt gives a plan or raises.
     return best
+
+
+def _rank(plan: EliminationPlan) -> tuple[bool, int]:
+    return not plan.fits, plan.cost.operations
+
+
+def _cheap(plan: EliminationPlan | None, _attempts: int) -> bool:
+    return not plan or plan.cost.operations <= _OPERATIONS_PER_STEP_PLANNED * len(plan.steps)
 
 
 def too_large(plan: EliminationPlan) -> TooLarge:
     return TooLarge(
         f"This elimination is past the limit of 2 GB: it multiplies a table over "
         f"{plan.width + 1:,} variables, with about 10^{math.log10(plan.cost.largest):.0f} entries."
-    )
-
-
-def _follow(
-    problem: Problem, order: Scope, heuristic: Heuristic, maximise: bool
-) -> EliminationPlan:
-    pool = _Pool(problem)
-    pool.eliminate(order)
-    pool.choose(set(problem.summed).difference(order), heuristic)
-    if maximise:
-        pool.choose(set(problem.query), heuristic, maximise=True)
-    return EliminationPlan(
-        problem, tuple(pool.steps), tuple(pool.scopes), () if maximise else problem.query
     )
 
 
@@ -137,36 +155,50 @@ def _require_countable(variables: int) -> None:
         )
 
 
-class _Pool:
-    """The scopes of the factors that are not yet used, by number."""
+class _Table(NamedTuple):
+    number: int
+    scope: Scope
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        self.steps: list[PlannedStep] = []
-        self.scopes: dict[int, Scope] = {}
-        self._rank = {name: i for i, name in enumerate(problem.sizes)}
-        self._holders: dict[str, list[int]] = {name: [] for name in problem.sizes}
-        for number, source in enumerate(problem.sources):
-            self._add(number, source.scope)
 
-    def _add(self, number: int, scope: Scope) -> None:
-        self.scopes[number] = scope
-        for name in scope:
-            self._holders[name].append(number)
+class _Planner:
+    """Elimination with scopes in place of factors."""
 
-    def choose(self, variables: set[str], heuristic: Heuristic, maximise: bool = False) -> None:
-        scopes = list(self.scopes.values())
-        if not maximise and len(self.problem.query) > WIDEST:
+    def __init__(self, problem: Problem, maximise: bool) -> None:
+        self.problem, self.steps = problem, list[PlannedStep]()
+        self.pool = Pool(_Table(n, source.scope) for n, source in enumerate(problem.sources))
+        self.maximised = set(problem.query if maximise else ())
+        self.pace = Pace(LINKS)
+
+    @property
+    def progress(self) -> Progress:
+        return Progress(len(self.steps) / max(len(self.problem.summed) + len(self.maximised), 1))
+
+    def plan(self, order: Scope, heuristic: Heuristic) -> Work[EliminationPlan]:
+        problem = self.problem
+        yield from self._eliminate(order)
+        rest = set(problem.summed).difference(order)
+        if len(problem.query) > WIDEST:
             # The greedy search would join every pair of them before it reported the step.
-            _require_countable(most_tied(scopes, variables))
-        self.eliminate(chosen_order(self.problem, scopes, variables, heuristic), maximise)
+            _require_countable(most_tied([table.scope for table in self.pool], rest))
+        for variables in [rest, self.maximised] if self.maximised else [rest]:
+            scopes, done = [table.scope for table in self.pool], self.progress.done
+            chosen = yield from part(
+                chosen_order(problem, scopes, variables, heuristic), done, done
+            )
+            yield from self._eliminate(chosen)
+        left = tuple(table.number for table in self.pool)
+        scope = () if self.maximised else problem.query
+        return EliminationPlan(problem, tuple(self.steps), left, scope)
 
-    def eliminate(self, order: Iterable[str], maximise: bool = False) -> None:
+    def _eliminate(self, order: Iterable[str]) -> Work[None]:
+        problem, pool = self.problem, self.pool
         for variable in order:
-            inputs = tuple([n for n in self._holders[variable] if n in self.scopes])
-            product = {name for number in inputs for name in self.scopes.pop(number)}
+            numbers, scopes = zip(*pool.take(variable), strict=True)
+            product = set().union(*scopes)
             _require_countable(len(product))
-            scope = tuple(sorted(product - {variable}, key=self._rank.__getitem__))
-            self._add(len(self.problem.sources) + len(self.steps), scope)
-            entries = self.problem.entries(product)
-            self.steps.append(PlannedStep(variable, inputs, scope, entries, maximise))
+            scope, entries = problem.net.ordered(product - {variable}), problem.entries(product)
+            pool.add(_Table(pool.added, scope))
+            maximise = variable in self.maximised
+            self.steps.append(PlannedStep(variable, numbers, scope, entries, maximise))
+            if self.pace.due(4 + len(scope) ** 2):
+                yield self.progress

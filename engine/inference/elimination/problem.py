@@ -14,13 +14,12 @@ from typing import Literal, NamedTuple, Self
 
 from ...caching import cached_property
 from ...factors.factor import Factor
+from ...factors.pool import Scope
 from ...model.evidence import Evidence, Findings, likelihood
 from ...model.graph import spread
 from ...model.network import Network, require_network
 from ...names import Names
-from ..exact import joint_posterior, log_evidence
 
-Scope = tuple[str, ...]
 Reason = Literal["barren", "separated"]
 REASONS: tuple[Reason, ...] = ("barren", "separated")
 
@@ -101,13 +100,6 @@ class Problem:
         if source.kind == "table":
             return self.net.factor(name).restrict(self.known)
         return Factor([name], likelihood(self.net[name], self.evidence[name])).restrict(self.known)
-
-    def require_possible(self) -> None:
-        """Raise ImpossibleEvidence, naming the findings in conflict, if there are any."""
-        joint_posterior(self.original, (), self.evidence, self.do)
-
-    def log_evidence(self) -> float:
-        return log_evidence(self.original, self.evidence, self.do)
 
 
 def known_states(

@@ -1,4 +1,4 @@
-"""Variable elimination: for each variable, multiply the factors that mention it and sum it out."""
+"""A plan carried out by the textbook's loop, with every step kept."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -6,36 +6,18 @@ from dataclasses import dataclass
 
 from ...caching import cached_property
 from ...factors.factor import Factor
-from ...factors.log_factor import LogFactor, log_product
-from ...factors.logs import log_sum
+from ...factors.log_factor import LogFactor
+from ...factors.pool import Pool
 from ...model.evidence import Evidence
 from ...model.network import Network
 from ...model.nodes import Array
 from ...names import Names, as_order
+from ...work import STEP_COST, Effort, Work, finish, paced, part
+from ..exact import joint_posterior_work, log_evidence
 from .orders import Heuristic
 from .plan import EliminationPlan, make_plan, too_large
-from .problem import REASONS, Problem, Scope
-
-
-@dataclass(frozen=True)
-class EliminationStep:
-    variable: str
-    inputs: tuple[LogFactor, ...]
-    result: LogFactor
-
-    @property
-    def scope(self) -> Scope:
-        """The variables of the new factor."""
-        return self.result.scope
-
-    @property
-    def product(self) -> LogFactor:
-        """The product of the inputs. It is the largest table, so it is made again when wanted."""
-        scope = (*self.scope, self.variable)
-        return LogFactor(Factor(scope, log_product(self.inputs, scope)))
-
-    def __repr__(self) -> str:
-        return f"EliminationStep(variable={self.variable!r}, scope={self.scope!r})"
+from .problem import REASONS, Problem
+from .textbook import EliminationStep, eliminate_all
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +40,7 @@ class Run(Mapping[str, Mapping[str, float]]):
     def log_evidence(self) -> float:
         problem = self.plan.problem
         if problem.constants or not problem.evidence:
-            return problem.log_evidence()
+            return log_evidence(problem.original, problem.evidence, problem.do)
         return self.product.log_total
 
     def vector(self, name: str) -> Array:
@@ -101,21 +83,34 @@ def eliminate(
 
 
 def carry_out(plan: EliminationPlan) -> Run:
+    """Fill in the numbers of a plan."""
+    return finish(carry_out_work(plan))
+
+
+def carry_out_work(plan: EliminationPlan) -> Work[Run]:
+    """`carry_out`, as work that yields."""
     problem = plan.problem
     if not plan.fits:
         raise too_large(plan)
-    factors = [LogFactor.of(problem.factor(source)) for source in problem.sources]
-    steps = []
-    for variable, numbers, scope, _, maximise in plan.steps:
-        inputs = tuple([factors[number] for number in numbers])
-        logs = log_product(inputs, (variable, *scope))
-        factors.append(LogFactor(Factor(scope, logs.max(0) if maximise else log_sum(logs))))
-        steps.append(EliminationStep(variable, inputs, factors[-1]))
-        del logs  # Before the next product is made.
-    left = tuple(factors[number] for number in plan.left)
-    product = LogFactor(Factor(plan.scope, log_product(left, plan.scope)))
+    effort = sum(step.entries for step in plan.steps) + problem.entries(plan.scope)
+    effort += STEP_COST * (len(problem.sources) + len(plan.steps))
+    run = yield from part(paced(_run(plan), effort, plan.memory), 0, 0.9)
     # What was pruned as a constant can be zero only if one of its factors holds a zero.
     doubtful = not all(problem.factor(source).values.all() for source in problem.constants)
-    if doubtful or product.logs.values.max() == -math.inf:
-        problem.require_possible()
-    return Run(plan, steps, left, product)
+    if doubtful or run.product.logs.values.max() == -math.inf:
+        # If the evidence is impossible, this raises and names the findings in conflict.
+        check = joint_posterior_work(problem.original, (), problem.evidence, problem.do)
+        yield from part(check, 0.9, 1)
+    return run
+
+
+def _run(plan: EliminationPlan) -> Effort[Run]:
+    problem, factors = plan.problem, Pool[LogFactor]()
+    for source in problem.sources:
+        table = problem.factor(source)
+        factors.add(LogFactor.of(table))
+        yield STEP_COST + table.values.size
+    maximised = {step.variable for step in plan.steps if step.maximise}
+    steps = yield from eliminate_all(problem.net, factors, plan.order, maximised)
+    left = tuple(factors)
+    return Run(plan, steps, left, LogFactor.product(left, plan.scope))

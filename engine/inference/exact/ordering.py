@@ -14,14 +14,17 @@ import heapq
 import math
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import Generic, Literal, NamedTuple, Self, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar
 
 from ...work import Progress, Work, finish
-from .pacing import Pace
+from .pacing import Pace, one_of_many
 
+T = TypeVar("T")
 V = TypeVar("V", bound=Hashable)
 Heuristic = Literal["min-fill", "min-degree", "min-weight", "weighted-min-fill"]
 
+TRIED: tuple[Heuristic, ...] = ("weighted-min-fill", "min-fill", "min-weight")
+"""The heuristics that are worth a try, the one that wins most often first."""
 LINKS = 2048
 """How many neighbours are visited between two yields."""
 
@@ -182,5 +185,34 @@ def greedy_order(
     Ties go to the smaller product, then to the variable that comes first in `scopes`. The steps
     come lazily, so a caller can give up on an order that grows too large.
     """
-    graph = finish(InducedGraph(sizes, heuristic).build(list(scopes)))
+    return finish(greedy_order_work(scopes, sizes, heuristic, keep))
+
+
+def greedy_order_work(
+    scopes: Iterable[Collection[V]],
+    sizes: Mapping[V, int],
+    heuristic: Heuristic = "min-fill",
+    keep: Collection[V] = (),
+) -> Work[Iterator[Elimination[V]]]:
+    """`greedy_order`, yielding while it builds the graph. Its caller paces the steps."""
+    graph = yield from InducedGraph(sizes, heuristic).build(list(scopes))
     return map(graph.eliminate, graph.cheapest_first(keep))
+
+
+def best_of(
+    attempts: Iterable[Work[T | None]],
+    cost: Callable[[T], Any],
+    enough: Callable[[T | None, int], bool],
+) -> Work[T | None]:
+    """No heuristic always wins, so try one after another, and keep the first of least cost.
+
+    An attempt that gives up returns None. The search ends when `enough(best, attempts made)`.
+    """
+    best = None
+    for before, attempt in enumerate(attempts):
+        found = yield from one_of_many(attempt, before, 1)
+        if found is not None and (best is None or cost(found) < cost(best)):
+            best = found
+        if enough(best, before + 1):
+            break
+    return best
