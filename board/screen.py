@@ -2,10 +2,12 @@
 
 import logging
 from dataclasses import dataclass
+from typing import Any
 
 from engine import EngineError
 
 from .pages import PAGES
+from .pages.lessons.captions import caption
 from .tools import Page, Tool
 from .view import Block, Drawing, Unfinished, View, markup, op
 from .workspace import Settings, Workspace, set_op
@@ -18,6 +20,7 @@ class Screen:
     tool: Tool
     view: View
     panel: tuple[Block, ...]
+    caption: dict[str, Any]
 
 
 def page_of(workspace: Workspace) -> Page:
@@ -28,9 +31,11 @@ def page_of(workspace: Workspace) -> Page:
 def screen(workspace: Workspace) -> Screen:
     page, situation = page_of(workspace), workspace.situation
     tool, tabs, footnote = page.tools[0], "", ""
+    words: dict[str, Any] = {}
     # Whatever goes wrong, the canvas carries Undo and the tabs lead away, so both must be there.
     try:
         with workspace.jobs.slice():
+            words = caption(workspace.scene, workspace.jobs)
             tool = page.chosen(situation)
             tabs = _tabs(page.settings.of(workspace.scene), page.offered(situation), tool)
             footnote = page.footnote(situation) if page.footnote else ""
@@ -40,7 +45,7 @@ def screen(workspace: Workspace) -> Screen:
     except Exception as error:
         view = View(Drawing.of(workspace.scene), markup.problem(explained(error)))
     blocks = tabs, *view.blocks, footnote, _progress(workspace.jobs)
-    return Screen(page, tool, view, tuple(filter(None, blocks)))
+    return Screen(page, tool, view, tuple(filter(None, blocks)), words)
 
 
 def explained(error: Exception) -> str:

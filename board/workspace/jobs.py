@@ -97,10 +97,14 @@ class Jobs:
         self.held_back = False
         """Whether all long work starts out stopped, as it was before a reload."""
 
-    def result(self, key: Hashable, label: str, start: Callable[[], Work[T]]) -> T:
-        """What the work returns. Inside `slice`, it raises Unfinished when the time is up."""
+    def result(self, key: Hashable, label: str, start: Callable[[], Work[T]], done: float = 0) -> T:
+        """What the work returns. Inside `slice`, it raises Unfinished when the time is up.
+
+        `done` is the share that is finished already, of work that keeps its own results.
+        """
         sliced = self._deadline != math.inf
         job: Job[T] = self._jobs.pop(key, Job(label, start))
+        job.progress = job.progress._replace(done=max(job.progress.done, done))
         try:
             if sliced and (key in self._stopped or key in self._asked):
                 raise Unfinished

@@ -25,8 +25,9 @@ def _from_version_1(scene: Fields) -> Fields:
         # Version 1 left out its default sampler, which was the blocked one.
         sampling = settings.setdefault("sampling", {})
         sampling.setdefault("methods", ["prior", "rejection", "likelihood", "gibbs"])
-        if sampling.get("tool") == "chains":
-            sampling.setdefault("method", "gibbs")
+        chain = sampling.get("method") in ("gibbs-single-site", "metropolis")
+        if sampling.get("tool") == "chains" and not chain:
+            sampling["method"] = "gibbs"
     return rest | {"settings": settings}
 
 

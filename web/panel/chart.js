@@ -62,6 +62,7 @@ function theme(slot) {
     title: { font: { size: 14 }, standoff: 8 },
   };
   return {
+    data: { scatter: [{ error_x: { color: ink } }] },
     layout: {
       font: { family: getComputedStyle(slot).fontFamily, size: 14, color: quiet },
       paper_bgcolor: "transparent",
