@@ -1,18 +1,23 @@
 """Numbers in a caption, computed from its step's scene. docs/teaching.md lists the forms."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from typing import TypeVar
 
 from board.view import numerals
 from board.workspace import Situation
 from board.workspace.jobs import Jobs
-from engine import EngineError, InvalidQuery, Network, Scene, best_policy
-from engine.independence import class_size, minimal_imap
+from engine import EngineError, InvalidQuery, Network, Scene
+from engine.independence.counting import class_size_work
+from engine.independence.imaps import minimal_imap_work
+from engine.inference.decisions import best_policy_work
 from engine.inference.exact import joint_posterior_work
 from engine.model.scene import StoredFinding
+from engine.work import Work
+
+T = TypeVar("T")
 
 _FORM = re.compile(r"\{\s*([A-Za-z ]+?)\s*(?:\((.*?)\))?\s*\}")
-_WORKING = "Working out the caption"
 
 
 def computed(words: str, scene: Scene, jobs: Jobs | None = None) -> str:
@@ -32,6 +37,10 @@ def computed(words: str, scene: Scene, jobs: Jobs | None = None) -> str:
 def pending(words: str) -> str:
     """`words` while their numbers are being worked out."""
     return _FORM.sub(lambda form: "…" if form[1] in QUANTITIES else form[0], words)
+
+
+def _worked_out(situation: Situation, key: Hashable, start: Callable[[], Work[T]]) -> T:
+    return situation.worked_out(("caption", key), "Working out the caption", start)
 
 
 def _assignment(network: Network, listed: str) -> dict[str, str]:
@@ -59,9 +68,9 @@ def _probability(situation: Situation, arguments: str) -> str:
     situation = Situation(scene, situation.jobs)
     network = situation.network
     event = _assignment(network, asked)
-    joint = situation.worked_out(
-        ("caption", *event),
-        _WORKING,
+    joint = _worked_out(
+        situation,
+        ("P", *event),
         lambda: joint_posterior_work(network, list(event), scene.evidence),
     )
     return numerals.percent(
@@ -73,7 +82,10 @@ def _expected_utility(situation: Situation, actions: str) -> str:
     """Of the best policy, or with the actions listed."""
     scene = situation.scene
     taken = {**scene.interventions, **_assignment(scene.network, actions)}
-    return numerals.amount(best_policy(scene.network, scene.evidence, taken).expected_utility)
+    policy = _worked_out(
+        situation, ("EU", actions), lambda: best_policy_work(scene.network, scene.evidence, taken)
+    )
+    return numerals.amount(policy.expected_utility)
 
 
 def _chosen_network(situation: Situation, order: str) -> Network:
@@ -81,8 +93,17 @@ def _chosen_network(situation: Situation, order: str) -> Network:
     network = situation.network
     if not order:
         return network
-    graph = minimal_imap(network, names_in(order))
+    graph = _worked_out(
+        situation, ("edges", order), lambda: minimal_imap_work(network, names_in(order))
+    )
     return Network.uniform(graph, {name: node.states for name, node in network.items()})
+
+
+def _equivalent_graphs(situation: Situation, _: str) -> str:
+    graph = situation.network.graph
+    return numerals.count(
+        _worked_out(situation, "equivalent graphs", lambda: class_size_work(graph))
+    )
 
 
 def _noise(situation: Situation, name: str) -> str:
@@ -102,7 +123,7 @@ QUANTITIES: dict[str, Callable[[Situation, str], str]] = {
     "edges": lambda s, order: numerals.count(len(_chosen_network(s, order).graph.edges)),
     "parameters": lambda s, order: numerals.count(_chosen_network(s, order).parameter_count),
     "joint parameters": lambda s, _: numerals.count(s.network.joint_parameter_count),
-    "equivalent graphs": lambda s, _: numerals.count(class_size(s.network.graph)),
+    "equivalent graphs": _equivalent_graphs,
     "noise": _noise,
 }
 """What a caption can compute, from a situation and the text in brackets. Pages add their own."""
