@@ -1,14 +1,13 @@
 """Cards with belief bars, for every page that shows them."""
 
-from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import astuple, replace
 
-from board.view import Bars, Drawing, EdgeMark, NodeMark, markup, numerals, op, text
+from board.view import Bars, Drawing, EdgeMark, NodeMark, Unfinished, markup, numerals, op, text
 from board.workspace import Situation
 from engine import Scene, TooLarge
-from engine.inference.exact import Posteriors
 from engine.model.evidence import likelihood
 
 from .decisions import cards
@@ -20,9 +19,7 @@ def belief_drawing(
     """The scene as cards with bars. `changes` are more fields of Drawing."""
     scene = situation.scene
     if "bars" not in changes:
-        compared = before if situation.posteriors else None
-        earlier = Situation(compared, situation.jobs).posteriors if compared else None
-        changes["bars"] = _bars(situation, earlier)
+        changes["bars"] = belief_bars(situation, before)
     if observable:
         changes["gestures"] = {"state": op("observe")} | changes.get("gestures", {})
         recalled = {edge: EdgeMark(dashed=True) for edge in situation.recalled}
@@ -47,8 +44,10 @@ def _mark(situation: Situation, name: str) -> NodeMark:
     return NodeMark("observed", "seen" if isinstance(situation.evidence[name], str) else "soft")
 
 
-def _bars(situation: Situation, earlier: Posteriors | None) -> Mapping[str, Bars]:
+def belief_bars(situation: Situation, compared: Scene | None = None) -> dict[str, Bars]:
+    """The rows of every card, with a mark where each stood in the `compared` scene."""
     scene, now = situation.scene, situation.posteriors
+    earlier = Situation(compared, situation.jobs).posteriors if compared and now else None
     known = dict(scene.evidence) | dict(scene.interventions)
     bars = {}
     for name, node in scene.network.items():
@@ -59,9 +58,10 @@ def _bars(situation: Situation, earlier: Posteriors | None) -> Mapping[str, Bars
         weights = likelihood(node, finding) if isinstance(finding, tuple) else ()
         struck = [i for i, weight in enumerate(weights) if weight == 0]
         bars[name] = Bars(values, numerals.percents(values), before, chosen, struck)
-    for name, comparison in cards.comparisons(situation).items():
-        texts = [comparison.text(action) for action in scene.network[name].states]
-        bars[name] = replace(bars[name], texts=texts)
+    with suppress(Unfinished):
+        for name, comparison in cards.comparisons(situation).items():
+            texts = [comparison.text(action) for action in scene.network[name].states]
+            bars[name] = replace(bars[name], texts=texts)
     return bars
 
 

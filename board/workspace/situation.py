@@ -1,35 +1,35 @@
 """The probability question that a Scene poses. Every page asks it here, so that all agree."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from board.view import Unfinished
-from engine import EngineError, ImpossibleEvidence, InvalidNetwork, Network, Scene, TooLarge
+from engine import EngineError, Network, Scene
 from engine.caching import Recent, cached_property
-from engine.inference.decisions import Policy, UnusableEvidence, best_policy, undecided
-from engine.inference.exact import Posteriors, posteriors_work
+from engine.inference.decisions import Policy
+from engine.inference.exact import Posteriors
+from engine.inference.in_force import (
+    Conflict,
+    Failure,
+    InForce,
+    Resolved,
+    StoredEvidence,
+    beliefs_work,
+    in_force,
+    recalled,
+)
 from engine.model.graph import Edge
 from engine.model.network import per_network
-from engine.model.scene import StoredFinding
 from engine.work import Work
 
 from .jobs import Jobs
 
 T = TypeVar("T")
-Findings = Mapping[str, StoredFinding]
-Conflict = ImpossibleEvidence | UnusableEvidence
+Findings = StoredEvidence
 
 _REMEMBERED_ANSWERS = 32
-
-
-class _Attempt(NamedTuple, Generic[T]):
-    """An answer for the `evidence` that is left once any `conflict` is set aside."""
-
-    evidence: Findings
-    answer: T | None
-    conflict: Conflict | None
-    failure: InvalidNetwork | TooLarge | None = None
+_BELIEFS = "Working out the beliefs"
 
 
 @dataclass(frozen=True)
@@ -39,25 +39,22 @@ class Situation:
     """A visitor's. With jobs of its own, a situation finishes all work before it answers."""
 
     @cached_property
+    def in_force(self) -> InForce:
+        """It raises Unfinished while the best policy is being found."""
+        scene = self.scene
+        return self.worked_out(
+            "in force",
+            "Finding the best policy",
+            lambda: in_force(scene.network, scene.evidence, scene.interventions),
+        )
+
+    @property
     def network(self) -> Network:
         """The plain network in force: interventions are carried out, and utilities left out.
 
         A decision follows the action taken, else the best policy, else (see `flaw`) a fair die.
         """
-        drawn, forced = self.scene.network, self.scene.interventions
-        if self.policy:
-            return self.policy.network
-        if drawn.plain and not forced:
-            return drawn
-
-        def intervened() -> Network:
-            untouched = drawn if drawn.plain else undecided(drawn, {})
-            network = untouched.intervene(forced)
-            if forced:
-                _origin(network).update(network=untouched, do=forced)
-            return network
-
-        return _intervened(drawn).remember(tuple(forced.items()), intervened)
+        return self.in_force.network
 
     def knowing(self, evidence: Findings) -> "Situation":
         """The same scene with other findings, and so perhaps with another best policy."""
@@ -65,10 +62,7 @@ class Situation:
 
     def deciders(self, name: str) -> list[str]:
         """The open decisions that bear on `name`. Without any, no policy changes its belief."""
-        if not self.policy:
-            return []
-        above = self.network.graph.ancestors([name])
-        return [decision for decision in self.policy.problem.open if decision in above]
+        return self.in_force.deciders(name)
 
     def network_for(self, name: str, evidence: Findings) -> Network:
         """A network that gives `name` the belief that its card would show with `evidence`."""
@@ -77,19 +71,12 @@ class Situation:
     @property
     def recalled(self) -> list[Edge]:
         """The edges that are not drawn, from what a decision remembers and its rule needs."""
-        rules = self.policy.rules if self.policy else {}
-        return [
-            (known.name, name)
-            for name, rule in rules.items()
-            for known in rule.given
-            if known.name not in rule.decision.parents
-        ]
+        return recalled(self.policy) if self.policy else []
 
     @property
     def target(self) -> str | None:
         """The variable to follow: the chosen one, else the first that is not known."""
-        scene = self.scene
-        chance = [name for name, node in scene.network.items() if node.random]
+        scene, chance = self.scene, self.scene.network.variables
         if scene.target in chance:
             return scene.target
         unknown = (n for n in chance if n not in scene.evidence and n not in scene.interventions)
@@ -111,7 +98,7 @@ class Situation:
         return self._solved.answer
 
     @property
-    def problem(self) -> Conflict | InvalidNetwork | TooLarge | None:
+    def problem(self) -> Conflict | Failure | None:
         """Why there are no posteriors, or why a finding is set aside."""
         return self._solved.failure or self._decided.conflict or self._solved.conflict
 
@@ -122,11 +109,11 @@ class Situation:
 
     @property
     def policy(self) -> Policy | None:
-        """None in a plain network, and when there is a `flaw`."""
+        """None in a plain network, when there is a `flaw`, and while it is being found."""
         return self._decided.answer
 
     @property
-    def flaw(self) -> InvalidNetwork | TooLarge | None:
+    def flaw(self) -> Failure | None:
         """Why a network with decisions has no best policy."""
         return self._decided.failure
 
@@ -141,13 +128,8 @@ class Situation:
 
     def beliefs(self, network: Network, evidence: Findings) -> Posteriors:
         """`posteriors` of any network and findings, worked out in the same way."""
-        origin = _origin(network)
-        return self._worked_out(
-            network,
-            frozenset(evidence.items()),
-            "Working out the beliefs",
-            lambda: posteriors_work(origin.get("network", network), evidence, origin.get("do")),
-        )
+        key = frozenset(evidence.items())
+        return self._worked_out(network, key, _BELIEFS, lambda: beliefs_work(network, evidence))
 
     def _worked_out(
         self, network: Network, key: Hashable, label: str, start: Callable[[], Work[T]]
@@ -168,54 +150,24 @@ class Situation:
 
     @property
     def _known(self) -> Hashable:
-        return frozenset(self.scene.evidence.items()), frozenset(self.scene.interventions.items())
+        # The order of the findings says which of a conflict is set aside.
+        return tuple(self.scene.evidence.items()), frozenset(self.scene.interventions.items())
 
     @cached_property
-    def _decided(self) -> _Attempt[Policy]:
-        scene = self.scene
-        if scene.network.plain:
-            return _Attempt(scene.evidence, None, None)
-
-        def decide(evidence: Findings) -> Policy:
-            policy = best_policy(scene.network, evidence, scene.interventions)
-            policy.network  # noqa: B018 (a rule too large for a table is a flaw as well)
-            return policy
-
-        order = tuple(scene.evidence)
-        return self.remembered(("policy", order), lambda: _attempt(decide, scene.evidence))
-
-    @cached_property
-    def _solved(self) -> _Attempt[Posteriors]:
-        network = self.network
-        return _attempt(lambda evidence: self.beliefs(network, evidence), self._decided.evidence)
-
-
-def _attempt(answer: Callable[[Findings], T], findings: Findings) -> _Attempt[T]:
-    """Set aside the latest finding of each conflict, until there is none."""
-    evidence, conflict = dict(findings), None
-    while True:
+    def _decided(self) -> Resolved[Policy]:
         try:
-            return _Attempt(evidence, answer(evidence), conflict)
-        except (InvalidNetwork, TooLarge) as error:
-            return _Attempt(evidence, None, conflict, error.with_traceback(None))
+            return self.in_force.decided
         except Unfinished:
-            return _Attempt(evidence, None, conflict)
-        except (ImpossibleEvidence, UnusableEvidence) as error:
-            conflict = conflict or error.with_traceback(None)
-            del evidence[next(name for name in reversed(evidence) if name in error.findings)]
+            return Resolved(self.scene.evidence)
+
+    @cached_property
+    def _solved(self) -> Resolved[Posteriors]:
+        try:
+            return self.worked_out("beliefs", _BELIEFS, self.in_force.solved)
+        except Unfinished:
+            return Resolved(self._decided.evidence)
 
 
 @per_network
 def _answers(network: Network) -> Recent[Hashable, Any]:
     return Recent(_REMEMBERED_ANSWERS)
-
-
-@per_network
-def _intervened(network: Network) -> Recent[Hashable, Network]:
-    return Recent(1)
-
-
-@per_network
-def _origin(network: Network) -> dict[str, Any]:
-    """The network and the interventions that this one came from. That one is compiled already."""
-    return {}

@@ -1,6 +1,6 @@
 """Explaining away: an effect raises belief in a cause, and a rival cause lowers it again."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -8,10 +8,9 @@ import numpy as np
 
 from ..model.graph import Graph
 from ..model.network import Network
-from ..model.scene import StoredFinding
-from .exact import Posteriors, posteriors
-
-Solver = Callable[[Network, Mapping[str, StoredFinding]], Posteriors]
+from ..work import Work, part
+from .exact.pacing import in_turn
+from .in_force import StoredEvidence, beliefs_work
 
 _RIVALS_TRIED = 2
 _NOTICEABLE = 1.02
@@ -32,22 +31,18 @@ class ExplainingAway:
     """With the rival too."""
 
 
-def explaining_away(
-    net: Network,
-    evidence: Mapping[str, StoredFinding],
-    prefer: str | None = None,
-    solve: Solver = posteriors,
-) -> ExplainingAway | None:
+def explaining_away_work(
+    net: Network, evidence: StoredEvidence, prefer: str | None = None
+) -> Work[ExplainingAway | None]:
     """A case that the latest finding is part of, about `prefer` if there is one about it."""
-    for rival, effects, causes in islice(_colliders(net.graph, list(evidence)), _RIVALS_TRIED):
-
-        def without(*names: str) -> Posteriors:
-            return solve(
-                net, {name: found for name, found in evidence.items() if name not in names}
-            )
-
-        both, neither = without(), without(rival, *effects)
-        effects_only, rival_only = without(rival), without(*effects)
+    cases = list(islice(_colliders(net.graph, list(evidence)), _RIVALS_TRIED))
+    for tried, (rival, effects, causes) in enumerate(cases):
+        queries = [
+            beliefs_work(net, {name: evidence[name] for name in evidence if name not in left_out})
+            for left_out in ((), (rival, *effects), (rival,), effects)
+        ]
+        answers = yield from part(in_turn(queries), tried / len(cases), (tried + 1) / len(cases))
+        both, neither, effects_only, rival_only = answers
         # The rival must explain: it makes the effects likelier.
         gain = both.log_evidence - rival_only.log_evidence
         if gain - (effects_only.log_evidence - neither.log_evidence) < np.log(_NOTICEABLE):

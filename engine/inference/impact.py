@@ -1,12 +1,16 @@
-"""How much one finding moves a belief."""
+"""How much each finding moves a belief. Each belief is under the best policy for its findings."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..independence import d_separated
 from ..model.evidence import Evidence
 from ..model.network import Network
 from ..model.nodes import Array
-from .exact import joint_posterior
+from ..work import Work, part
+from .exact import joint_posterior_work
+from .exact.pacing import in_turn
+from .in_force import InForce, StoredEvidence, beliefs_work
 
 
 class Impact(NamedTuple):
@@ -16,17 +20,54 @@ class Impact(NamedTuple):
     """Given only this finding."""
     without: Array
     """Given all the others."""
+    idle: bool
+    """Whether it is d-separated from the target when nothing else is seen."""
     separated: bool
     """Whether the others d-separate it from the target, so that it cannot matter."""
 
 
-def impact(net: Network, evidence: Evidence, finding: str, target: str) -> Impact:
-    others = {name: found for name, found in evidence.items() if name != finding}
-    return Impact(
-        joint_posterior(net, target, {finding: evidence[finding]}).values,
-        joint_posterior(net, target, others).values,
-        cannot_matter(net, finding, target, others),
-    )
+class Impacts(NamedTuple):
+    prior: Array
+    posterior: Array
+    of: dict[str, Impact]
+
+
+def impacts_work(
+    fixed: InForce, evidence: StoredEvidence, findings: Sequence[str], target: str
+) -> Work[Impacts]:
+    """The impact on `target` of each of `findings`, which are some of the `evidence`."""
+
+    def belief(given: StoredEvidence) -> Work[Array]:
+        net = yield from part(fixed.network_for(target, given), 0, 0)
+        return (yield from joint_posterior_work(net, target, given)).values
+
+    def separated(name: str, given: StoredEvidence) -> bool:
+        # A finding can matter by changing an action, whatever the graph separates.
+        return not fixed.deciders(target) and cannot_matter(fixed.network, name, target, given)
+
+    def impact(name: str) -> Work[Impact]:
+        others = {other: found for other, found in evidence.items() if other != name}
+        alone, without = yield from in_turn([belief({name: evidence[name]}), belief(others)])
+        return Impact(alone, without, separated(name, {}), separated(name, others))
+
+    first = 1 / (1 + len(findings))
+    prior, posterior = yield from part(in_turn([belief({}), belief(evidence)]), 0, first)
+    each = yield from part(in_turn([impact(name) for name in findings]), first, 1)
+    return Impacts(prior, posterior, dict(zip(findings, each, strict=True)))
+
+
+def course_work(
+    fixed: InForce, evidence: StoredEvidence, target: str, first: int = 0
+) -> Work[list[Array]]:
+    """The belief in `target` after the `first` findings, and after each further one."""
+    findings = list(evidence.items())
+
+    def belief(given: StoredEvidence) -> Work[Array]:
+        net = yield from part(fixed.network_for(target, given), 0, 0)
+        # All posteriors, since these were worked out as the findings came.
+        return (yield from beliefs_work(net, given)).vector(target)
+
+    return in_turn([belief(dict(findings[:count])) for count in range(first, len(findings) + 1)])
 
 
 def cannot_matter(net: Network, name: str, target: str, evidence: Evidence) -> bool:

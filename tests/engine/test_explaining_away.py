@@ -1,6 +1,7 @@
 import pytest
 
-from engine.inference.explaining_away import explaining_away
+from engine.inference.explaining_away import explaining_away_work
+from engine.work import finish
 from tests.support import example
 
 
@@ -14,7 +15,7 @@ from tests.support import example
     ],
 )
 def test_found(name, evidence, cause, raised, lowered):
-    case = explaining_away(example(name), evidence)
+    case = finish(explaining_away_work(example(name), evidence))
     assert case.cause == cause
     assert (case.raised, case.lowered) == pytest.approx((raised, lowered), abs=1e-6)
 
@@ -30,4 +31,4 @@ def test_found(name, evidence, cause, raised, lowered):
     ],
 )
 def test_not_claimed(name, evidence):
-    assert explaining_away(example(name), evidence) is None
+    assert finish(explaining_away_work(example(name), evidence)) is None

@@ -1,72 +1,69 @@
 """The Best tool: the most probable explanation, or the most probable state of chosen variables."""
 
-from typing import Any
+from contextlib import suppress
 
 import msgspec
-import streamlit as st
 
-from board.shared.beliefs import belief_drawing
-from board.view import NodeMark, markup, numerals, op, text
+from board.shared.beliefs import belief_bars
+from board.view import Blocks, NodeMark, Unfinished, View, markup, numerals, op, text
 from board.view.markup import escape
 from board.workspace import Situation, Workspace, set_op
-from engine import EngineError, most_probable
-from engine.inference.elimination import Explanation
+from engine import EngineError
+from engine.inference.elimination import Explanation, most_probable_work
 
 from . import premises
 from .chosen import chips, chosen
+from .frame import framed
 from .settings import EvidenceSettings
 
 _MOST_ROWS = 200
 _BADGE_LETTERS = 10
 
 
-def _explanation(situation: Situation) -> Explanation | EngineError:
-    names, do = chosen(situation, "explained"), situation.scene.interventions
-
-    def explain() -> Explanation | EngineError:
-        try:
-            return most_probable(situation.network, situation.evidence, do, variables=names or None)
-        except EngineError as error:
-            return error.with_traceback(None)
-
-    return situation.remembered(("explanation", names, tuple(situation.evidence)), explain)
-
-
-def drawing(workspace: Workspace, situation: Situation) -> dict[str, Any]:
-    best, bars = _explanation(situation), dict(belief_drawing(situation).bars or {})
-    marks = dict.fromkeys(chosen(situation, "explained"), NodeMark("active"))
-    for name, state in best.assignment.items() if isinstance(best, Explanation) else ():
-        short = state if len(state) <= _BADGE_LETTERS else state[: _BADGE_LETTERS - 1] + "…"
-        marks[name] = NodeMark("active", short)
-        winner = situation.network[name].index(state)
-        texts = ["★ " * (i == winner) + shown for i, shown in enumerate(bars[name].texts)]
-        bars[name] = msgspec.structs.replace(bars[name], texts=texts)
-    return {
-        "nodes": marks,
-        "bars": bars,
-        "gestures": {"click": op("include", field="explained")},
-        "hint": "★ marks the explanation. Click names to explain only those, summing out the rest.",
-    }
+def view(workspace: Workspace) -> View:
+    situation = workspace.situation
+    names, bars = chosen(situation, "explained"), belief_bars(situation)
+    marks = dict.fromkeys(names, NodeMark("active"))
+    with suppress(EngineError, Unfinished):  # The panel tells of these.
+        for name, state in _explanation(situation, names).assignment.items():
+            short = state if len(state) <= _BADGE_LETTERS else state[: _BADGE_LETTERS - 1] + "…"
+            marks[name] = NodeMark("active", short)
+            winner = situation.network[name].index(state)
+            texts = ["★ " * (i == winner) + shown for i, shown in enumerate(bars[name].texts)]
+            bars[name] = msgspec.structs.replace(bars[name], texts=texts)
+    return framed(
+        workspace,
+        _panel(situation, names),
+        nodes=marks,
+        bars=bars,
+        gestures={"click": op("include", field="explained")},
+        hint="★ marks the explanation. Click names to explain only those, summing out the rest.",
+    )
 
 
-def show(workspace: Workspace, situation: Situation) -> None:
-    names, best = chosen(situation, "explained"), _explanation(situation)
-    html = markup.row(markup.heading("Most probable explanation"))
+def _explanation(situation: Situation, names: tuple[str, ...]) -> Explanation:
+    if situation.working:  # Until then, it is not known which findings are set aside.
+        raise Unfinished
+    network, evidence, do = situation.network, situation.evidence, situation.scene.interventions
+    return situation.worked_out(
+        ("explanation", names),
+        "Finding the best explanation",
+        lambda: most_probable_work(network, evidence, do, variables=names or None),
+    )
+
+
+def _panel(situation: Situation, names: tuple[str, ...]) -> Blocks:
     if names:
-        everything = markup.button(
-            "Explain all", set_op(EvidenceSettings.of(situation.scene), explained=())
-        )
-        html = markup.row(
-            markup.heading("MAP of"), *chips(situation, "explained", names), everything
-        )
-    if isinstance(best, EngineError):
-        html += markup.callout(escape(str(best)), "error")
-    elif not best.assignment:
-        html += markup.callout("Nothing is unknown, so there is nothing to explain.")
+        everything = set_op(EvidenceSettings.of(situation.scene), explained=())
+        buttons = *chips(situation, "explained", names), markup.button("Explain all", everything)
+        yield markup.row(markup.heading("MAP of"), *buttons)
     else:
-        html += _result(situation, best, summed=bool(names))
-        html += premises.after_doing(situation.scene)
-    st.html(html)
+        yield markup.row(markup.heading("Most probable explanation"))
+    best = _explanation(situation, names)
+    if best.assignment:
+        yield _result(situation, best, summed=bool(names)) + premises.after_doing(situation.scene)
+    else:
+        yield markup.callout("Nothing is unknown, so there is nothing to explain.")
 
 
 def _result(situation: Situation, best: Explanation, summed: bool) -> str:

@@ -17,20 +17,24 @@ def chosen(situation: Situation, field: Field) -> tuple[str, ...]:
     names: Iterable[str] | None = getattr(EvidenceSettings.of(situation.scene), field)
     if names is None:
         names = _usual_pair(situation)
-    return tuple(name for name in dict.fromkeys(names) if name in situation.network)
+    return tuple(name for name in dict.fromkeys(names) if _has_states(situation, name))
+
+
+def _has_states(situation: Situation, name: str) -> bool:
+    return name in situation.scene.network and situation.scene.network[name].discrete
 
 
 def _usual_pair(situation: Situation) -> list[str]:
     scene, target = situation.scene, situation.target
     known = {*scene.evidence, *scene.interventions, target}
-    unknown = [name for name in situation.network if name not in known]
+    unknown = [name for name in scene.network if name not in known and _has_states(situation, name)]
     return [target, *unknown[:1]] if target else []
 
 
 def chips(situation: Situation, field: Field, names: Sequence[str]) -> list[str]:
     buttons = [
         markup.button(
-            f"{situation.network[name].title} ×",
+            f"{situation.scene.network[name].title} ×",
             op("include", node=name, field=field),
             tone="target",
             tip="Take out",

@@ -1,37 +1,45 @@
 """The Follow tool: one belief, finding by finding, and a sentence on explaining away."""
 
-import streamlit as st
+from collections.abc import Iterable
+from itertools import repeat
 
-from board.view import markup, numerals, op, text
+from board.view import Blocks, Tone, View, markup, numerals, op, text
 from board.view.markup import escape
 from board.workspace import Situation, Workspace, choices
-from board.workspace.situation import beliefs
-from engine.inference.explaining_away import ExplainingAway, explaining_away
+from engine.inference.explaining_away import ExplainingAway, explaining_away_work
+from engine.inference.impact import course_work
 from engine.model.evidence import describe
+from engine.model.nodes import Array
 
 from . import premises
+from .frame import framed
 from .settings import EvidenceSettings
 
 _MAX_STEPS = 6
 _MAX_STATES = 12
 
 
-def show(workspace: Workspace, situation: Situation) -> None:
-    if situation.target is not None and situation.posteriors is not None:
-        st.html(panel(situation, situation.target))
+def view(workspace: Workspace) -> View:
+    return framed(workspace, _panel(workspace.situation))
 
 
-def panel(situation: Situation, target: str) -> str:
-    scene, evidence, state = situation.scene, situation.evidence, followed_state(situation, target)
-    parts = [state_row(situation, target), _chart(situation, target, state)]
-    if case := explaining_away(situation.network, evidence, target, beliefs):
-        parts.append(markup.callout(_sentence(case, situation)))
-    parts += [premises.policy_change(situation, target), premises.after_doing(scene)]
+def _panel(situation: Situation) -> Blocks:
+    scene, target = situation.scene, situation.target
+    if target is None or situation.posteriors is None:
+        return
+    yield state_row(situation, target)
+    yield _course(situation, target)
+    if case := situation.worked_out(
+        ("explaining away", target),
+        "Looking for explaining away",
+        lambda: explaining_away_work(situation.network, situation.evidence, target),
+    ):
+        yield markup.callout(_sentence(case, situation))
+    yield premises.policy_change(situation, target) + premises.after_doing(scene)
     if scene.evidence or scene.interventions:
-        parts.append(markup.row(markup.button("Retract all", op("retract")), _weight(situation)))
+        yield markup.row(markup.button("Retract all", op("retract")), _weight(situation))
     else:
-        parts.append(markup.aside(escape(scene.description)))
-    return "".join(parts)
+        yield markup.aside(escape(scene.description))
 
 
 def _weight(situation: Situation) -> str:
@@ -49,29 +57,45 @@ def followed_state(situation: Situation, target: str) -> str:
     )
 
 
+def followed_index(situation: Situation, target: str) -> int:
+    return situation.network[target].index(followed_state(situation, target))
+
+
 def state_row(situation: Situation, target: str, *more: str) -> str:
     node, state = situation.network[target], followed_state(situation, target)
     labels = {other: other for other in node.states[:_MAX_STATES]}
-    choices = choices(EvidenceSettings.of(situation.scene), "state", labels, state)
-    return markup.row(markup.heading(f"Belief in {node.title} ="), *choices, *more)
+    buttons = choices(EvidenceSettings.of(situation.scene), "state", labels, state)
+    return markup.row(markup.heading(f"Belief in {node.title} ="), *buttons, *more)
 
 
-def _chart(situation: Situation, target: str, state: str) -> str:
-    network, findings = situation.network, list(situation.evidence.items())
-    first = max(0, len(findings) - _MAX_STEPS + 1)
-    rows = []
-    for count in range(first, len(findings) + 1):
-        if count == first:
-            label = f"The first {text.plural(count, 'finding')}" if count else "No evidence"
-        else:
-            name, finding = findings[count - 1]
-            label = f"+ {describe(network[name], finding)}"
-        known = dict(findings[:count])
-        values = beliefs(situation.network_for(target, known), known).vector(target).tolist()
-        i = network[target].index(state)
-        shown = escape(numerals.percents(values)[i])
-        rows.append(f"<span>{escape(label)}</span><b>{shown}</b>{markup.bar(values[i])}")
-    return f'<div class="bb-steps">{"".join(rows)}</div>'
+def shown(situation: Situation, target: str, belief: Array) -> str:
+    """The followed state's share of a `belief` in the target, as its card would show it."""
+    return numerals.percents(belief.tolist())[followed_index(situation, target)]
+
+
+def bars(
+    situation: Situation, target: str, rows: Iterable[tuple[str, Array | None, Tone | None]]
+) -> str:
+    """A labelled bar for each belief in the target's followed state."""
+    i, lines = followed_index(situation, target), []
+    for label, belief, tone in rows:
+        figure = "undefined" if belief is None else shown(situation, target, belief)
+        bar = markup.bar(0 if belief is None else belief[i], tone)
+        lines.append(f"<span>{escape(label)}</span><b>{escape(figure)}</b>{bar}")
+    return f'<div class="bb-steps">{"".join(lines)}</div>'
+
+
+def _course(situation: Situation, target: str) -> str:
+    network, evidence = situation.network, situation.evidence
+    first = max(0, len(evidence) - _MAX_STEPS + 1)
+    labels = [f"The first {text.plural(first, 'finding')}" if first else "No evidence"]
+    labels += [f"+ {describe(network[name], evidence[name])}" for name in list(evidence)[first:]]
+    beliefs = situation.worked_out(
+        ("course", target),
+        "Following the findings",
+        lambda: course_work(situation.in_force, evidence, target, first),
+    )
+    return bars(situation, target, zip(labels, beliefs, repeat(None)))
 
 
 def _sentence(case: ExplainingAway, situation: Situation) -> str:

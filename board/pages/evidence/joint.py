@@ -1,18 +1,18 @@
 """The Joint tool: the posterior of several variables together."""
 
 import math
-from typing import Any
 
 import numpy as np
-import streamlit as st
 
-from board.view import NodeMark, markup, numerals, op, text
+from board.view import Blocks, NodeMark, View, markup, numerals, op, text
 from board.view.markup import escape
 from board.workspace import Situation, Workspace
-from engine import joint_posterior
+from engine.inference.exact import joint_posterior_work
+from engine.work import Work
 
 from . import premises
 from .chosen import chips, chosen
+from .frame import framed
 
 _MOST_ROWS = 12
 _MOST_ENTRIES = 2**20
@@ -20,47 +20,51 @@ _MOST_VARIABLES = 20
 _TIE = 1e-12
 
 
-def drawing(workspace: Workspace, situation: Situation) -> dict[str, Any]:
-    return {
-        "nodes": dict.fromkeys(chosen(situation, "joint"), NodeMark("target", "joint")),
-        "gestures": {"click": op("include", field="joint")},
-        "hint": "Click a name to add it to the joint distribution, and again to take it out.",
-    }
-
-
-def show(workspace: Workspace, situation: Situation) -> None:
+def view(workspace: Workspace) -> View:
+    situation = workspace.situation
     names = chosen(situation, "joint")
-    st.html(markup.row(markup.heading("Joint posterior of"), *chips(situation, "joint", names)))
+    return framed(
+        workspace,
+        _panel(situation, names),
+        nodes=dict.fromkeys(names, NodeMark("target", "joint")),
+        gestures={"click": op("include", field="joint")},
+        hint="Click a name to add it to the joint distribution, and again to take it out.",
+    )
+
+
+def _panel(situation: Situation, names: tuple[str, ...]) -> Blocks:
+    yield markup.row(markup.heading("Joint posterior of"), *chips(situation, "joint", names))
     entries = math.prod(situation.network.shape(names))
     if not names:
-        st.html(markup.callout("Click the names of some variables."))
+        yield markup.callout("Click the names of some variables.")
     elif entries > _MOST_ENTRIES or len(names) > _MOST_VARIABLES:
         words = f"These have {text.plural(entries, 'joint state')}. Take some out"
-        st.html(markup.callout(f"{words}, or use Best to find the most probable one."))
+        yield markup.callout(f"{words}, or use Best to find the most probable one.")
     elif situation.posteriors is not None:
-        st.html(table(situation, names) + premises.after_doing(situation.scene))
+        yield situation.worked_out(
+            ("joint", names), "Working out the joint", lambda: _table(situation, names)
+        )
+        yield premises.after_doing(situation.scene)
 
 
-def table(situation: Situation, names: tuple[str, ...]) -> str:
+def _table(situation: Situation, names: tuple[str, ...]) -> Work[str]:
     network = situation.network
-    joint = joint_posterior(network, names, situation.evidence).values
+    joint = (yield from joint_posterior_work(network, names, situation.evidence)).values
     flat, nodes = joint.ravel(), [network[name] for name in names]
-
-    def states(entry: int) -> list[str]:
-        indices = np.unravel_index(entry, joint.shape)
-        return [node.states[i] for node, i in zip(nodes, indices, strict=True)]
-
     best, all_shown = int(flat.argmax()), flat.size <= _MOST_ROWS
-    shown = range(flat.size) if all_shown else np.argsort(-flat, kind="stable")[:_MOST_ROWS]
+    shown = (
+        range(flat.size) if all_shown else np.argsort(-flat, kind="stable")[:_MOST_ROWS].tolist()
+    )
     rows = [
         [
-            *map(escape, states(entry)),
+            *map(escape, network.states_at(names, entry)),
             escape(numerals.percent(flat[entry])),
             markup.bar(flat[entry]),
         ]
         for entry in shown
     ]
-    winner = (f"{node.title} = {state}" for node, state in zip(nodes, states(best), strict=True))
+    states = network.states_at(names, best)
+    winner = (f"{node.title} = {state}" for node, state in zip(nodes, states, strict=True))
     words = f"Most probable: {text.listing(markup.name(each, 'target') for each in winner)}"
     words += f", with {markup.name(numerals.percent(flat[best]))}."
     if ties := int(np.isclose(flat, flat[best], rtol=_TIE, atol=0).sum()) - 1:

@@ -1,16 +1,38 @@
-"""Soft evidence, and choosing the variables of a tool."""
+"""Interventions, soft evidence, and choosing the variables of a tool."""
 
 import re
 
 from board.shared.findings import commit_if_possible, without
 from board.view import text
-from board.workspace import Situation, Workspace, operation
-from engine import InvalidQuery
+from board.workspace import Workspace, operation
+from engine import InvalidQuery, Scene
 from engine.editing.cells import parse_number
 from engine.model.evidence import Findings
 
 from .chosen import Field, chosen
 from .settings import EvidenceSettings
+from .soft import shares
+
+
+@operation("intervene")
+def intervene(workspace: Workspace, node: str, state: str) -> None:
+    """Set a state, and open the Do tool on a variable that it may move."""
+    scene = workspace.scene
+    variable = scene.network.node(node)
+    variable.index(state)
+    if variable.hidden:
+        raise InvalidQuery(f"{variable.title} is hidden, so it cannot be set.")
+    if workspace.situation.target == node:
+        scene = scene.replace(target=_last_effect(scene, node))
+    scene = without(scene, node).with_settings(EvidenceSettings.of(scene).replace(tool=""))
+    commit_if_possible(workspace, scene.replace(interventions={**scene.interventions, node: state}))
+
+
+def _last_effect(scene: Scene, node: str) -> str | None:
+    graph = scene.network.graph
+    unknown = graph.descendants(node) - {node, *scene.evidence, *scene.interventions}
+    effects = (name for name in reversed(graph.topological_order) if name in unknown)
+    return next((name for name in effects if scene.network[name].random), None)
 
 
 @operation("rule_out")
@@ -37,6 +59,14 @@ def weigh(workspace: Workspace, node: str) -> None:
     )
 
 
+@operation("likelihood")
+def slide_likelihood(workspace: Workspace, node: str, state: str, share: float) -> None:
+    """Move one state's slider, and leave the others where they are."""
+    variable = workspace.scene.network.node(node)
+    i, weights = variable.index(state), shares(workspace.scene, variable)
+    set_likelihood(workspace, node, (*weights[:i], share, *weights[i + 1 :]))
+
+
 @operation("likelihoods")
 def type_likelihoods(workspace: Workspace, node: str, typed: str) -> None:
     """Commas are left to be decimal signs, unless a space follows."""
@@ -55,10 +85,10 @@ def type_likelihoods(workspace: Workspace, node: str, typed: str) -> None:
 @operation("include")
 def include(workspace: Workspace, node: str, field: Field) -> None:
     """Add a node to a tool's variables, or take it out if it is there."""
-    scene, situation = workspace.scene, Situation(workspace.scene)
-    if node not in situation.network:
-        raise InvalidQuery(f"{scene.network.node(node).title} is a utility, so it has no states.")
-    old = chosen(situation, field)
+    scene = workspace.scene
+    if scene.network.node(node).payoff:
+        raise InvalidQuery(f"{scene.network[node].title} is a utility, so it has no states.")
+    old = chosen(workspace.situation, field)
     new = tuple(name for name in old if name != node) + (node,) * (node not in old)
     workspace.commit(scene.with_settings(EvidenceSettings.of(scene).replace(**{field: new})))
 

@@ -1,26 +1,15 @@
 """What a belief takes for granted: the interventions, and the policy that the findings chose."""
 
+from board.shared.conditions import do_phrase
 from board.view import markup, text
 from board.workspace import Situation
 from engine import Scene
-from engine.model.evidence import describe
 
 _MOST_NAMED = 3
 
 
-def forced(scene: Scene) -> dict[str, str]:
-    """The interventions, without actions taken at decisions."""
-    return {n: s for n, s in scene.interventions.items() if scene.network[n].random}
-
-
-def do_phrase(scene: Scene) -> str:
-    """`do(Rain = yes)` as plain text, or nothing if no chance variable is set."""
-    events = [describe(scene.network[name], state) for name, state in forced(scene).items()]
-    return f"do({text.listing(events, _MOST_NAMED)})" if events else ""
-
-
 def after_doing(scene: Scene) -> str:
-    """A line for under a result. The shell has one of its own for actions taken."""
+    """A line for under a result. The page's footnote names the actions taken."""
     phrase = do_phrase(scene)
     return (
         markup.note(f"All figures are after {markup.name(phrase, 'intervened')}.") if phrase else ""

@@ -3,23 +3,25 @@
 import math
 from typing import NamedTuple
 
-from board.view import NodeMark, text
+from board.view import NodeMark, Unfinished, text
 from board.view.numerals import amount
 from board.workspace import Situation
 from engine import TooLarge
 from engine.inference.decisions import (
     Policy,
     UnusableEvidence,
-    action_values,
+    action_values_work,
     decision_order,
-    expected_values,
+    expected_values_work,
 )
 from engine.inference.decisions.plan import plan_for
 from engine.inference.decisions.policy import best_among
+from engine.work import Progress, Work, part
 
 from .settings import DecisionSettings
 from .wording import STAR
 
+COMPARING = "Comparing the actions"
 _BUDGET = 5_000_000
 """The work, in table entries, that one click may spend on comparing actions for the cards."""
 
@@ -51,10 +53,10 @@ def chosen_decision(situation: Situation) -> str | None:
     return wanted if wanted in order else next(iter(waiting), None)
 
 
-def compare(policy: Policy, decision: str) -> Comparison:
+def compare(policy: Policy, decision: str) -> Work[Comparison]:
     actions = policy.problem.net[decision].states
     try:
-        values = action_values(policy.problem, decision)
+        values = yield from action_values_work(policy.problem, decision)
     except UnusableEvidence:
         return Comparison({policy.problem.forced[decision]: policy.expected_utility}, [])
     worth = dict(zip(actions, values.tolist(), strict=True))
@@ -65,18 +67,21 @@ def compare(policy: Policy, decision: str) -> Comparison:
 def comparisons(situation: Situation) -> dict[str, Comparison]:
     """For as many decisions as a click has time for, the open ones first."""
 
-    def compute(policy: Policy) -> dict[str, Comparison]:
+    def compute(policy: Policy) -> Work[dict[str, Comparison]]:
         problem, found = policy.problem, {}
         waiting = sorted(decision_order(problem.net), key=problem.forced.__contains__)
-        for decision in waiting[: max(1, _BUDGET // max(1, plan_for(problem).cost))]:
+        del waiting[max(1, _BUDGET // max(1, plan_for(problem).cost)) :]
+        for done, decision in enumerate(waiting):
+            start, stop = done / len(waiting), (done + 1) / len(waiting)
+            yield Progress(start)
             try:
-                found[decision] = compare(policy, decision)
+                found[decision] = yield from part(compare(policy, decision), start, stop)
             except TooLarge:
                 break
         return found
 
     policy = situation.policy
-    return situation.remembered("actions", lambda: compute(policy)) if policy else {}
+    return situation.worked_out("actions", COMPARING, lambda: compute(policy)) if policy else {}
 
 
 def awaited(situation: Situation, decision: str) -> list[str]:
@@ -96,8 +101,10 @@ def marks(situation: Situation) -> dict[str, NodeMark]:
     if not policy or not situation.posteriors:
         return {}
     try:
-        values = situation.remembered("utilities", lambda: expected_values(policy))
-    except TooLarge:
+        values = situation.worked_out(
+            "utilities", "Working out the utilities", lambda: expected_values_work(policy)
+        )
+    except (TooLarge, Unfinished):
         values = {}
     found = {name: NodeMark(value=amount(value)) for name, value in values.items()}
     for decision in policy.rules:

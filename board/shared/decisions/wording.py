@@ -1,5 +1,6 @@
 """Table entries as text."""
 
+from board.view.notation import PLAIN
 from engine import Network
 from engine.inference.sensitivity import Entry
 from engine.model.nodes import Node
@@ -18,8 +19,10 @@ def condition(node: Node, state: str) -> str:
 def entry_name(net: Network, entry: Entry, short: bool = False) -> str:
     """`P(Rain = yes | cloudy)` or `Comfort(rain, take)`. If `short`, it leaves out the node."""
     node, states = net[entry.node], entry.states(net)
-    given = ", ".join(condition(net[parent], states[parent]) for parent in node.parents)
+    given = [condition(net[parent], states[parent]) for parent in node.parents]
     if node.payoff:
-        return (given or node.title) if short else f"{node.title}({given})"
-    outcome = states[node.name] + (f" | {given}" if given else "")
-    return outcome if short else f"P({node.title} = {outcome})"
+        listed = ", ".join(given)
+        return (listed or node.title) if short else f"{node.title}({listed})"
+    if short:
+        return states[node.name] + PLAIN.condition(given)
+    return PLAIN.probability([f"{node.title} = {states[node.name]}"], given)

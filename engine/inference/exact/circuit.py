@@ -12,16 +12,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...factors.logs import SMALLEST
 from ...model.nodes import Array
-from ...work import Progress, Work, finish, part
+from ...work import Progress, Work, part
 from .arithmetic import LOGARITHMS, PLAIN, Arithmetic, safe_to_multiply
-from .contraction import ContractionPlan
 from .layout import Layout
 from .pacing import Pace
 from .steps import CALL_EFFORT, Constants
 from .stretches import Schedule, flat_work, in_stretches, run_steps, runs, safe_work
 
-SMALLEST = float(np.finfo(float).smallest_subnormal)
 PLAIN_SHARE = 0.9
 """Of a run's progress. The rest is for logarithms, which few runs need."""
 TABLE_EFFORT = 500
@@ -40,14 +39,13 @@ class Packed(NamedTuple):
 
 
 class Circuit:
-    """Finds marginals over the last `wanted` tables of a plan; the others are fixed.
+    """Finds marginals over the tables of a plan that its layout does not hold fixed.
 
-    It never changes, so any number of runs can share it. Its `layout` may be built beforehand.
+    It never changes, so any number of runs can share it.
     """
 
-    def __init__(self, plan: ContractionPlan, wanted: int, layout: Layout | None = None) -> None:
-        fixed = len(plan.given) - wanted
-        layout = layout or finish(Layout(plan, fixed).build())
+    def __init__(self, layout: Layout) -> None:
+        plan, fixed = layout.plan, layout.fixed
         start, stop, shift = layout.starts[fixed], layout.starts[len(plan.given)], layout.shift
         self._wanted, self._derivatives = slice(start, stop), slice(start + shift, stop + shift)
         self._total, self._size = layout.starts[-1] - 1, layout.starts[-1] + shift
@@ -67,9 +65,6 @@ class Circuit:
             layout.positions_bytes + STEP_BYTES * len(steps) + 8 * sum(plan.entries[:fixed])
         )
         """About the bytes that it holds between runs, along with one packing of its tables."""
-
-    def pack(self, tables: Iterable[Array]) -> Packed:
-        return finish(self.pack_work(tables))
 
     def pack_work(self, tables: Iterable[Array]) -> Work[Packed]:
         small, constants, safe = [np.empty(0)], {}, True
@@ -119,9 +114,6 @@ class Circuit:
         if not math.isfinite(total + check):
             return None
         return math.log(total) if total else -math.inf, weights
-
-    def _sweep(self, packed: Packed, wanted: Array, how: Arithmetic, backward: bool) -> Array:
-        return finish(self._sweep_work(packed, wanted, how, backward, 0, 1))
 
     def _sweep_work(
         self,

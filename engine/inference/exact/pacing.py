@@ -1,8 +1,9 @@
 """When to yield. Effort is counted, not timed, so a query always pauses at the same places."""
 
+from collections.abc import Sequence
 from typing import TypeVar
 
-from ...work import Work, part
+from ...work import Progress, Work, part
 
 T = TypeVar("T")
 
@@ -25,6 +26,16 @@ class Pace:
             return False
         self._left = self._stretch
         return True
+
+
+def in_turn(works: Sequence[Work[T]]) -> Work[list[T]]:
+    """The result of each. It yields between them, since many brief ones add up to a long one."""
+    results = []
+    for done, work in enumerate(works):
+        if done:
+            yield Progress(done / len(works))
+        results.append((yield from part(work, done / len(works), (done + 1) / len(works))))
+    return results
 
 
 def one_of_many(work: Work[T], before: int, expected: int) -> Work[T]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...model.network import Network, per_network
 from ...model.nodes import Array
-from ...work import Progress, Work, finish, part
+from ...work import Progress, Work, part
 from .arithmetic import PLAIN
 from .circuit import Circuit, Packed
 from .contraction import ContractionPlan, cheapest_plan
@@ -62,9 +62,6 @@ class PartOutline:
         self.scopes = [tuple([number[v] for v in scope if v in number]) for scope in scopes]
         self.sizes = [len(states.of[name]) for name in free]
 
-    def plan(self) -> ContractionPlan | None:
-        return finish(self.plan_work())
-
     def plan_work(self, quick: bool = False) -> Work[ContractionPlan | None]:
         if len(self.names) > ITEMS:  # Making the draft was a stretch of its own.
             yield Progress(0)
@@ -74,7 +71,7 @@ class PartOutline:
         layout = yield from Layout(plan, fixed=len(self.names)).build()
         if len(self.names) > ITEMS:
             yield Progress(1, layout.positions_bytes)
-        return Part(self, Circuit(plan, len(self.scopes) - len(self.names), layout), plan.cost)
+        return Part(self, Circuit(layout), plan.cost)
 
 
 class Part:

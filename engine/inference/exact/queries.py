@@ -8,6 +8,7 @@ import numpy as np
 
 from ...errors import ImpossibleEvidence, TooLarge
 from ...factors.factor import Factor
+from ...factors.logs import ALMOST_ONE, SMALLEST
 from ...limits import MAX_QUERY_BYTES
 from ...model.evidence import Evidence, Findings
 from ...model.network import Network, require_network
@@ -15,7 +16,6 @@ from ...model.nodes import Array
 from ...names import Names
 from ...work import Progress, Work, finish, part
 from .arithmetic import PLAIN
-from .circuit import SMALLEST
 from .conflict import impossible
 from .parts import Part, States
 from .planner import (
@@ -29,7 +29,6 @@ from .steps import Positions
 
 Interventions = Mapping[str, str]
 
-ALMOST_ONE = math.nextafter(1, 0)
 # Where the stages of a query end, as shares of it. What is left is for naming a conflict.
 PLANNED, SWEPT = 0.3, 0.9
 _AS_ONE = np.zeros(1, dtype=np.intp)

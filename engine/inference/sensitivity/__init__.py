@@ -5,6 +5,16 @@ When a probability changes, the rest of its row is scaled to keep the sum at one
 
 from .curves import Curve, Sweep, Switch
 from .entries import Entry
-from .slopes import Slope, belief_slopes, utility_slopes
+from .slopes import Slope, belief_slopes, belief_slopes_work, utility_slopes, utility_slopes_work
 
-__all__ = ["Curve", "Entry", "Slope", "Sweep", "Switch", "belief_slopes", "utility_slopes"]
+__all__ = [
+    "Curve",
+    "Entry",
+    "Slope",
+    "Sweep",
+    "Switch",
+    "belief_slopes",
+    "belief_slopes_work",
+    "utility_slopes",
+    "utility_slopes_work",
+]

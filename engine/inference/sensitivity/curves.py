@@ -9,8 +9,9 @@ import math
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import NamedTuple
+from functools import partial
+from itertools import compress, count, pairwise
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,10 +19,11 @@ from numpy.typing import ArrayLike
 from ...model.evidence import Evidence
 from ...model.network import Network
 from ...model.nodes import Array, Node
-from ..decisions import Policy, Rule, best_policy
+from ...work import Progress, Work, finish, part
+from ..decisions import Policy, Rule, best_policy_work
 from ..decisions.plan import plan_for
-from ..decisions.problem import utilities_of
-from ..exact import joint_posterior, log_evidence
+from ..exact import joint_posterior_work, log_evidence_work
+from ..exact.pacing import in_turn, one_of_many
 from .entries import Entry
 
 MOST_POLICIES = 24
@@ -61,6 +63,11 @@ class _Line:
         return (self.first - steeper.first) / (steeper.slope - self.slope)
 
 
+def _worth_in(policy: Policy, net: Network) -> Work[float]:
+    yield Progress(0)
+    return policy.worth_in(net)
+
+
 class Sweep:
     """What happens as `entry` runs between its bounds, with the best policy at every value."""
 
@@ -71,20 +78,38 @@ class Sweep:
         evidence: Evidence | None = None,
         do: Mapping[str, str] | None = None,
     ) -> None:
+        finish(self._trace(net, entry, evidence, do))
+
+    @classmethod
+    def work(
+        cls, net: Network, entry: Entry, evidence: Evidence | None, do: Mapping[str, str] | None
+    ) -> Work[Self]:
+        """`Sweep(...)`, as work that yields."""
+        return cls.__new__(cls)._trace(net, entry, evidence, do)
+
+    def _trace(
+        self, net: Network, entry: Entry, evidence: Evidence | None, do: Mapping[str, str] | None
+    ) -> Work[Self]:
         self.net, self.entry, self._question = net, entry, (evidence, do)
         self.low, self.high = entry.bounds(net)
-        self._policy = None if net.plain else best_policy(net, evidence, do)
+        self._policy = None
+        if not net.plain:
+            self._policy = yield from part(best_policy_work(net, evidence, do), 0, 0.1)
         self._plain = self._policy.network if self._policy else net.intervene(do)
         self._evidence = self._policy.problem.evidence if self._policy else evidence
         self._ends = [entry.changed(net, bound) for bound in (self.low, self.high)]
         self._moves = entry.node in self._plain and entry.node not in (do or {})
-        logs = [log_evidence(self._with(self._plain, end), self._evidence) for end in self._ends]
+        totals = [log_evidence_work(self._with(self._plain, e), self._evidence) for e in self._ends]
+        logs = yield from part(in_turn(totals), *((0.1, 0.3) if self._policy else (0, 1)))
         self._weights = [math.exp(log - max(logs)) for log in logs]
-        self._noise = _NOISE * sum(np.abs(net[name].table).max() for name in utilities_of(net))
+        self._noise = _NOISE * sum(np.abs(net[name].table).max() for name in net.utilities)
         self.complete = True
         """False if there were too many policies to find them all. Curves then run a little low."""
-        self._lines = self._envelope(self._policy) if self._policy else []
+        self._lines: list[_Line] = []
+        if self._policy:
+            self._lines = yield from part(self._envelope(self._policy), 0.3, 1)
         self._shares = [0.0, *(a.crossing(b) for a, b in pairwise(self._lines)), 1.0]
+        return self
 
     def utility(self) -> Curve:
         """The expected utility of the best policy."""
@@ -92,34 +117,40 @@ class Sweep:
 
     def belief(self, target: str, state: str) -> Curve:
         """P(target = state | evidence)."""
+        return finish(self.belief_work(target, state))
+
+    def belief_work(self, target: str, state: str) -> Work[Curve]:
         i = self.net.node(target).index(state)
 
-        def under(plain: Network) -> tuple[float, float]:
-            def chance(end: Node) -> float:
-                return joint_posterior(self._with(plain, end), target, self._evidence).values.item(
-                    i
-                )
-
-            return self._at_ends(chance)
+        def chance(plain: Network, end: Node) -> Work[float]:
+            joint = yield from joint_posterior_work(self._with(plain, end), target, self._evidence)
+            return joint.values.item(i)
 
         networks = [line.policy.network for line in self._lines] or [self._plain]
-        return self._curve([under(plain) for plain in networks])
+        ends = yield from in_turn([self._at_ends(partial(chance, plain)) for plain in networks])
+        return self._curve(ends)
 
     def switches(self) -> list[Switch]:
         """Where the best policy changes, each with the first decision that differs."""
-        found = []
-        for (below, above), share in zip(pairwise(self._lines), self._shares[1:], strict=False):
-            at = float(self._entry_at(share))
-            plain = self._with(below.policy.network, self.entry.changed(self.net, at))
-            for pair in zip(below.policy.rules.values(), above.policy.rules.values(), strict=True):
-                if switch := self._switch(at, plain, *pair):
-                    found.append(switch)
-                    break
-        return found
+        return finish(self.switches_work())
 
-    def _switch(self, at: float, plain: Network, below: Rule, above: Rule) -> Switch | None:
+    def switches_work(self) -> Work[list[Switch]]:
+        def first(below: Policy, above: Policy, at: float) -> Work[Switch | None]:
+            plain = self._with(below.network, self.entry.changed(self.net, at))
+            for done, (name, rule) in enumerate(below.rules.items()):
+                search = one_of_many(self._switch(at, plain, rule, above.rules[name]), done, 1)
+                if switch := (yield from search):
+                    return switch
+            return None
+
+        crossings = zip(pairwise(self._lines), self._shares[1:], strict=False)
+        works = [first(a.policy, b.policy, float(self._entry_at(at))) for (a, b), at in crossings]
+        return [switch for switch in (yield from in_turn(works)) if switch]
+
+    def _switch(self, at: float, plain: Network, below: Rule, above: Rule) -> Work[Switch | None]:
         names = list(dict.fromkeys(below.table.scope + above.table.scope))
-        chances = joint_posterior(plain, names, self._evidence).values
+        yield Progress(0)
+        chances = (yield from joint_posterior_work(plain, names, self._evidence)).values
         one, other = below.table.aligned(names), above.table.aligned(names)
         differing = np.asarray(chances * (one != other))
         if not differing.any():
@@ -131,11 +162,9 @@ class Sweep:
     def _with(self, plain: Network, node: Node) -> Network:
         return plain.replace(node) if self._moves else plain
 
-    def _at_ends(self, answer: Callable[[Node], float]) -> tuple[float, float]:
+    def _at_ends(self, answer: Callable[[Node], Work[float]]) -> Work[tuple[float, float]]:
         """If the evidence is impossible at one bound, the other's answer holds throughout."""
-        found = [
-            answer(end) for end, weight in zip(self._ends, self._weights, strict=True) if weight
-        ]
+        found = yield from in_turn([answer(end) for end in compress(self._ends, self._weights)])
         return found[0], found[-1]
 
     def _entry_at(self, share: ArrayLike) -> Array:
@@ -145,10 +174,10 @@ class Sweep:
         return np.asarray(self.low + (self.high - self.low) * shares)
 
     def _share_at(self, entries: Array) -> Array:
-        part, (first, last) = (entries - self.low) / (self.high - self.low), self._weights
+        way, (first, last) = (entries - self.low) / (self.high - self.low), self._weights
         if first and last:
-            part = part * last / (part * last + (1 - part) * first)
-        return np.asarray(part)
+            way = way * last / (way * last + (1 - way) * first)
+        return np.asarray(way)
 
     def _curve(self, ends: list[tuple[float, float]]) -> Curve:
         even = np.linspace(self.low, self.high, _POINTS)
@@ -161,30 +190,34 @@ class Sweep:
             values.append(first + shares[-1] * (last - first))
         return Curve(self._entry_at(np.concatenate(shares)), np.concatenate(values))
 
-    def _line(self, policy: Policy) -> _Line:
-        first, last = self._at_ends(lambda end: policy.worth_in(self.net.replace(end)))
+    def _line(self, policy: Policy) -> Work[_Line]:
+        first, last = yield from self._at_ends(lambda e: _worth_in(policy, self.net.replace(e)))
         return _Line(policy, first, last - first)
 
-    def _best_at(self, share: float) -> _Line:
+    def _best_at(self, share: float) -> Work[_Line]:
         changed = self.entry.changed(self.net, float(self._entry_at(share)))
-        return self._line(best_policy(self.net.replace(changed), *self._question))
+        yield Progress(0)
+        best = yield from part(best_policy_work(self.net.replace(changed), *self._question), 0, 0.4)
+        return (yield from part(self._line(best), 0.4, 1))
 
-    def _envelope(self, policy: Policy) -> list[_Line]:
+    def _envelope(self, policy: Policy) -> Work[list[_Line]]:
         """Where two best lines cross, any line above both shows itself (Eisner and Severance)."""
         if not policy.rules or not all(self._weights):
-            return [self._line(policy)]
+            return [(yield from self._line(policy))]
         most = min(MOST_POLICIES, BUDGET // plan_for(policy.problem).cost)
-        lines = [self._best_at(0), self._best_at(1)]
-        waiting = deque([(lines[0], lines[1])])
+        lines = yield from part(in_turn([self._best_at(0), self._best_at(1)]), 0, 0.5)
+        waiting, rounds = deque([(lines[0], lines[1])]), count(2)
         while waiting and len(lines) < most:
             left, right = waiting.popleft()
             if right.slope - left.slope > self._noise and 0 < (share := left.crossing(right)) < 1:
-                middle = self._best_at(share)
+                middle = yield from one_of_many(self._best_at(share), next(rounds), 2)
                 if middle.at(share) > left.at(share) + self._noise:
                     lines.append(middle)
                     waiting += (left, middle), (middle, right)
         self.complete = not waiting
-        return self._upper(lines if self.complete else [*lines, self._line(policy)])
+        if waiting:
+            lines.append((yield from part(self._line(policy), 1, 1)))
+        return self._upper(lines)
 
     def _upper(self, lines: list[_Line]) -> list[_Line]:
         """The lines that are highest somewhere between the shares 0 and 1, from left to right."""

@@ -6,7 +6,6 @@ import numpy as np
 
 from ...model.network import Network
 from ...model.nodes import Node
-from ..decisions.problem import utilities_of
 
 
 class Entry(NamedTuple):
@@ -19,13 +18,13 @@ class Entry(NamedTuple):
 
     def states(self, net: Network) -> dict[str, str]:
         """The state of each parent, and then that of the node unless it is a utility."""
-        scope = net.factor(self.node).scope
+        scope = net[self.node].axes
         return dict(zip(scope, net.states_at(scope, self.position), strict=True))
 
     def bounds(self, net: Network) -> tuple[float, float]:
         """The values worth trying. A utility may go well past the others in its table."""
         node = net[self.node]
-        if node.states:
+        if node.discrete:
             return 0.0, 1.0
         margin = utility_span(net) / 2
         return float(node.table.min() - margin), float(node.table.max() + margin)
@@ -34,7 +33,7 @@ class Entry(NamedTuple):
         """The node with `value` here. The other states share what is left as they did before."""
         node = net[self.node]
         table = node.table.copy()
-        if node.states:
+        if node.discrete:
             row = table.reshape(-1, len(node.states))[self.position // len(node.states)]
             others = np.arange(len(row)) != self.position % len(row)
             shares = row * others if (row * others).any() else others
@@ -45,4 +44,4 @@ class Entry(NamedTuple):
 
 def utility_span(net: Network) -> float:
     """The widest range of any utility table. It is to utilities what one is to probabilities."""
-    return max((float(np.ptp(net[name].table)) for name in utilities_of(net)), default=0) or 1.0
+    return max((float(np.ptp(net[name].table)) for name in net.utilities), default=0) or 1.0

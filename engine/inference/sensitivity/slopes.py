@@ -9,10 +9,11 @@ import numpy as np
 from ...model.evidence import Evidence, likelihood
 from ...model.network import Network
 from ...model.nodes import Array
+from ...work import Progress, Work, finish, part
 from ..decisions import Policy
-from ..decisions.problem import utilities_of
 from ..decisions.worth import with_lotteries
-from ..exact import joint_posterior
+from ..exact import joint_posterior_work
+from ..exact.pacing import Pace, in_turn
 from .derivatives import Derivatives
 from .entries import Entry, utility_span
 
@@ -37,48 +38,77 @@ def belief_slopes(
     count: int = 10,
 ) -> list[Slope]:
     """The entries that move P(target = state | evidence) most, leaving out the `fixed` tables."""
-    joint_posterior(net, target, evidence)  # It says what is wrong with the question.
-    slopes = _slopes(net, evidence or {}, {target: (state, 1.0)})
-    return _steepest(net, {n: table for n, table in slopes.items() if n not in fixed}, count)
+    return finish(belief_slopes_work(net, target, state, evidence, fixed=fixed, count=count))
+
+
+def belief_slopes_work(
+    net: Network,
+    target: str,
+    state: str,
+    evidence: Evidence | None = None,
+    *,
+    fixed: Collection[str] = (),
+    count: int = 10,
+) -> Work[list[Slope]]:
+    # The query says what is wrong with the question.
+    yield from part(joint_posterior_work(net, target, evidence), 0, 0.2)
+    found = yield from part(_slopes(net, evidence or {}, {target: (state, 1.0)}), 0.2, 1)
+    return (yield from _steepest(net, {n: found[n] for n in found if n not in fixed}, count))
 
 
 def utility_slopes(policy: Policy, count: int = 10) -> list[Slope]:
     """The entries that move the expected utility most. A small change leaves the policy best."""
+    return finish(utility_slopes_work(policy, count))
+
+
+def utility_slopes_work(policy: Policy, count: int = 10) -> Work[list[Slope]]:
     net, problem = policy.problem.net, policy.problem
-    stakes = {name: ("best", float(np.ptp(net[name].table))) for name in utilities_of(net)}
-    found = _slopes(with_lotteries(net, policy.network), problem.evidence, stakes)
+    stakes = {name: ("best", float(np.ptp(net[name].table))) for name in net.utilities}
+    lotteries = with_lotteries(net, policy.network)
+    found = yield from part(_slopes(lotteries, problem.evidence, stakes), 0, 0.8)
     slopes = {n: found[n] for n in found if net[n].random and n not in problem.forced}
     if any(revealed for revealed, _ in problem.stages):
         # Moving a 0 or a 1 lets new cases arise, for which no best action has been found.
         slopes = {n: found[n] * ((net[n].table > 0) & (net[n].table < 1)) for n in slopes}
-    span = utility_span(net)
-    for name in stakes:
-        slopes[name] = (
-            span * joint_posterior(policy.network, net[name].parents, problem.evidence).values
-        )
-    return _steepest(net, slopes, count)
+    outcomes = [
+        joint_posterior_work(policy.network, net[u].parents, problem.evidence) for u in stakes
+    ]
+    span, chances = utility_span(net), (yield from part(in_turn(outcomes), 0.8, 1))
+    slopes |= {name: span * joint.values for name, joint in zip(stakes, chances, strict=True)}
+    return (yield from _steepest(net, slopes, count))
 
 
 def _slopes(
     net: Network, evidence: Evidence, stakes: Mapping[str, tuple[str, float]]
-) -> dict[str, Array]:
+) -> Work[dict[str, Array]]:
     """The derivatives of Σ stake × P(variable = state | evidence).
 
     With Y = P(state, e) and N = P(another state, e), that of Y / (Y + N) is (N Y' − Y N') / P(e)².
     """
-    circuit = Derivatives(net, evidence, stakes)
+    circuit = yield from part(Derivatives.compile(net, evidence, stakes), 0, 0.3)
     ups: dict[str, Array] = {}
     downs: dict[str, Array] = {}
-    for variable, (state, stake) in stakes.items():
+    slopes, pace = {}, Pace()
+
+    def add(variable: str, state: str, stake: float) -> Work[None]:
         chosen = likelihood(net[variable], state)
-        yes, by_yes = circuit.logarithms({variable: chosen})
-        no, by_no = circuit.logarithms({variable: 1 - chosen})
+        passes = [circuit.logarithms({variable: vector}) for vector in (chosen, 1 - chosen)]
+        (yes, by_yes), (no, by_no) = yield from in_turn(passes)
         total = 2 * np.logaddexp(yes, no)
         for sums, other, derivatives in (ups, no, by_yes), (downs, yes, by_no):
             for name, logs in derivatives.items():
                 term = stake * np.exp(np.minimum(logs + (other - total), _LARGEST_LOG))
                 sums[name] = sums.get(name, 0) + term
-    return {n: _along_rows(net[n].table, ups[n], downs[n]) for n in ups if len(net[n].states) > 1}
+                if pace.due():
+                    yield Progress(1)
+
+    yield from part(in_turn([add(name, *stakes[name]) for name in stakes]), 0.3, 0.9)
+    for done, name in enumerate(ups):
+        if len(net[name].states) > 1:
+            slopes[name] = _along_rows(net[name].table, ups[name], downs[name])
+        if pace.due():
+            yield Progress(0.9 + 0.1 * done / len(ups))
+    return slopes
 
 
 def _along_rows(table: Array, up: Array, down: Array) -> Array:
@@ -102,11 +132,13 @@ def _others(rows: Array) -> Array:
     return sums
 
 
-def _steepest(net: Network, slopes: Mapping[str, Array], count: int) -> list[Slope]:
+def _steepest(net: Network, slopes: Mapping[str, Array], count: int) -> Work[list[Slope]]:
     """Entries of one row move together, so only the steepest of each is listed."""
-    found = []
+    found, pace = [], Pace()
     for name, table in slopes.items():
-        rows = np.abs(table).reshape(-1, len(net[name].states) or 1)
+        if pace.due():
+            yield Progress(1)
+        rows = np.abs(table).reshape(-1, len(net[name].states) if net[name].discrete else 1)
         tops = rows.max(1)
         for row in np.argsort(-tops, kind="stable")[:count].tolist():
             if tops[row]:

@@ -7,6 +7,7 @@ from engine.inference import information
 from engine.inference.decisions.problem import DecisionProblem
 from engine.inference.information import mutual_information, value_of_information
 from tests.engine.decisions.diagrams import brute_force, possible_question, wildcatter
+from engine.work import finish
 from tests.support import enumerate_posterior, example, random_graph, random_network
 
 
@@ -39,7 +40,7 @@ def test_all_variables_at_once_agree_with_one_at_a_time(seed):
     net = Network([*plain.values(), Decision("D", ["a", "b", "c"], ["V2"]), utility])
     problem = DecisionProblem.of(net, {"D": [1, seed % 2, 1]})
     ranking = value_of_information(problem)
-    in_turn = information._gains_in_turn(problem, list(plain), ranking.baseline)
+    in_turn = finish(information._gains_in_turn(problem, list(plain), ranking.baseline))
     assert ranking.values == approx(in_turn, abs=1e-9)
     assert min(ranking.values.values()) >= 0
 

@@ -1,1 +1,3 @@
-"""Decisions on every page, and the Evidence page's tools for deciding, asking and varying."""
+"""The tools for deciding, asking and varying."""
+
+from . import operations as operations

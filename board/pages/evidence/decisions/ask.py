@@ -1,53 +1,57 @@
 """The Ask tool: what to observe next, for the next decision or else about the target."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
-
-import streamlit as st
+from collections.abc import Callable, Hashable, Sequence
 
 from board.shared.decisions.cards import awaited
 from board.shared.decisions.settings import DecisionSettings
-from board.view import NodeMark, markup, numerals, op, text
+from board.view import Blocks, NodeMark, View, markup, numerals, op, text
 from board.view.markup import escape
+from board.view.notation import LATEX
 from board.view.numerals import amount
 from board.workspace import Situation, Workspace, set_op
-from board.workspace.situation import beliefs
-from engine.inference.decisions import Policy, action_values
+from engine.inference.decisions import Policy, action_values_work
 from engine.inference.decisions.problem import DecisionProblem
+from engine.inference.exact import joint_posterior_work
+from engine.inference.exact.pacing import in_turn
 from engine.inference.impact import cannot_matter
-from engine.inference.information import Ranking, mutual_information, value_of_information
+from engine.inference.information import Ranking, mutual_information_work, value_of_information_work
+from engine.work import Work
 
-from ..follow import followed_state
+from ..follow import followed_state, shown
+from ..frame import framed
 from ..premises import after_doing
 from .ranking import Ranked, ranked
 
 _MAX_LISTED, _MAX_CASES = 7, 6
-_VALUE = (
-    r"\textstyle\sum_x P(x \mid e) \max_a \mathrm{EU}(a \mid e, x) - \max_a \mathrm{EU}(a \mid e)"
-)
-_INFORMATION = r"\textstyle H(T \mid e) - \sum_x P(x \mid e)\, H(T \mid e, x)"
+_RANKING = "Ranking what to observe"
+_CHANCE = LATEX.probability("x", "e")
+_EU_NOW, _EU_THEN = (LATEX.probability("a", given, symbol=r"\mathrm{EU}") for given in ("e", "ex"))
+_H_NOW, _H_THEN = (LATEX.probability("T", given, symbol="H") for given in ("e", "ex"))
+_VALUE = rf"\textstyle\sum_x {_CHANCE} \max_a {_EU_THEN} - \max_a {_EU_NOW}"
+_INFORMATION = rf"\textstyle {_H_NOW} - \sum_x {_CHANCE}\, {_H_THEN}"
 
 
-def drawing(workspace: Workspace, situation: Situation) -> dict[str, Any]:
+def view(workspace: Workspace) -> View:
+    situation, asked = workspace.situation, DecisionSettings.of(workspace.scene).asked
     if not _deciding(situation):
-        return {}
-    asked = DecisionSettings.of(situation.scene).asked
-    return {
-        "nodes": {asked: NodeMark("marked")} if asked else {},
-        "gestures": {"click": op("ask")},
-        "hint": "Click a name to see what observing it is worth, or a state to observe it.",
-    }
+        return framed(workspace, _panel(situation))
+    return framed(
+        workspace,
+        _panel(situation),
+        nodes={asked: NodeMark("marked")} if asked else {},
+        gestures={"click": op("ask")},
+        hint="Click a name to see what observing it is worth, or a state to observe it.",
+    )
 
 
-def show(workspace: Workspace, situation: Situation) -> None:
+def _panel(situation: Situation) -> Blocks:
     if situation.posteriors is None or situation.flaw:
         return
     if policy := _deciding(situation):
-        _for_decision(situation, policy.problem)
+        yield from _for_decision(situation, policy.problem)
     elif situation.target:
-        _about_target(situation, situation.target)
-    if premise := after_doing(situation.scene):
-        st.html(premise)
+        yield from _about_target(situation, situation.target)
+    yield after_doing(situation.scene)
 
 
 def _deciding(situation: Situation) -> Policy | None:
@@ -55,12 +59,12 @@ def _deciding(situation: Situation) -> Policy | None:
     return policy if policy and policy.problem.open else None
 
 
-def _for_decision(situation: Situation, problem: DecisionProblem) -> None:
+def _for_decision(situation: Situation, problem: DecisionProblem) -> Blocks:
     net, decision = problem.net, problem.open[0]
-    ranking = situation.remembered("values", lambda: value_of_information(problem))
+    ranking = situation.worked_out("values", _RANKING, lambda: value_of_information_work(problem))
     choice, asked = markup.name(net[decision].title), _asked(situation, ranking)
     if asked is None:
-        st.html(markup.callout(f"Nothing more can be observed before {choice} is decided."))
+        yield markup.callout(f"Nothing more can be observed before {choice} is decided.")
         return
     value, seen = ranking.values[asked], markup.name(net[asked].title, "marked")
     words = f"Seeing {seen} before deciding {choice} is worth " + (
@@ -73,51 +77,51 @@ def _for_decision(situation: Situation, problem: DecisionProblem) -> None:
         waits = text.listing(map(markup.name, names), 3)
         words += f" This compares with deciding at once, without waiting for {waits}."
 
-    def case(state: str) -> list[str]:
+    def case(state: str) -> Work[list[str]]:
         informed = DecisionProblem.of(net, {**situation.evidence, asked: state}, problem.forced)
-        values = action_values(informed, decision)
+        values = yield from action_values_work(informed, decision)
         return [markup.name(net[decision].states[values.argmax()], "active"), amount(values.max())]
 
     heading = "Value of perfect information"
-    listed = _list(situation, heading, ranking, lambda name: amount(ranking.values[name]))
-    st.html(markup.callout(words) + listed)
-    st.latex(_VALUE)
-    st.html(_cases(situation, asked, ["Best action", "EU"], case))
+    yield markup.callout(words)
+    yield _list(situation, heading, ranking, lambda name: amount(ranking.values[name]))
+    yield markup.formula(_VALUE)
+    yield _cases(situation, asked, ["Best action", "EU"], case)
 
 
-def _about_target(situation: Situation, target: str) -> None:
+def _about_target(situation: Situation, target: str) -> Blocks:
     net, evidence = situation.network, situation.evidence
     followed = markup.name(net[target].title, "target")
-    ranking = situation.remembered(("bits", target), lambda: _informative(situation, target))
+    ranking = situation.worked_out(
+        ("bits", target), _RANKING, lambda: _informative(situation, target)
+    )
     asked = _asked(situation, ranking)
     if not ranking.baseline:
-        st.html(markup.callout(f"{followed} is certain. Click the name of another variable."))
+        yield markup.callout(f"{followed} is certain. Click the name of another variable.")
         return
     if asked is None:
-        st.html(markup.callout(f"Nothing is left to observe but {followed} itself."))
+        yield markup.callout(f"Nothing is left to observe but {followed} itself.")
         return
     wanted = followed_state(situation, target)
 
-    def case(state: str) -> list[str]:
-        chances = beliefs(net, {**evidence, asked: state}).vector(target).tolist()
-        return [escape(numerals.percents(chances)[net[target].index(wanted)])]
+    def case(state: str) -> Work[list[str]]:
+        belief = yield from joint_posterior_work(net, target, {**evidence, asked: state})
+        return [escape(shown(situation, target, belief.values))]
 
     def bits(name: str) -> str:
         value = ranking.values[name]
         return amount(value) if value or cannot_matter(net, name, target, evidence) else "≈0"
 
-    listed = _list(situation, "Mutual information, in bits", ranking, bits)
-    st.html(markup.callout(what_it_tells(situation, asked, target, ranking)) + listed)
-    st.latex(_INFORMATION)
-    st.html(_cases(situation, asked, [f"{net[target].title} = {wanted}"], case))
+    yield markup.callout(_what_it_tells(situation, asked, target, ranking))
+    yield _list(situation, "Mutual information, in bits", ranking, bits)
+    yield markup.formula(_INFORMATION)
+    yield _cases(situation, asked, [f"{net[target].title} = {wanted}"], case, (target, wanted))
 
 
-def what_it_tells(situation: Situation, asked: str, target: str, ranking: Ranking) -> str:
+def _what_it_tells(situation: Situation, asked: str, target: str, ranking: Ranking) -> str:
     net = situation.network
-    seen, followed = (
-        markup.name(net[asked].title, "marked"),
-        markup.name(net[target].title, "target"),
-    )
+    seen = markup.name(net[asked].title, "marked")
+    followed = markup.name(net[target].title, "target")
     if bits := ranking.values[asked]:
         return (
             f"Seeing {seen} would remove, on average, <b>{amount(bits)}</b> of the "
@@ -131,8 +135,8 @@ def what_it_tells(situation: Situation, asked: str, target: str, ranking: Rankin
     )
 
 
-def _informative(situation: Situation, target: str) -> Ranking:
-    ranking = mutual_information(situation.network, target, situation.evidence)
+def _informative(situation: Situation, target: str) -> Work[Ranking]:
+    ranking = yield from mutual_information_work(situation.network, target, situation.evidence)
     forced = situation.scene.interventions
     return ranking._replace(values={n: v for n, v in ranking.values.items() if n not in forced})
 
@@ -142,17 +146,12 @@ def _asked(situation: Situation, ranking: Ranking) -> str | None:
     return wanted if wanted in ranking.values else next(iter(ranking.values), None)
 
 
-def _list(situation: Situation, heading: str, ranking: Ranking, shown: Callable[[str], str]) -> str:
-    scene, asked = situation.scene, _asked(situation, ranking)
+def _list(situation: Situation, heading: str, ranking: Ranking, worth: Callable[[str], str]) -> str:
+    net, settings = situation.scene.network, DecisionSettings.of(situation.scene)
+    asked = _asked(situation, ranking)
     rows = [
-        Ranked(
-            scene.network[n].title,
-            v,
-            shown(n),
-            set_op(DecisionSettings.of(scene), asked=n),
-            n == asked,
-        )
-        for n, v in list(ranking.values.items())[:_MAX_LISTED]
+        Ranked(net[name].title, value, worth(name), set_op(settings, asked=name), name == asked)
+        for name, value in list(ranking.values.items())[:_MAX_LISTED]
     ]
     notes = []
     if more := len(ranking.values) - len(rows):
@@ -163,18 +162,25 @@ def _list(situation: Situation, heading: str, ranking: Ranking, shown: Callable[
 
 
 def _cases(
-    situation: Situation, asked: str, header: Sequence[str], case: Callable[[str], list[str]]
+    situation: Situation,
+    asked: str,
+    header: Sequence[str],
+    case: Callable[[str], Work[list[str]]],
+    about: Hashable = None,
 ) -> str:
     """What would follow from each answer, or from the likeliest few."""
     assert situation.posteriors is not None
     chances = {state: p for state, p in situation.posteriors[asked].items() if p}
-    shown = sorted(chances, key=chances.__getitem__, reverse=True)[:_MAX_CASES]
+    likeliest = sorted(chances, key=chances.__getitem__, reverse=True)[:_MAX_CASES]
+    states = [state for state in chances if state in likeliest]
+    outcomes = situation.worked_out(
+        ("answers", asked, about), "Trying each answer", lambda: in_turn([*map(case, states)])
+    )
     rows = [
-        [escape(state), escape(numerals.percent(chance)), *case(state)]
-        for state, chance in chances.items()
-        if state in shown
+        [escape(state), escape(numerals.percent(chances[state])), *outcome]
+        for state, outcome in zip(states, outcomes, strict=True)
     ]
     table = markup.table([f"If {situation.network[asked].title}", "Chance", *header], rows)
-    if len(chances) > len(shown):
-        table += markup.aside(f"These are the likeliest {len(shown)} of {len(chances):,} answers.")
+    if len(chances) > len(rows):
+        table += markup.aside(f"These are the likeliest {len(rows)} of {len(chances):,} answers.")
     return table

@@ -1,25 +1,38 @@
 """The Decide tool: each action's expected utility as a sum, and the best policy as a table."""
 
 from itertools import chain, islice
-from typing import Any
 
 import numpy as np
-import streamlit as st
 
-from board.shared.decisions.cards import Comparison, awaited, chosen_decision, compare, comparisons
+from board.shared.decisions.cards import (
+    COMPARING,
+    Comparison,
+    awaited,
+    chosen_decision,
+    compare,
+    comparisons,
+)
 from board.shared.decisions.settings import DecisionSettings
 from board.shared.decisions.wording import condition
-from board.view import Tone, markup, numerals, op, text
+from board.view import Blocks, Tone, View, markup, numerals, op, text
 from board.view.markup import escape
+from board.view.notation import LATEX
 from board.view.numerals import amount
 from board.workspace import Situation, Workspace, choices
-from engine import best_policy, joint_posterior
-from engine.inference.decisions import Policy, Rule, decision_order, terms
-from engine.inference.decisions.problem import utilities_of
+from engine.inference.decisions import Policy, Rule, best_policy_work, decision_order, terms
 from engine.inference.decisions.worth import Term
+from engine.inference.exact import joint_posterior_work
+from engine.inference.exact.pacing import in_turn
+from engine.work import Work, part
+
+from ..frame import framed
 
 _HINT = "Click an action to take it, or a state to observe it. Click again to go back."
-_FORMULA = r"\mathrm{EU}(a \mid e) = \textstyle\sum_s P(s \mid a, e)\, U(s, a)"
+_FORMULA = (
+    LATEX.probability(["a"], ["e"], symbol=r"\mathrm{EU}")
+    + rf" = \textstyle\sum_s {LATEX.probability(['s'], ['a', 'e'])}\, U(s, a)"
+)
+_SUMMING = "Writing out the sums"
 _MAX_DECISIONS, _MAX_ACTIONS, _MAX_TERMS, _MAX_ROWS = 8, 8, 8, 64
 
 
@@ -27,31 +40,37 @@ def offered(situation: Situation) -> bool:
     return not situation.scene.network.plain
 
 
-def drawing(workspace: Workspace, situation: Situation) -> dict[str, Any]:
-    return {"nodes": {}, "gestures": {"click": op("compare")}, "hint": _HINT}
+def view(workspace: Workspace) -> View:
+    panel = _panel(workspace.situation)
+    return framed(workspace, panel, nodes={}, gestures={"click": op("compare")}, hint=_HINT)
 
 
-def show(workspace: Workspace, situation: Situation) -> None:
+def _panel(situation: Situation) -> Blocks:
     policy, scene = situation.policy, situation.scene
     if policy is None:
         return
     order, decision = decision_order(scene.network), chosen_decision(situation)
     if decision is None:
-        total = f"The expected utility is <b>{amount(policy.expected_utility)}</b>."
-        st.html(markup.callout(total) + _sum(policy))
+        yield markup.callout(f"The expected utility is <b>{amount(policy.expected_utility)}</b>.")
+        yield situation.worked_out("sum", _SUMMING, lambda: _sum(policy))
         return
-    comparison = comparisons(situation).get(decision) or compare(policy, decision)
-    verdict = markup.callout(_verdict(situation, policy, decision, comparison), "active")
-    st.html(_choices(situation, order, decision) + verdict)
-    st.latex(_FORMULA)
-    parts = [situation.remembered(("sums", decision), lambda: _sums(policy, decision, comparison))]
+    yield _choices(situation, order, decision)
+    comparison = comparisons(situation).get(decision) or situation.worked_out(
+        ("actions", decision), COMPARING, lambda: compare(policy, decision)
+    )
+    if situation.working:  # The verdict needs to know what is certain.
+        return
+    yield markup.callout(_verdict(situation, policy, decision, comparison), "active")
+    yield markup.formula(_FORMULA)
+    yield situation.worked_out(
+        ("sums", decision), _SUMMING, lambda: _sums(policy, decision, comparison)
+    )
     if len(policy.rules) > 1 or any(rule.given for rule in policy.rules.values()):
-        parts.append(situation.remembered("rules", lambda: _policy(policy)))
+        yield situation.worked_out("rules", "Writing out the policy", lambda: _policy(policy))
     if situation.evidence or scene.interventions:
-        parts.append(markup.row(markup.button("Retract all", op("retract"))))
+        yield markup.row(markup.button("Retract all", op("retract")))
     elif len(order) == 1 and not situation.set_aside:
-        parts.append(markup.aside(escape(scene.description)))
-    st.html("".join(parts))
+        yield markup.aside(escape(scene.description))
 
 
 def _choices(situation: Situation, order: tuple[str, ...], chosen: str) -> str:
@@ -83,26 +102,30 @@ def _verdict(situation: Situation, policy: Policy, decision: str, comparison: Co
     return f"{best} {verb}, with an expected utility of {total}."
 
 
-def _sums(policy: Policy, decision: str, comparison: Comparison) -> str:
+def _sums(policy: Policy, decision: str, comparison: Comparison) -> Work[str]:
     """A block for each action, or for the best few."""
-    problem, values, blocks = policy.problem, comparison.values, []
-    shown = comparison.leading(_MAX_ACTIONS)
-    for action in shown:
-        taking = best_policy(problem.net, problem.evidence, {**problem.forced, decision: action})
+    problem, values, shown = policy.problem, comparison.values, comparison.leading(_MAX_ACTIONS)
+
+    def block(action: str) -> Work[str]:
+        do = {**problem.forced, decision: action}
+        taking = yield from part(best_policy_work(problem.net, problem.evidence, do), 0, 0.5)
+        written = yield from part(_sum(taking), 0.5, 1)
         tone: Tone | None = "active" if action in comparison.best else None
-        label = markup.name(
-            action, "intervened" if problem.forced.get(decision) == action else tone
-        )
+        label = markup.name(action, "intervened" if do == problem.forced else tone)
         total = markup.name(comparison.text(action), tone)
-        blocks.append(f'<div class="bb-action">{label}{total}{_sum(taking)}</div>')
+        return f'<div class="bb-action">{label}{total}{written}</div>'
+
+    blocks = yield from in_turn([block(action) for action in shown])
     if len(values) > len(shown):
         blocks.append(markup.aside(f"These are the best {len(shown)} of {len(values):,} actions."))
     return "".join(blocks)
 
 
-def _sum(policy: Policy) -> str:
+def _sum(policy: Policy) -> Work[str]:
     """Probability times utility, term by term, each above its outcome."""
-    every = (terms(policy, name) for name in utilities_of(policy.problem.net))
+    # Each utility has a term at least, so later ones would not be reached.
+    utilities = policy.problem.net.utilities[: _MAX_TERMS + 1]
+    every = yield from in_turn([terms_work(policy, name) for name in utilities])
     found = list(islice(chain.from_iterable(every), _MAX_TERMS + 1))
     parts = [(_product(term), _outcome(policy, term)) for term in found]
     if len(found) > _MAX_TERMS:
@@ -115,10 +138,15 @@ def _sum(policy: Policy) -> str:
     return f'<div class="bb-sum">{"".join(cells)}</div>'
 
 
+def terms_work(policy: Policy, name: str) -> Work[list[Term]]:
+    yield from ()
+    return list(islice(terms(policy, name), _MAX_TERMS + 1))
+
+
 def _product(term: Term) -> str:
     chance = amount(term.probability)
     if chance == "1":  # A chance that is merely close to one gets the digits that show it.
-        chance = f"{term.probability:.12g}"
+        chance = numerals.significant(term.probability, 12)
     return ("" if chance == "1" else f"{chance} × ") + _operand(term.value)
 
 
@@ -133,14 +161,11 @@ def _outcome(policy: Policy, term: Term) -> str:
     return ", ".join(states) or net[term.utility].title
 
 
-def _policy(policy: Policy) -> str:
-    rules = islice(policy.rules.values(), _MAX_DECISIONS)
-    plain, tables = [], []
-    for rule in rules:
-        if rule.given:
-            tables.append(_rule_table(policy, rule))
-        else:
-            plain.append(markup.name(f"{rule.decision.title} = {rule.action()}", "active"))
+def _policy(policy: Policy) -> Work[str]:
+    rules = list(islice(policy.rules.values(), _MAX_DECISIONS))
+    actions = (f"{rule.decision.title} = {rule.action()}" for rule in rules if not rule.given)
+    plain = [markup.name(action, "active") for action in actions]
+    tables = yield from in_turn([_rule_table(policy, rule) for rule in rules if rule.given])
     if len(policy.rules) > _MAX_DECISIONS:
         tables.append(
             markup.aside(f"{len(policy.rules) - _MAX_DECISIONS:,} more decisions follow.")
@@ -148,19 +173,19 @@ def _policy(policy: Policy) -> str:
     return markup.row(markup.heading("Best policy"), text.listing(plain, 8)) + "".join(tables)
 
 
-def _rule_table(policy: Policy, rule: Rule) -> str:
+def _rule_table(policy: Policy, rule: Rule) -> Work[str]:
     """The cases that can arise, also those that a finding on `rule.given` has since ruled out."""
     names, evidence = rule.table.scope, policy.problem.evidence
-    now = joint_posterior(policy.network, names, evidence).values
     others = {name: found for name, found in evidence.items() if name not in names}
-    cases = np.flatnonzero(joint_posterior(policy.network, names, others).values)
+    queries = [joint_posterior_work(policy.network, names, given) for given in (evidence, others)]
+    now, ever = (joint.values for joint in (yield from in_turn(queries)))
+    cases = np.flatnonzero(ever)
     likeliest = np.sort(cases[np.argsort(-now.flat[cases], kind="stable")[:_MAX_ROWS]])
     rows = []
     for case in likeliest.tolist():
-        row = zip(rule.given, np.unravel_index(case, now.shape), strict=True)
         action = rule.decision.states[rule.choices.item(case)]
         chosen = markup.name(action, "active") if now.item(case) else escape(action)
-        states = [escape(node.states[i]) for node, i in row]
+        states = map(escape, policy.network.states_at(names, case))
         rows.append([*states, chosen, escape(numerals.percent(now.item(case)))])
     header = [*(f"If {node.title}" for node in rule.given), rule.decision.title, "Chance"]
     table = markup.table(header, rows, labels=len(header) - 1)

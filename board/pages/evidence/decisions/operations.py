@@ -1,26 +1,32 @@
 """Choosing what the tools for decisions are about."""
 
+from typing import Annotated
+
+import msgspec
+
 from board.shared.decisions.settings import DecisionSettings
-from board.workspace import Situation, Workspace, operation
+from board.workspace import Workspace, operation
 from engine import InvalidQuery
 from engine.inference.information import observable_next
+
+Digits = Annotated[str, msgspec.Meta(pattern=r"^[0-9]{1,9}$")]
+"""A number as a picker sends it."""
 
 
 @operation("compare")
 def compare(workspace: Workspace, node: str) -> None:
     """A click on a name: compare a decision's actions, or follow a variable."""
     scene = workspace.scene
-    kind = scene.network.node(node).kind
-    if kind == "decision":
+    if scene.network.node(node).chosen:
         workspace.commit(scene.with_settings(DecisionSettings.of(scene).replace(decision=node)))
-    elif kind == "chance":
+    elif scene.network[node].random:
         workspace.commit(scene.replace(target=node))
 
 
 @operation("ask")
 def ask(workspace: Workspace, node: str) -> None:
     """Show what observing `node` is worth to the next decision."""
-    scene, policy = workspace.scene, Situation(workspace.scene).policy
+    scene, policy = workspace.scene, workspace.situation.policy
     asked = scene.network.node(node)
     if policy is None or node not in observable_next(policy.problem):
         raise InvalidQuery(
@@ -30,12 +36,11 @@ def ask(workspace: Workspace, node: str) -> None:
 
 
 @operation("vary")
-def vary(workspace: Workspace, node: str) -> None:
-    """Plot against the first entry of a table, or plot the actions of a decision."""
+def vary(workspace: Workspace, node: str, entry: int | Digits = 0) -> None:
+    """Plot against an entry of a table, or plot the actions of a decision."""
     scene = workspace.scene
     if scene.network.node(node).chosen:
         compare(workspace, node)
     else:
-        workspace.commit(
-            scene.with_settings(DecisionSettings.of(scene).replace(table=node, entry=0))
-        )
+        settings = DecisionSettings.of(scene).replace(table=node, entry=int(entry))
+        workspace.commit(scene.with_settings(settings))

@@ -3,16 +3,17 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-import streamlit as st
 
 from board.shared.decisions.cards import chosen_decision, comparisons
 from board.shared.decisions.wording import entry_name
-from board.view import Tone, charts, markup, numerals, text
+from board.view import Blocks, Chart, Tone, charts, markup, numerals, text
 from board.view.markup import escape
 from board.view.numerals import amount
 from board.workspace import Situation
 from engine import Network
+from engine.inference.exact.pacing import in_turn
 from engine.inference.sensitivity import Curve, Entry, Sweep, Switch
+from engine.work import Work, part
 
 _MAX_ACTIONS, _MAX_LABELS = 4, 4
 _STYLES: list[tuple[Tone, str]] = [
@@ -30,36 +31,41 @@ class _Plot(NamedTuple):
     complete: bool
 
 
-def show(situation: Situation, entry: Entry, belief: tuple[str, str] | None) -> None:
-    net, decision = situation.scene.network, chosen_decision(situation)
-    key = "plot", entry, belief, decision
-    plot = situation.remembered(key, lambda: _compute(situation, entry, belief, decision))
-    st.html(markup.callout(_words(net, entry, plot, belief)))
-    charts.chart(
-        "sensitivity",
-        _traces(plot, entry.value(net), belief),
-        height=250 - 70 * bool(situation.set_aside),
-        showlegend=bool(plot.actions),
-        xaxis={"title": {"text": text.plotly(entry_name(net, entry)), "standoff": 4}},
-        yaxis={"tickformat": "~%", "rangemode": "tozero"} if belief else {},
-        **_marks(plot.switches),
+def blocks(situation: Situation, entry: Entry, belief: tuple[str, str] | None) -> Blocks:
+    net, decision, policy = situation.scene.network, chosen_decision(situation), situation.policy
+    taking: dict[str, dict[str, str]] = {}
+    undecided = not belief and policy and decision in policy.rules
+    if decision and undecided and (comparison := comparisons(situation).get(decision)):
+        taking = {action: {decision: action} for action in comparison.leading(_MAX_ACTIONS)}
+    plot = situation.worked_out(
+        ("plot", entry, belief, decision),
+        "Tracing the curve",
+        lambda: _traced(situation, entry, belief, taking),
     )
+    layout = {
+        "showlegend": bool(plot.actions),
+        "xaxis": {"title": {"text": text.plotly(entry_name(net, entry)), "standoff": 4}},
+        "yaxis": {"tickformat": "~%", "rangemode": "tozero"} if belief else {},
+    }
+    yield markup.callout(_words(net, entry, plot, belief))
+    yield Chart(_traces(plot, entry.value(net), belief), layout | _marks(plot.switches), height=250)
 
 
-def _compute(
-    situation: Situation, entry: Entry, belief: tuple[str, str] | None, decision: str | None
-) -> _Plot:
+def _traced(
+    situation: Situation,
+    entry: Entry,
+    belief: tuple[str, str] | None,
+    taking: dict[str, dict[str, str]],
+) -> Work[_Plot]:
+    """The curve of the best policy, and one for `taking` each action."""
     net, evidence, do = situation.scene.network, situation.evidence, situation.scene.interventions
-    sweep, actions = Sweep(net, entry, evidence, do), {}
-    comparison = comparisons(situation).get(decision or "")
-    if not belief and comparison and situation.policy and decision in situation.policy.rules:
-        shown = comparison.leading(_MAX_ACTIONS)
-        actions = {a: Sweep(net, entry, evidence, {**do, decision: a}) for a in shown}
+    works = [Sweep.work(net, entry, evidence, {**do, **more}) for more in ({}, *taking.values())]
+    best, *others = sweeps = yield from part(in_turn(works), 0, 0.5)
     return _Plot(
-        sweep.belief(*belief) if belief else sweep.utility(),
-        {action: taking.utility() for action, taking in actions.items()},
-        sweep.switches() if sweep.complete else [],
-        all(each.complete for each in (sweep, *actions.values())),
+        (yield from part(best.belief_work(*belief), 0.5, 0.9)) if belief else best.utility(),
+        {action: sweep.utility() for action, sweep in zip(taking, others, strict=True)},
+        (yield from part(best.switches_work(), 0.9, 1)) if best.complete else [],
+        all(sweep.complete for sweep in sweeps),
     )
 
 

@@ -1,20 +1,18 @@
 """The Sensitivity tool: the entries that matter most, and a plot against any one of them."""
 
-from typing import Any
-
-import streamlit as st
-
 from board.shared.decisions.settings import DecisionSettings
 from board.shared.decisions.wording import entry_name
-from board.view import markup, op, text
+from board.view import Blocks, View, inputs, markup, op, text
 from board.view.markup import escape
 from board.view.numerals import amount, signed
-from board.workspace import Situation, Workspace, apply, set_op, widgets
+from board.workspace import Situation, Workspace, set_op
 from engine import Network, TooLarge
-from engine.inference.sensitivity import Entry, Slope, belief_slopes, utility_slopes
+from engine.inference.sensitivity import Entry, Slope, belief_slopes_work, utility_slopes_work
 from engine.inference.sensitivity.entries import utility_span
+from engine.work import Work
 
 from ..follow import followed_state, state_row
+from ..frame import framed
 from . import plot
 from .ranking import Ranked, ranked
 
@@ -22,31 +20,34 @@ _MAX_LISTED = 4
 _MAX_OPTIONS = 1000
 
 
-def drawing(workspace: Workspace, situation: Situation) -> dict[str, Any]:
+def view(workspace: Workspace) -> View:
+    situation = workspace.situation
     if not _about_utility(situation):
-        return {}
+        return framed(workspace, _panel(situation))
     hint = "Click a name to vary its table, or a state to observe it."
-    return {"nodes": {}, "gestures": {"click": op("vary")}, "hint": hint}
+    return framed(workspace, _panel(situation), nodes={}, gestures={"click": op("vary")}, hint=hint)
 
 
-def show(workspace: Workspace, situation: Situation) -> None:
+def _panel(situation: Situation) -> Blocks:
     target = situation.target
     utility = _about_utility(situation)
     if situation.posteriors is None or situation.flaw or not (utility or target):
         return
     belief = None if utility or not target else (target, followed_state(situation, target))
+    yield _subject(situation, belief)
     try:
-        slopes = situation.remembered(("slopes", belief), lambda: _slopes(situation, belief))
+        slopes = situation.worked_out(
+            ("slopes", belief), "Ranking the entries", lambda: _slopes(situation, belief)
+        )
         excuse = "No entry moves it here."
     except TooLarge as error:
         slopes, excuse = [], f"{error} Any one of them can still be plotted."
     tables = _tables(situation)
     entry = _entry(situation, tables, slopes, target)
-    listed = _list(situation, slopes, entry) if slopes else markup.paragraph(escape(excuse))
-    st.html(_subject(situation, belief) + listed)
+    yield _list(situation, slopes, entry) if slopes else markup.paragraph(escape(excuse))
     if entry:
-        _picker(workspace, tables, entry)
-        plot.show(situation, entry, belief)
+        yield _pickers(situation.scene.network, tables, entry)
+        yield from plot.blocks(situation, entry, belief)
 
 
 def _about_utility(situation: Situation) -> bool:
@@ -64,16 +65,16 @@ def _subject(situation: Situation, belief: tuple[str, str] | None) -> str:
     return state_row(situation, belief[0], other if situation.policy else "")
 
 
-def _slopes(situation: Situation, belief: tuple[str, str] | None) -> list[Slope]:
+def _slopes(situation: Situation, belief: tuple[str, str] | None) -> Work[list[Slope]]:
     net = situation.scene.network
     if belief:
         fixed = net.keys() - _tables(situation)
-        slopes = belief_slopes(
+        slopes = yield from belief_slopes_work(
             situation.network, *belief, situation.evidence, fixed=fixed, count=_MAX_LISTED
         )
     else:
         assert situation.policy is not None
-        slopes = utility_slopes(situation.policy, _MAX_LISTED)
+        slopes = yield from utility_slopes_work(situation.policy, _MAX_LISTED)
     return [_in_usual_state(net, slope) for slope in slopes]
 
 
@@ -124,34 +125,15 @@ def _list(situation: Situation, slopes: list[Slope], chosen: Entry | None) -> st
     return markup.aside(f"{words}:") + ranked(rows)
 
 
-def _picker(workspace: Workspace, tables: list[str], entry: Entry) -> None:
-    net, size = workspace.scene.network, workspace.scene.network[entry.node].table.size
-
-    def choose_table(name: str) -> None:
-        apply(workspace, op("vary", node=name))
-
-    def choose_entry(position: int) -> None:
-        apply(
-            workspace,
-            set_op(DecisionSettings.of(workspace.scene), table=entry.node, entry=position),
-        )
-
-    left, right = st.columns([1, 2])
-    left.selectbox(
-        "Table",
-        tables,
-        format_func=lambda name: net[name].title,
-        label_visibility="collapsed",
-        **widgets.bound(workspace, "varied table", entry.node, choose_table),
-    )
-    chooser = widgets.bound(workspace, f"entry of {entry.node}", entry.position, choose_entry)
-    if size <= _MAX_OPTIONS:
-        right.selectbox(
-            "Entry",
-            range(size),
-            format_func=lambda position: entry_name(net, Entry(entry.node, position), short=True),
-            label_visibility="collapsed",
-            **chooser,
-        )
+def _pickers(net: Network, tables: list[str], entry: Entry) -> str:
+    name, size = entry.node, net[entry.node].table.size
+    titles = {table: net[table].title for table in tables}
+    table = inputs.picker("table", "Table", titles, name, op("vary", node=inputs.typed("table")))
+    vary = op("vary", node=name, entry=inputs.typed("entry"))
+    if size > _MAX_OPTIONS:
+        label = "Entry, counted along the rows"
+        field = inputs.number_field("entry", label, entry.position, vary, most=size - 1)
     else:
-        right.number_input("Entry, counted along the rows", 0, size - 1, **chooser)
+        names = {str(i): entry_name(net, Entry(name, i), short=True) for i in range(size)}
+        field = inputs.picker("entry", "Entry", names, str(entry.position), vary)
+    return f'<div class="bb-entry">{table}{field}</div>'
