@@ -35,7 +35,9 @@ class _Column:
 
 def matched(net: Network, name: str, text: str) -> Pasted:
     check_paste_size(text)
-    _check_fit(net[name], height := sum(map(bool, map(str.strip, text.splitlines()))), 1)
+    height = len(text.rstrip().splitlines())
+    _check_fit(net[name], height, 1)
+    text = "".join(text.splitlines(keepends=True)[:height])
     lines = text.split()
     if len(net[name].states) == 2 and lines[1:] and {"0,1"} <= set(lines) <= {"0,1", "1,0"}:
         raise InvalidNetwork(
@@ -61,7 +63,8 @@ def matched(net: Network, name: str, text: str) -> Pasted:
 def _check_fit(node: Node, height: int, width: int) -> None:
     """Refuse a block that no labels or layout could make fit, before its cells are looked at."""
     size, margin = len(node.states) or 1, len(node.parents) + _MARGIN
-    if max(height, width) > node.table.size + margin or min(height, width) > size + margin:
+    # Every other line may be blank.
+    if max(height, width) > 2 * node.table.size + margin or min(height, width) > 2 * size + margin:
         extent = f"{height:,} × {width:,} cells" if width > 1 else f"{height:,} rows"
         raise InvalidNetwork(
             f"A block of {extent} does not fit. "

@@ -189,7 +189,7 @@ def test_a_block_that_does_not_fit_is_refused_whole():
 
 
 @pytest.mark.parametrize(
-    "text", ["0.5\n" * 10**6, "0.5\t" * 10**6, "0.5\t0.5\n" * 500_000], ids=len
+    "text", ["0.5\n" * 10**6, "0.5\t" * 10**6, "0.5\t0.5\n" * 500_000, "\n" * 10**6 + "1"], ids=len
 )
 def test_a_block_far_too_large_is_refused_before_its_cells_are_matched(text, monkeypatch):
     monkeypatch.delattr("engine.editing.pasting._untitled")
