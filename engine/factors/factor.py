@@ -29,7 +29,7 @@ class Factor:
                 f"A factor over ({', '.join(scope)}) needs one axis for each distinct variable, "
                 f"but its table has shape {view.shape}."
             )
-        view.flags.writeable = False
+        view.setflags(write=False)
         vars(self).update(scope=scope, values=view)
 
     @property

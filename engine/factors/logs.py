@@ -38,8 +38,9 @@ def normalise(logs: Array) -> tuple[Array, Array]:
 
 
 def _log_sum_exp(logs: Array, out: Array | None) -> tuple[Array, Array, Array]:
-    top = logs.max(0)
+    # On the small tables that most are, `reduce` is quicker than `max` and `sum`.
+    top = np.maximum.reduce(logs)
     # The two floors matter only where all is -inf, and keep NaN and ln 0 out of that case.
     weights = np.subtract(logs, np.maximum(top, _LOWEST), out=out)
-    total = np.maximum(np.exp(weights, out=weights).sum(0), 1.0)
+    total = np.maximum(np.add.reduce(np.exp(weights, out=weights)), 1.0)
     return weights, total, top + np.log(total)

@@ -29,7 +29,7 @@ class Findings:
         hard, soft = {}, {}
         for name, finding in (evidence or {}).items():
             node = net[name] if name in net else net.node(name)
-            if node.hidden or not node.states:
+            if node.hidden or node.payoff:
                 reason = "hidden" if node.hidden else "a utility"
                 raise InvalidQuery(f"{name} is {reason}, so it cannot be observed.")
             if isinstance(finding, str):

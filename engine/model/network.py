@@ -50,7 +50,7 @@ class Network(Mapping[str, Node]):
             )
 
     def _check_table(self, node: Node) -> None:
-        if node.chosen:
+        if not node.tabular:
             return
         expected = self.shape(node.axes)
         if node.table.shape != expected:
@@ -99,7 +99,18 @@ class Network(Mapping[str, Node]):
         """Whether every node is a chance variable."""
         return len(self.variables) == len(self._nodes)
 
+    @cached_property
+    def continuous(self) -> tuple[str, ...]:
+        """The nodes whose value is a number rather than a state."""
+        return tuple(n for n, node in self._nodes.items() if not (node.discrete or node.payoff))
+
+    def require_discrete(self) -> None:
+        if self.continuous:
+            raise InvalidQuery(f"{self.continuous[0]} is continuous, and this needs states.")
+
     def require_plain(self) -> None:
+        """The one check of all inference on tables: every node is a discrete chance variable."""
+        self.require_discrete()
         if not self.plain:
             other = next(node for node in self._nodes.values() if not node.random)
             raise InvalidQuery(
@@ -147,24 +158,19 @@ class Network(Mapping[str, Node]):
         if not isinstance(states, Mapping):
             raise InvalidQuery(f"Give {what} as {{variable: state}}, not as {states!r}.")
         for name in states:
-            if not self.node(name).states:
+            if self.node(name).payoff:
                 raise InvalidQuery(f"{name} is a utility, so it cannot be set.")
         return {name: self._nodes[name].index(state) for name, state in states.items()}
 
     @property
     def parameter_count(self) -> int:
         """How many free numbers the chance tables hold."""
-        chance = (node for node in self._nodes.values() if node.random)
-        return sum(math.prod(node.table.shape[:-1]) * (len(node.states) - 1) for node in chance)
+        return sum(node.parameter_count for node in self._nodes.values())
 
     @property
     def joint_parameter_count(self) -> int:
         """How many a table of the full joint would hold, for each choice of actions."""
-
-        def outcomes(kind: str) -> int:
-            return math.prod(len(node.states) for node in self.values() if node.kind == kind)
-
-        return (outcomes("chance") - 1) * outcomes("decision")
+        return (math.prod(self.shape(self.variables)) - 1) * math.prod(self.shape(self.decisions))
 
     def replace(self, *nodes: Node) -> "Network":
         """A network with `nodes` in place of their namesakes; new names are added at the end."""
@@ -228,7 +234,7 @@ def require_network(net: object) -> None:
 
 def _same_structure(old: Node | None, new: Node) -> bool:
     def structure(node: Node) -> tuple[object, ...]:
-        return node.kind, node.states, node.parents, node.hidden, node.label
+        return type(node), node.states, node.parents, node.hidden, node.label
 
     return old is not None and structure(old) == structure(new)
 

@@ -102,6 +102,11 @@ class Node:
     def observable(self) -> bool:
         return self.random and not self.hidden
 
+    @property
+    def parameter_count(self) -> int:
+        """How many free numbers its distribution has."""
+        return 0
+
     def index(self, state: str) -> int:
         """The position of `state`, or InvalidQuery."""
         try:
@@ -123,7 +128,7 @@ class Node:
     @cached_property
     def _identity(self) -> tuple[object, ...]:
         described = (self.label, self.description, self.hidden, self.recipe)
-        return (self.kind, self.name, self.states, self.parents, *described)
+        return (type(self), self.name, self.states, self.parents, *described)
 
     def __eq__(self, other: object) -> bool:
         return self is other or (
@@ -170,6 +175,10 @@ class Variable(Node):
         vars(self).update(
             table=_frozen(_distributions(self, rows)), hidden=bool(hidden), recipe=recipe
         )
+
+    @property
+    def parameter_count(self) -> int:
+        return self.table.size - self.table.size // len(self.states)  # Each row sums to one.
 
 
 class Decision(Node):

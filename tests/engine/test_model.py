@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import engine
 from engine import (
     Decision,
     Factor,
@@ -21,6 +22,8 @@ from engine import (
     Variable,
 )
 from engine.model.evidence import Findings, describe
+from engine.model.graph import components, spread
+from engine.model.nodes import Node
 from tests.support import AWKWARD_NAMES, ROOT, binary, example
 
 
@@ -219,3 +222,43 @@ def test_findings():
     ]:
         with pytest.raises(InvalidQuery, match=re.escape(message)):
             Findings.of(net, evidence)
+
+
+class Measured(Node):
+    """A kind that the engine has never heard of: random, with neither states nor a table."""
+
+    kind, random, parameter_count = "chance", True, 3
+
+    def __init__(self, name, parents):
+        self._describe(name, (), parents, "", "")
+        vars(self).update(table=np.empty(0))
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        engine.posteriors,
+        engine.estimate,
+        engine.most_probable,
+        lambda net: engine.eliminate(net, "A"),
+        lambda net: engine.best_policy(net.replace(Utility("U", ["A"], [1, 2]))),
+    ],
+)
+def test_a_node_without_states_is_no_utility_and_inference_on_tables_refuses_it(ask):
+    net = Network([binary("A", 0.3), Measured("X", ["A"]), Measured("Y", ["X"])])
+    assert (net.variables, net.continuous, net.utilities) == (("A", "X", "Y"), ("X", "Y"), ())
+    assert net.parameter_count == 7
+    with pytest.raises(InvalidQuery, match="X is continuous"):
+        ask(net)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_spread_finds_shortest_paths_as_networkx_does(seed):
+    nx = pytest.importorskip("networkx")
+    graph = nx.gnp_random_graph(14, 0.15, seed)
+    inside = set(range(11))
+    expected = nx.shortest_path_length(graph.subgraph(inside), 0)
+    for before in spread(graph, [0], barred={11, 12, 13}), spread(graph, [0], within=inside):
+        assert before.keys() == expected.keys()
+        assert all(expected[node] == expected[before[node]] + 1 for node in list(before)[1:])
+    assert list(map(set, components(graph))) == list(nx.connected_components(graph))

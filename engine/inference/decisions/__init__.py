@@ -3,7 +3,14 @@
 from .elimination import solve_work
 from .policy import Policy, Rule, best_policy, best_policy_work, undecided
 from .problem import UnusableEvidence, decision_order
-from .worth import action_values, action_values_work, expected_values, expected_values_work, terms
+from .worth import (
+    action_values,
+    action_values_work,
+    expected_values,
+    expected_values_work,
+    terms,
+    terms_work,
+)
 
 __all__ = [
     "Policy",
@@ -18,5 +25,6 @@ __all__ = [
     "expected_values_work",
     "solve_work",
     "terms",
+    "terms_work",
     "undecided",
 ]

@@ -24,6 +24,8 @@ from .problem import DecisionProblem
 
 Choices = Mapping[str, Factor]
 
+_NOTHING = np.zeros(())
+
 
 class Solution(NamedTuple):
     expected_utility: float
@@ -60,10 +62,12 @@ def _solve(
             if name in problem.allowed:
                 worth = np.where(problem.allowed[name], worth.T, -np.inf).T
             prospects[name] = Factor(step.scope, worth)
-            yield STEP_COST + worth.size
             worth = _chosen(worth, choices[name].aligned(step.scope)) if choices else worth.max(0)
+        elif step.entries <= STRETCH:
+            logs, worth = _average(log_terms, worth_terms)
         else:
-            logs, worth = yield from _average(net, step, log_terms, worth_terms)
+            logs, worth = yield from _average_in_slabs(net, step, log_terms, worth_terms)
+        yield STEP_COST + min(step.entries, STRETCH)
         if step.probability is not None:
             probabilities[step.probability] = Factor(step.weighed[1:], logs)
         if step.utility is not None:
@@ -99,17 +103,23 @@ def _chosen(worth: Array, choices: Array) -> Array:
     return chosen
 
 
-def _average(
+def _average(log_terms: list[Array], worth_terms: list[Array]) -> tuple[Array, Array]:
+    """Sum out the first axis. A case that cannot occur is given the utility zero."""
+    weights, logs = normalise(reduce(np.add, log_terms))
+    if not worth_terms:
+        return logs, _NOTHING
+    worth = reduce(np.add, worth_terms)
+    lined_up = weights.reshape(weights.shape + (1,) * (worth.ndim - weights.ndim))
+    return logs, np.einsum("i...,i...->...", lined_up, worth)
+
+
+def _average_in_slabs(
     net: Network, step: DecisionStep, log_terms: list[Array], worth_terms: list[Array]
 ) -> Effort[tuple[Array, Array]]:
-    """Sum out the first axis. A case that cannot occur is given the utility zero."""
     shape, weighed = net.shape(step.scope), len(step.weighed)
-    logs, worth = np.empty(shape[1:weighed]), np.empty(shape[1:] if worth_terms else 0)
+    logs, worth = np.empty(shape[1:weighed]), np.empty(shape[1:])
     for slab in slabs(shape):
-        weights, logs[slab[1:weighed]] = normalise(reduce(np.add, cut(log_terms, slab)))
-        if worth_terms:
-            values = reduce(np.add, cut(worth_terms, slab))
-            lined_up = weights.reshape(weights.shape + (1,) * (len(shape) - weighed))
-            worth[slab[1:]] = np.einsum("i...,i...->...", lined_up, values)
-        yield STEP_COST + min(math.prod(shape), STRETCH)
+        averaged = _average(cut(log_terms, slab), cut(worth_terms, slab))
+        logs[slab[1:weighed]], worth[slab[1:]] = averaged
+        yield shape[0] * worth[slab[1:]].size
     return logs, worth

@@ -35,6 +35,8 @@ class DecisionStep(NamedTuple):
     utility: int | None
     weighed: Scope
     """What the probabilities mention. For a chance variable, `scope` begins with it."""
+    entries: int
+    """The size of the step's largest table."""
 
 
 class DecisionPlan(NamedTuple):
@@ -140,17 +142,17 @@ class _Planner:
                 weighed += table.scope
                 heads |= table.heads
         heads.discard(name)
-        given = tuple(dict.fromkeys(weighed))
-        scope = tuple(dict.fromkeys(([name] if self.net[name].chosen else weighed) + valued))
-        self._charge(max(scope, given, key=self._entries))
+        given, chosen = tuple(dict.fromkeys(weighed)), self.net[name].chosen
+        scope = tuple(dict.fromkeys(([name] if chosen else weighed) + valued))
+        entries = self._charge(max(scope, given, key=self._entries) if chosen else scope)
         probability = self.add(given[1:], heads) if heads else None
         utility = self.add(scope[1:], None) if utilities else None
-        return DecisionStep(scope, probabilities, utilities, probability, utility, given)
+        return DecisionStep(scope, probabilities, utilities, probability, utility, given, entries)
 
     def _entries(self, scope: Scope) -> int:
         return math.prod(map(self.sizes.__getitem__, scope))
 
-    def _charge(self, scope: Scope) -> None:
+    def _charge(self, scope: Scope) -> int:
         entries = self._entries(scope)
         self.stored += entries
         self.memory = max(self.memory, 8 * (self.stored + _WORKING_COPIES * entries))
@@ -159,3 +161,4 @@ class _Planner:
                 f"Finding the best policy would need more than 2 GB, because {scope[0]} must be "
                 f"weighed together with {len(scope) - 1} other variables."
             )
+        return entries

@@ -15,7 +15,7 @@ from ...model.network import Network, per_structure
 from ...model.nodes import Array, Node, Variable
 from ...work import STEP_COST, Effort, Work, finish, paced, part
 from ..exact import posteriors_work
-from .elimination import Solution, solve, solve_work
+from .elimination import Solution, solve_work
 from .problem import DecisionProblem, Mask
 
 TIE = 1e-12
@@ -69,8 +69,11 @@ class Policy:
 
     def worth_in(self, net: Network) -> float:
         """The expected utility of keeping to these rules where only the numbers differ."""
+        return finish(self.worth_in_work(net))
+
+    def worth_in_work(self, net: Network) -> Work[float]:
         choices = {name: rule.table for name, rule in self.rules.items()}
-        return solve(replace(self.problem, net=net), choices).expected_utility
+        return (yield from solve_work(replace(self.problem, net=net), choices)).expected_utility
 
     def __repr__(self) -> str:
         return f"<Policy for {list(self.problem.open)} worth {self.expected_utility:g}>"

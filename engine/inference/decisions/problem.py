@@ -53,7 +53,8 @@ def decision_order(net: Network) -> tuple[str, ...]:
 
 @per_structure
 def check_diagram(net: Network) -> None:
-    """Raise an InvalidNetwork that says what to change, unless `net` has a best policy."""
+    """Raise an error that says what to change, unless `net` has a best policy."""
+    net.require_discrete()
     for name in decision_order(net):
         for parent in net[name].parents:
             if net[parent].hidden:

@@ -8,7 +8,7 @@ import numpy as np
 from ...model.network import Network
 from ...model.nodes import Array, Node, Variable
 from ...work import Work, finish, part
-from ..exact import joint_posterior, joint_posterior_work, posteriors_work
+from ..exact import joint_posterior_work, posteriors_work
 from .elimination import solve_work
 from .policy import TIE, Policy, like_the_last
 from .problem import DecisionProblem
@@ -46,12 +46,19 @@ def action_values_work(problem: DecisionProblem, decision: str) -> Work[Array]:
 
 def terms(policy: Policy, utility: str) -> Iterator[Term]:
     """The terms of one utility's expected value, without those of probability zero."""
+    yield from finish(terms_work(policy, utility))
+
+
+def terms_work(policy: Policy, utility: str) -> Work[Iterator[Term]]:
+    """`terms`, as work that yields."""
     net, node = policy.problem.net, policy.problem.net[utility]
-    joint = joint_posterior(policy.network, node.parents, policy.problem.evidence).values
-    for row in map(int, np.flatnonzero(joint)):
-        states = net.row_states(utility, row)
-        outcome = dict(zip(node.parents, states, strict=True))
-        yield Term(utility, outcome, joint.item(row), node.table.item(row))
+    joint = yield from joint_posterior_work(policy.network, node.parents, policy.problem.evidence)
+
+    def term(row: int) -> Term:
+        outcome = dict(zip(node.parents, net.row_states(utility, row), strict=True))
+        return Term(utility, outcome, joint.values.item(row), node.table.item(row))
+
+    return map(term, map(int, np.flatnonzero(joint.values)))
 
 
 def expected_values(policy: Policy) -> dict[str, float]:
