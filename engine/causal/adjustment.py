@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from ..independence import bayes_ball
 from ..independence.separators import minimal_separators
 from ..model.graph import Graph
+from ..work import Progress, Work
 from .projection import Nodes
 
 
@@ -20,7 +21,7 @@ def back_door_sets(graph: Graph, do: Nodes, outcome: Nodes) -> Iterator[tuple[st
     return minimal_separators(_without_effects_of(graph, do), do, outcome, allowed)
 
 
-def front_door_set(graph: Graph, do: Nodes, outcome: Nodes) -> Nodes:
+def front_door_work(graph: Graph, do: Nodes, outcome: Nodes) -> Work[Nodes]:
     """A minimal set of mediators that meets the front-door criterion; empty if there is none.
 
     They intercept every directed path to the outcome, share no open back-door trail with `do`,
@@ -44,7 +45,9 @@ def front_door_set(graph: Graph, do: Nodes, outcome: Nodes) -> Nodes:
     mediators = usable(candidates)
     # Drop what can be spared, latest first: a whole stretch at once, or else each half of it.
     stretches = [[name for name in graph.topological_order if name in mediators]]
-    while stretches:
+    count = len(mediators)
+    while mediators and stretches:
+        yield Progress(1 - sum(map(len, stretches)) / count)
         stretch = [name for name in stretches.pop() if name in mediators]
         if stretch and (fewer := usable(mediators.difference(stretch))):
             mediators = fewer

@@ -8,9 +8,8 @@ variable, that one must drop out. The same is done again to Q[E], and so on down
 A find is listed only if the ordinary independences do not imply it, and no other find covers it.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,11 +17,20 @@ from ..caching import cached_property
 from ..factors.factor import Factor
 from ..model.graph import Graph
 from ..model.network import Network
+from ..work import Work, finish
 from .evaluation import Undefined, require_observed
 from .expression import Expression, Probability
 from .kernels import Kernel, Kernels
 from .projection import Nodes, Projection
 from .search import Claim, Search
+from .values import table_work
+
+
+class Gap(NamedTuple):
+    """The most that a formula moves with what should drop out, and the states at which it does."""
+
+    size: float
+    at: dict[str, str]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,7 +68,18 @@ class Constraint:
         It is NaN where the formula is defined at fewer than two values.
         """
         require_observed(net, self.formula.mentioned)
-        table = self.formula.table(net)
+        return self._spread(self.formula.table(net))
+
+    def gap_work(self, net: Network) -> Work[Gap]:
+        """The largest entry of `spread`, as work that yields. An undefined one counts as zero."""
+        require_observed(net, self.formula.mentioned)
+        spread = self._spread((yield from table_work(self.formula, net)))
+        sizes = np.nan_to_num(spread.values)
+        cell = np.unravel_index(np.argmax(sizes), sizes.shape)
+        at = {name: net[name].states[i] for name, i in zip(spread.scope, cell, strict=True)}
+        return Gap(float(sizes[cell]), at)
+
+    def _spread(self, table: Factor) -> Factor:
         axes = tuple(table.scope.index(name) for name in self.free_of)
         spread = np.fmax.reduce(table.values, axes) - np.fmin.reduce(table.values, axes)
         undefined = np.isnan(table.values)
@@ -78,6 +97,18 @@ class Constraint:
             )
         return largest
 
+    def same_as(self, other: "Constraint") -> bool:
+        """Whether both say the same, though they may come from different graphs."""
+        if self.variable != other.variable:
+            return False
+        return (self.formula, self.free_of) == (other.formula, other.free_of)
+
+    def follows_from(self, graph: Graph) -> bool:
+        """Whether it is among the constraints of `graph`. Only its own variable is searched."""
+        kernels = Kernels(Projection(graph))
+        search = Search(kernels.projection, "Verma constraints")
+        return any(map(self.same_as, finish(_about(self.variable, kernels, search))))
+
     def __str__(self) -> str:
         return f"{self.formula} is free of {', '.join(self.free_of)}"
 
@@ -91,29 +122,40 @@ def verma_constraints(graph: Graph | Network) -> list[Constraint]:
     >>> verma_constraints(Graph.parse("A -> B -> C -> D; B <-> D"))
     [<Constraint Σ_{B} P(D | A, B, C) P(B | A) is free of A>]
     """
+    return finish(constraints_work(graph))
+
+
+def constraints_work(graph: Graph | Network) -> Work[list[Constraint]]:
+    """`verma_constraints`, as work that yields."""
     kernels = Kernels(Projection(graph))
     search = Search(kernels.projection, "Verma constraints")
-    return [found for last in kernels.projection.order for found in _about(last, kernels, search)]
+    found: list[Constraint] = []
+    for last in kernels.projection.order:
+        found += yield from _about(last, kernels, search)
+    return found
 
 
-def _about(last: str, kernels: Kernels, search: Search) -> list[Constraint]:
+def _about(last: str, kernels: Kernels, search: Search) -> Work[list[Constraint]]:
     projection = kernels.projection
     if not projection.siblings[last]:
         return []
-    entangled = cache(partial(_entangled, last, projection, search))
+    entangled: dict[Nodes, Nodes] = {}
 
-    def essential(claim: Claim) -> Claim | None:
-        if claim.scope <= claim.blanket or (scope := entangled(claim.scope)) <= claim.blanket:
+    def essential(claim: Claim) -> Work[Claim | None]:
+        if claim.scope <= claim.blanket:
             return None
-        return Claim(scope, claim.blanket & scope)
+        if claim.scope not in entangled:
+            entangled[claim.scope] = yield from _entangled(last, projection, search, claim.scope)
+        scope = entangled[claim.scope]
+        return None if scope <= claim.blanket else Claim(scope, claim.blanket & scope)
 
     finds: dict[Claim, Kernel] = {}
-    for kernel, claim in _descend(last, kernels, search):
-        if news := essential(claim):
+    for claim, kernel in (yield from _descend(last, kernels, search)).items():
+        if news := (yield from essential(claim)):
             finds.setdefault(news, kernel)
     kept: dict[Claim, Kernel] = {}
-    for claim in sorted(finds, key=lambda claim: (-len(claim.scope), len(claim.blanket))):
-        search.spend(len(kept) // 8)
+    for claim in sorted(finds, key=Claim.weakness):
+        yield from search.spend(len(kept) // 8)
         if not any(other.covers(claim) for other in kept):
             kept[claim] = finds[claim]
     # Textbooks sum the whole rest of the district out, so that form is given too, and first.
@@ -121,12 +163,12 @@ def _about(last: str, kernels: Kernels, search: Search) -> list[Constraint]:
     rest = district - {last}
     if kept and rest.isdisjoint(projection.parents[last]):
         alone = Claim(projection.family(district) - rest, projection.family(district - rest))
-        if (news := essential(alone)) and news not in kept:
+        if (news := (yield from essential(alone))) and news not in kept:
             kept = {news: kernels.of(district).summing(rest)} | kept
     return [Constraint(last, kernel) for kernel in kept.values()]
 
 
-def _entangled(last: str, projection: Projection, search: Search, scope: Nodes) -> Nodes:
+def _entangled(last: str, projection: Projection, search: Search, scope: Nodes) -> Work[Nodes]:
     """What is left of `scope` once ordinary independences have parted `last` from all they can.
 
     Among the ancestors of the scope, `last` depends only on its district and that district's
@@ -134,25 +176,29 @@ def _entangled(last: str, projection: Projection, search: Search, scope: Nodes) 
     """
     while True:
         ancestors = projection.ancestors(scope, projection.nodes)
-        search.spend(len(ancestors))
+        yield from search.spend(len(ancestors))
         blanket = projection.family(projection.district(last, ancestors))
         if scope <= blanket:
             return scope
         scope &= blanket
 
 
-def _descend(last: str, kernels: Kernels, search: Search) -> Iterator[tuple[Kernel, Claim]]:
+def _descend(last: str, kernels: Kernels, search: Search) -> Work[dict[Claim, Kernel]]:
     """The recursion, breadth first so that each factor gets its shortest derivation."""
     projection = kernels.projection
     start = kernels.district_so_far(last)
     adjacent = projection.adjacent(last)
     queue, seen = [kernels.of(start)], {start}
+    claims: dict[Claim, Kernel] = {}
     for kernel in queue:
         scope = projection.family(kernel.members)
         if scope <= adjacent:
             continue
-        for district, summed in search.shrunk(last, kernel.members, kernel.members, seen):
+        options = yield from search.shrunk(last, kernel.members, kernel.members, seen)
+        for district, summed in options.items():
             smaller = kernel.summing(summed).split(district)
             if district not in seen:
+                seen.add(district)
                 queue.append(smaller)
-            yield smaller, Claim(scope - summed, projection.family(district))
+            claims.setdefault(Claim(scope - summed, projection.family(district)), smaller)
+    return claims

@@ -16,7 +16,8 @@ from ..independence.query import graph_of
 from ..model.graph import Graph
 from ..model.network import Network
 from ..names import Names
-from .adjustment import back_door_sets, front_door_set
+from ..work import Progress, Work, finish, part
+from .adjustment import back_door_sets, front_door_work
 from .algebra import Algebra
 from .evaluation import require_observed, value_at
 from .expression import Expression, Probability, Product, Sum
@@ -24,6 +25,9 @@ from .kernels import Kernel, Kernels
 from .projection import Nodes, Projection
 
 Method = Literal["no effect", "back door", "front door", "general"]
+
+_SHORT_SUM = 50
+"""A sum over so few variables needs no pause."""
 
 
 class Hedge(NotIdentifiable):
@@ -56,6 +60,10 @@ class Effect:
     def back_door_sets(self) -> Iterator[tuple[str, ...]]:
         return back_door_sets(self.graph, frozenset(self.do), frozenset(self.outcome))
 
+    def front_door_work(self) -> Work["Effect | None"]:
+        """The same effect through the front door, if there is one."""
+        return _through_front_door(Algebra(self.graph), frozenset(self.outcome), frozenset(self.do))
+
     def evaluate(self, net: Network, values: Mapping[str, str]) -> float:
         """The effect, from the joint of the variables that `net` does not hide."""
         require_observed(net, self.formula.mentioned)
@@ -75,21 +83,22 @@ def identify(graph: Graph | Network, outcome: Names, do: Names) -> Effect:
     >>> identify(Graph.parse("X -> M -> Y; X <-> Y"), outcome="Y", do="X")
     <Effect P(Y | do(X)) = Σ_{M} P(M | X) Σ_{X'} P(Y | X', M) P(X')>
     """
+    return finish(identify_work(graph, outcome, do))
+
+
+def identify_work(graph: Graph | Network, outcome: Names, do: Names) -> Work[Effect]:
+    """`identify`, as work that yields."""
     graph = graph_of(graph)
     y, x = _checked(graph, outcome, do)
     algebra = Algebra(graph)
-
-    def effect(formula: Expression, method: Method, using: Names = ()) -> Effect:
-        ordered = algebra.ordered
-        return Effect(graph, ordered(y), ordered(x), formula, method, ordered(using))
-
+    asked = graph, algebra.ordered(y), algebra.ordered(x)
     if y.isdisjoint(graph.descendants(x)):
-        return effect(Probability(algebra.ordered(y)), "no effect")
-    for z in back_door_sets(graph, x, y):
-        return effect(adjusted(algebra, y, x, frozenset(z)), "back door", z)
-    if mediators := front_door_set(graph, x, y):
-        return effect(through_mediators(algebra, y, x, mediators), "front door", mediators)
-    return effect(general_formula(graph, y, x), "general")
+        return Effect(*asked, Probability(algebra.ordered(y)), "no effect")
+    for z in map(algebra.ordered, back_door_sets(graph, x, y)):
+        return Effect(*asked, adjusted(algebra, y, x, frozenset(z)), "back door", z)
+    if effect := (yield from part(_through_front_door(algebra, y, x), 0, 0.2)):
+        return effect
+    return Effect(*asked, (yield from part(general_formula_work(graph, y, x), 0.2, 1)), "general")
 
 
 def _checked(graph: Graph, outcome: Names, do: Names) -> tuple[Nodes, Nodes]:
@@ -111,20 +120,42 @@ def adjusted(algebra: Algebra, y: Nodes, x: Nodes, z: Nodes) -> Expression:
     return Sum(others, Product((given, Probability(others)))) if z else given
 
 
-def through_mediators(algebra: Algebra, y: Nodes, x: Nodes, m: Nodes) -> Expression:
+def _through_front_door(algebra: Algebra, y: Nodes, x: Nodes) -> Work[Effect | None]:
     """The front-door formula, Σ_m P(m | x) Σ_x' P(y | x', m) P(x')."""
+    m = yield from front_door_work(algebra.graph, x, y)
+    if not m:
+        return None
     first = Probability(algebra.ordered(m), algebra.ordered(x))
-    return Sum(first.of, Product((first, adjusted(algebra, y, m, x))))
+    formula = Sum(first.of, Product((first, adjusted(algebra, y, m, x))))
+    return Effect(algebra.graph, algebra.ordered(y), first.given, formula, "front door", first.of)
 
 
-def general_formula(graph: Graph, y: Nodes, x: Nodes) -> Expression:
+def general_formula_work(graph: Graph, y: Nodes, x: Nodes) -> Work[Expression]:
     """The ID algorithm."""
     projection = Projection(graph.subgraph(graph.ancestors(y)))
     kernels = Kernels(projection)
     relevant = projection.ancestors(y, projection.nodes - x)
-    factors = [_reached(part, kernels).product for part in projection.districts_of(relevant)]
+    districts, factors = projection.districts_of(relevant), []
+    for i, district in enumerate(districts):
+        yield Progress(0.2 * i / len(districts))
+        factors.append(_reached(district, kernels).product)
     algebra = kernels.algebra
-    return algebra.finished(algebra.sum(relevant - y, algebra.product(factors)))
+    total = yield from part(_summed(algebra, relevant - y, algebra.product(factors)), 0.2, 1)
+    return algebra.finished(total)
+
+
+def _summed(algebra: Algebra, over: Nodes, body: Product) -> Work[Product]:
+    """Σ body. In a long sum, each variable that leaves no sum sign behind first goes by itself."""
+    left = set(over)
+    for i, name in enumerate(reversed(algebra.ordered(over))):
+        if len(left) <= _SHORT_SUM:
+            break
+        yield Progress(i / len(over))
+        shorter = algebra.sum([name], body)
+        if name not in shorter.mentioned:
+            body = shorter
+            left.remove(name)
+    return algebra.sum(left, body)
 
 
 def _reached(needed: Nodes, kernels: Kernels) -> Kernel:

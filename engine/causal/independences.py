@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ..model.graph import Graph
 from ..model.network import Network
+from ..work import Work, finish
 from .projection import Projection
 from .search import Claim, Search
 
@@ -27,18 +28,40 @@ def ordinary_independences(graph: Graph | Network) -> Iterator[Independence]:
     """
     projection = Projection(graph)
     search = Search(projection, "independences")
-    for i, last in enumerate(projection.order):
-        so_far = frozenset(projection.order[: i + 1])
-        if so_far <= projection.adjacent(last):
-            continue
-        district = projection.district(last, so_far)
-        options = [(district, frozenset[str]()), *search.shrunk(last, district, so_far, set())]
-        claims = (Claim(so_far - out, projection.family(rest)) for rest, out in options)
-        kept: list[Claim] = []
-        for claim in sorted(claims, key=lambda claim: (-len(claim.scope), len(claim.blanket))):
-            search.spend(len(kept) // 8)
-            implied = any(other.covers(claim) and other.blanket <= claim.scope for other in kept)
-            if claim.scope > claim.blanket and not implied:
-                kept.append(claim)
-                free_of, given = claim.scope - claim.blanket, claim.blanket - {last}
-                yield Independence(last, projection.ordered(free_of), projection.ordered(given))
+    for last in projection.order:
+        yield from finish(_about(last, projection, search))
+
+
+def independences_work(graph: Graph, most: int) -> Work[list[Independence]]:
+    """The first `most` of `ordinary_independences`, as work that yields."""
+    projection = Projection(graph)
+    search = Search(projection, "independences")
+    found: list[Independence] = []
+    for last in projection.order:
+        if len(found) < most:
+            found += yield from _about(last, projection, search, most - len(found))
+    return found
+
+
+def _about(
+    last: str, projection: Projection, search: Search, most: int | None = None
+) -> Work[list[Independence]]:
+    so_far = frozenset(projection.order[: projection.rank[last] + 1])
+    if so_far <= projection.adjacent(last):
+        return []
+    district = projection.district(last, so_far)
+    options = {district: frozenset[str]()} | (yield from search.shrunk(last, district, so_far))
+    claims = (Claim(so_far - out, projection.family(rest)) for rest, out in options.items())
+    kept: list[Claim] = []
+    for claim in sorted(claims, key=Claim.weakness):
+        if len(kept) == most:
+            break
+        yield from search.spend(len(kept) // 8)
+        implied = any(other.covers(claim) and other.blanket <= claim.scope for other in kept)
+        if claim.scope > claim.blanket and not implied:
+            kept.append(claim)
+    ordered = projection.ordered
+    return [
+        Independence(last, ordered(scope - blanket), ordered(blanket - {last}))
+        for scope, blanket in kept
+    ]

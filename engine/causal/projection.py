@@ -85,6 +85,20 @@ class Projection:
         """`names` and their parents: all that their factor can depend on."""
         return names.union(*map(self.parents.__getitem__, names))
 
+    def outside_parents(self, district: Iterable[str]) -> tuple[str, ...]:
+        """What the factor of a district is conditioned on."""
+        members = frozenset(district)
+        return self.ordered(self.family(members) - members)
+
+    def common_causes(self, a: str, b: str) -> list[str]:
+        """The hidden nodes that a ↔ b stands for."""
+        return sorted(u for u in self.graph.hidden if {a, b} <= self.children[u])
+
+    def go_betweens(self, a: str, b: str) -> list[str]:
+        """The hidden children of `a` through which a → b runs."""
+        hidden = self.graph.hidden.intersection(self.graph.children_of[a])
+        return sorted(u for u in hidden if b in self.children[u])
+
     def adjacent(self, name: str) -> set[str]:
         """`name` and the nodes with an arrow into it, from which nothing can part it."""
         return self.parents[name] | self.siblings[name] | {name}

@@ -1,0 +1,98 @@
+"""Formulas evaluated as work that yields: first the marginals that they need, then each part."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from ..factors.factor import Factor
+from ..inference.exact import joint_posterior_work
+from ..model.network import Network
+from ..work import Progress, Work, part
+from .evaluation import Evaluator, check_size, exact_joint, sampled_joint
+from .expression import Expression, Probability, Sum
+
+_STATES_PER_BATCH = 2_000_000
+"""Samples times nodes."""
+
+Marginals = dict[tuple[str, ...], Factor]
+
+
+def values_work(
+    formula: Expression,
+    net: Network,
+    points: Sequence[Mapping[str, str]],
+    samples: int = 0,
+    seed: int = 0,
+) -> Work[list[float]]:
+    """The formula at each point, or NaN. With `samples`, it is estimated from so many.
+
+    A variable that a point leaves out takes the first state at which the formula is defined.
+    """
+    table = yield from table_work(formula, net, samples, seed)
+    candidates = (table.restrict(net.positions(point, "values")).values for point in points)
+    return [float(next(iter(each[~np.isnan(each)]), math.nan)) for each in candidates]
+
+
+def table_work(formula: Expression, net: Network, samples: int = 0, seed: int = 0) -> Work[Factor]:
+    """`formula.table(net)`, or its estimate."""
+    parts = list(dict.fromkeys(_inside_out(formula)))
+    scopes = [each.given + each.of for each in parts if isinstance(each, Probability)]
+    for scope in scopes:
+        check_size(net.shape(net.graph.require(scope)))
+    held = 16 * sum(math.prod(net.shape(scope)) for scope in scopes)  # Each, and its conditional.
+    yield Progress(0, held)
+    if samples:
+        finding = _counted(net.restrict(formula.mentioned), scopes, samples, seed)
+    else:
+        finding = _exact(net, scopes)
+    marginals = yield from _holding(part(finding, 0, 0.8), held)
+    # A sum over a variable that its body does not mention asks for that one's states.
+    other = exact_joint(net)
+    evaluator = Evaluator(lambda scope: marginals[scope] if scope in marginals else other(scope))
+    for i, each in enumerate(parts):
+        # A sum multiplies its body's terms a few at a time, since the whole may be far too large.
+        if isinstance(each, Probability | Sum):
+            yield Progress(0.8 + 0.2 * i / len(parts), held)
+            evaluator.table(each)
+    return evaluator.table(formula)
+
+
+def _inside_out(formula: Expression) -> Iterator[Expression]:
+    for each in formula.parts:
+        yield from _inside_out(each)
+    yield formula
+
+
+def _holding(work: Work[Marginals], held: int) -> Work[Marginals]:
+    """`work`, with `held` bytes added to its own."""
+    try:
+        while True:
+            done, memory = next(work)
+            yield Progress(done, memory + held)
+    except StopIteration as end:
+        marginals: Marginals = end.value
+        return marginals
+
+
+def _exact(net: Network, scopes: Sequence[tuple[str, ...]]) -> Work[Marginals]:
+    marginals = {}
+    for i, scope in enumerate(scopes):
+        start, stop = i / len(scopes), (i + 1) / len(scopes)
+        marginals[scope] = yield from part(joint_posterior_work(net, scope), start, stop)
+        yield Progress(stop)
+    return marginals
+
+
+def _counted(
+    net: Network, scopes: Sequence[tuple[str, ...]], samples: int, seed: int
+) -> Work[Marginals]:
+    shares = {scope: np.zeros(net.shape(scope)) for scope in scopes}
+    batch = max(1, _STATES_PER_BATCH // len(net))
+    for drawn in range(0, samples, batch):
+        yield Progress(drawn / samples)
+        size = min(batch, samples - drawn)
+        joint = sampled_joint(net, size, seed + (drawn << 32))  # No two batches share a seed.
+        for scope, share in shares.items():
+            share += joint(scope).values * (size / samples)
+    return {scope: Factor(scope, share) for scope, share in shares.items()}
