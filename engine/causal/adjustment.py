@@ -21,7 +21,7 @@ def back_door_sets(graph: Graph, do: Nodes, outcome: Nodes) -> Iterator[tuple[st
     return minimal_separators(_without_effects_of(graph, do), do, outcome, allowed)
 
 
-def front_door_work(graph: Graph, do: Nodes, outcome: Nodes) -> Work[Nodes]:
+def mediators_work(graph: Graph, do: Nodes, outcome: Nodes) -> Work[Nodes]:
     """A minimal set of mediators that meets the front-door criterion; empty if there is none.
 
     They intercept every directed path to the outcome, share no open back-door trail with `do`,

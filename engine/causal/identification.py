@@ -17,7 +17,7 @@ from ..model.graph import Graph
 from ..model.network import Network
 from ..names import Names
 from ..work import Progress, Work, finish, part
-from .adjustment import back_door_sets, front_door_work
+from .adjustment import back_door_sets, mediators_work
 from .algebra import Algebra
 from .evaluation import require_observed, value_at
 from .expression import Expression, Probability, Product, Sum
@@ -60,10 +60,6 @@ class Effect:
     def back_door_sets(self) -> Iterator[tuple[str, ...]]:
         return back_door_sets(self.graph, frozenset(self.do), frozenset(self.outcome))
 
-    def front_door_work(self) -> Work["Effect | None"]:
-        """The same effect through the front door, if there is one."""
-        return _through_front_door(Algebra(self.graph), frozenset(self.outcome), frozenset(self.do))
-
     def evaluate(self, net: Network, values: Mapping[str, str]) -> float:
         """The effect, from the joint of the variables that `net` does not hide."""
         require_observed(net, self.formula.mentioned)
@@ -96,7 +92,7 @@ def identify_work(graph: Graph | Network, outcome: Names, do: Names) -> Work[Eff
         return Effect(*asked, Probability(algebra.ordered(y)), "no effect")
     for z in map(algebra.ordered, back_door_sets(graph, x, y)):
         return Effect(*asked, adjusted(algebra, y, x, frozenset(z)), "back door", z)
-    if effect := (yield from part(_through_front_door(algebra, y, x), 0, 0.2)):
+    if effect := (yield from part(front_door_work(graph, tuple(y), tuple(x)), 0, 0.2)):
         return effect
     return Effect(*asked, (yield from part(general_formula_work(graph, y, x), 0.2, 1)), "general")
 
@@ -120,14 +116,15 @@ def adjusted(algebra: Algebra, y: Nodes, x: Nodes, z: Nodes) -> Expression:
     return Sum(others, Product((given, Probability(others)))) if z else given
 
 
-def _through_front_door(algebra: Algebra, y: Nodes, x: Nodes) -> Work[Effect | None]:
-    """The front-door formula, Σ_m P(m | x) Σ_x' P(y | x', m) P(x')."""
-    m = yield from front_door_work(algebra.graph, x, y)
+def front_door_work(graph: Graph, outcome: Names, do: Names) -> Work[Effect | None]:
+    """The front-door formula Σ_m P(m | x) Σ_x' P(y | x', m) P(x'), if there are such mediators."""
+    y, x = _checked(graph, outcome, do)
+    algebra, m = Algebra(graph), (yield from mediators_work(graph, x, y))
     if not m:
         return None
     first = Probability(algebra.ordered(m), algebra.ordered(x))
     formula = Sum(first.of, Product((first, adjusted(algebra, y, m, x))))
-    return Effect(algebra.graph, algebra.ordered(y), first.given, formula, "front door", first.of)
+    return Effect(graph, algebra.ordered(y), first.given, formula, "front door", first.of)
 
 
 def general_formula_work(graph: Graph, y: Nodes, x: Nodes) -> Work[Expression]:

@@ -5,12 +5,12 @@ such paths lead to both from one hidden node. A district, or c-component, is a s
 nodes that ↔ edges join.
 """
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Set
 
 from ..caching import cached_property
 from ..errors import TooLarge
 from ..independence.query import graph_of
-from ..model.graph import Edge, Graph
+from ..model.graph import Edge, Graph, spread
 from ..model.network import Network
 
 MAX_PROJECTED_EDGES = 200_000
@@ -73,13 +73,13 @@ class Projection:
         return found
 
     def district(self, name: str, within: Set[str]) -> Nodes:
-        return _closure([name], self.siblings, within)
+        return frozenset(spread(self.siblings, [name], within=within))
 
     def ancestors(self, names: Iterable[str], within: Set[str]) -> Nodes:
-        return _closure(names, self.parents, within)
+        return frozenset(spread(self.parents, names, within=within))
 
     def descendants(self, names: Iterable[str], within: Set[str]) -> Nodes:
-        return _closure(names, self.children, within)
+        return frozenset(spread(self.children, names, within=within))
 
     def family(self, names: Nodes) -> Nodes:
         """`names` and their parents: all that their factor can depend on."""
@@ -125,13 +125,3 @@ def _check_edges(count: int) -> None:
             f"Without its hidden nodes, this graph would need more than the limit of "
             f"{MAX_PROJECTED_EDGES:,} edges."
         )
-
-
-def _closure(start: Iterable[str], neighbours: Mapping[str, Set[str]], within: Set[str]) -> Nodes:
-    found = set(start)
-    frontier = list(found)
-    while frontier and len(found) < len(within):
-        new = (neighbours[frontier.pop()] & within) - found
-        found |= new
-        frontier += new
-    return frozenset(found)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from ..errors import ImpossibleEvidence
 from ..factors.factor import Factor
 from ..inference.exact import joint_posterior_work
 from ..model.network import Network
@@ -56,6 +57,17 @@ def table_work(formula: Expression, net: Network, samples: int = 0, seed: int = 
             yield Progress(0.8 + 0.2 * i / len(parts), held)
             evaluator.table(each)
     return evaluator.table(formula)
+
+
+def chance_work(
+    net: Network, event: Mapping[str, str], given: Mapping[str, str], do: Mapping[str, str]
+) -> Work[float]:
+    """P(event | given, do) from the whole network, or NaN: what a formula is checked against."""
+    try:
+        joint = yield from joint_posterior_work(net, list(event), given, do)
+    except ImpossibleEvidence:
+        return math.nan
+    return float(joint.restrict(net.positions(event)).values)
 
 
 def _inside_out(formula: Expression) -> Iterator[Expression]:

@@ -1,16 +1,21 @@
 """Elimination: watch variable elimination step by step, and see what the order costs."""
 
-from board.shared.beliefs import belief_drawing
+from board.shared.decisions import notice
 from board.tools import Page, Tool, always
-from board.view import View
 
-from . import quantities
+from . import cliques, compare, operations, order, quantities, steps
+from .question import has_query
 from .settings import EliminationSettings
 
-# PLACEHOLDER until this page is ported.
 PAGE = Page(
     "elimination",
     "Elimination",
     EliminationSettings,
-    [Tool("todo", "To do", always, lambda w: View(belief_drawing(w.situation, w.before)))],
+    [
+        Tool("steps", "Steps", always, steps.view),
+        Tool("order", "Order", has_query, order.view),
+        Tool("compare", "Compare", has_query, compare.view),
+        Tool("cliques", "Cliques", has_query, cliques.view),
+    ],
+    footnote=notice.how_fixed,
 )

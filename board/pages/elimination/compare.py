@@ -1,48 +1,55 @@
 """The Compare tool: two orders and both enumerations, costed on scopes alone."""
 
-import streamlit as st
+from contextlib import suppress
 
-from board.view import Drawing, markup, numerals, text
+from board.view import Blocks, Scrolling, View, markup, numerals, text
 from board.view.markup import escape
-from board.workspace import Situation, Workspace, set_op
+from board.workspace import Workspace, set_op
+from engine import TooLarge
 from engine.inference.elimination import Cost, EliminationPlan, flat_enumeration, nested_enumeration
 
-from .controls import heuristic_row
+from .controls import findings_note, heuristic_row, query_row
 from .drawing import numbered, query_drawing
-from .formulas import Notation
-from .question import EliminationQuery
+from .formulas import FactorWriter
+from .question import EliminationQuery, Ordering
 from .settings import EliminationSettings
 
 _MOST_STEPS = 40
 
 
-def drawing(situation: Situation, question: EliminationQuery) -> Drawing:
-    rival = question.rival
-    order = rival.plan.order if rival.plan else rival.picked
-    return query_drawing(situation, question, numbered(order, len(rival.picked)), "rival")
-
-
-def panel(workspace: Workspace, situation: Situation, question: EliminationQuery, top: str) -> None:
+def view(workspace: Workspace) -> View:
+    situation, question = workspace.situation, EliminationQuery.of(workspace)
     a, b, settings = question.order, question.rival, EliminationSettings.of(situation.scene)
     swap = set_op(
         settings, order=b.picked, heuristic=b.heuristic, rival=a.picked, rival_heuristic=a.heuristic
     )
     swapping = markup.button("Swap A and B", swap, tip="A is the order of the other tools")
+    return View(
+        query_drawing(situation, question, numbered(b, len(b.picked)), "rival"),
+        findings_note(situation),
+        query_row(situation, question),
+        heuristic_row(situation, question, "rival", swapping, label="Order B:"),
+        _result(question),
+    )
+
+
+def _countable(ordering: Ordering) -> EliminationPlan | None:
+    with suppress(TooLarge):
+        return ordering.plan
+    return None
+
+
+def _result(question: EliminationQuery) -> Blocks:
+    a, b = _countable(question.order), _countable(question.rival)
     costs = {
-        f"A: {a.origin}": a.plan.cost if a.plan else None,
-        f"B: {b.origin}": b.plan.cost if b.plan else None,
+        f"A: {question.order.origin}": a.cost if a else None,
+        f"B: {question.rival.origin}": b.cost if b else None,
         "Enumeration": flat_enumeration(question.problem),
         "…with sums inward": nested_enumeration(question.problem),
     }
-    parts = [
-        top,
-        heuristic_row(situation, question, "rival", swapping, label="Order B:"),
-        markup.callout(verdict(question)),
-        _costs(costs),
-    ]
-    if a.plan and b.plan and (a.plan.steps or b.plan.steps):
-        parts.append(_steps(question, a.plan, b.plan))
-    st.html("".join(parts))
+    yield markup.callout(verdict(question)) + _costs(costs)
+    if a and b and (a.steps or b.steps):
+        yield Scrolling(_steps(question, a, b))
 
 
 def _costs(costs: dict[str, Cost | None]) -> str:
@@ -61,7 +68,7 @@ def _costs(costs: dict[str, Cost | None]) -> str:
 def verdict(question: EliminationQuery) -> str:
     """The largest factors, and any variable that only one order sums out."""
     a, b = question.order, question.rival
-    words = _largest(a.plan, b.plan)
+    words = _largest(_countable(a), _countable(b))
     for label, one, other in ("A", a, b), ("B", b, a):
         if extra := [name for name in one.problem.summed if name in other.problem.pruned]:
             names = text.listing((markup.name(question.title(name)) for name in extra), 3)
@@ -84,7 +91,7 @@ def _largest(a: EliminationPlan | None, b: EliminationPlan | None) -> str:
 
 
 def _steps(question: EliminationQuery, a: EliminationPlan, b: EliminationPlan) -> str:
-    write = Notation(question)
+    write = FactorWriter(question)
 
     def cells(plan: EliminationPlan, index: int) -> list[str]:
         if index >= len(plan.steps):

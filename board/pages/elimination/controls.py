@@ -3,7 +3,9 @@
 from itertools import accumulate
 
 from board.shared import conditions
+from board.shared.beliefs import problem_note
 from board.view import markup, op, text
+from board.view.notation import PLAIN
 from board.workspace import Situation, set_op
 from engine.inference.elimination import HEURISTICS, Heuristic
 from engine.inference.elimination.orders import MOST_FOR_OPTIMAL
@@ -22,6 +24,11 @@ _TIPS: dict[Heuristic, str] = {
 _MOST_LETTERS = 60
 
 
+def findings_note(situation: Situation) -> str:
+    """Why a finding is set aside. Costs are counted even where there are no beliefs."""
+    return "" if situation.posteriors is None else problem_note(situation)
+
+
 def query_row(situation: Situation, question: EliminationQuery) -> str:
     asked = text.listing(map(question.title, question.problem.query), 3)
     words = markup.name(asked, "target") + markup.escape(conditions.in_full(situation))
@@ -31,7 +38,7 @@ def query_row(situation: Situation, question: EliminationQuery) -> str:
         pressed=EliminationSettings.of(situation.scene).prune,
         tip="Leave out the variables that cannot change the answer",
     )
-    return f'<div class="bb-query">{markup.paragraph(f"P({words})")}{markup.row(pruning)}</div>'
+    return f'<div class="bb-query">{markup.paragraph(PLAIN.probability([words]))}{markup.row(pruning)}</div>'
 
 
 def heuristic_row(

@@ -6,7 +6,7 @@ from board.shared.beliefs import belief_drawing
 from board.view import Drawing, EdgeMark, MenuItem, NodeMark, Tone, op
 from board.workspace import Situation
 
-from .question import EliminationQuery, Side
+from .question import EliminationQuery, Ordering, Side
 
 _BADGES = {"barren": "barren", "separated": "d-sep."}
 
@@ -19,11 +19,8 @@ def query_drawing(
     legend: Sequence[tuple[Tone, str]] = (),
 ) -> Drawing:
     """A click on a name asks about it, or else puts it next in the order `picks`."""
-    query, pruned, network = (
-        question.problem.query,
-        question.side(picks or "order").problem.pruned,
-        situation.scene.network,
-    )
+    query, network = question.problem.query, situation.scene.network
+    pruned = question.side(picks or "order").problem.pruned
     nodes = {name: NodeMark("blocked", _BADGES[why], faded=True) for name, why in pruned.items()}
     nodes |= {name: NodeMark("target", "query") for name in query}
     edges = {
@@ -31,7 +28,7 @@ def query_drawing(
         for edge in network.graph.edges
         if edge[0] in pruned or edge[1] in pruned
     }
-    others = [name for name in network if name not in query and network[name].random]
+    others = [name for name in network.variables if name not in query]
     menu = [
         MenuItem("Ask about this alone", op("query"), only=[*others, *query * (len(query) > 1)]),
         MenuItem("Add to the query", op("query", also=True), only=others),
@@ -51,9 +48,10 @@ def query_drawing(
     )
 
 
-def numbered(order: Sequence[str], picked: int = 0) -> dict[str, NodeMark]:
-    """Each variable's place in the order; the first `picked` are shown as gone."""
+def numbered(ordering: Ordering, gone: int = 0) -> dict[str, NodeMark]:
+    """Each variable's place in the order; the first so many are shown as `gone`."""
+    order = [step.variable for step in ordering.steps] or ordering.picked
     return {
-        name: NodeMark("blocked" if place <= picked else None, str(place))
+        name: NodeMark("blocked" if place <= gone else None, str(place))
         for place, name in enumerate(order, 1)
     }

@@ -5,6 +5,7 @@ from itertools import chain
 
 from board.view import text
 from board.view.charts import COLOURS
+from board.view.notation import LATEX, LATEX_WRAPPING, PLAIN, Notation
 from engine.inference.elimination import EliminationPlan, Source
 
 from .question import EliminationQuery
@@ -20,12 +21,13 @@ _LONG = 20
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-class Notation:
+class FactorWriter:
     """Writes factors as plain text or, if `latex`, for a formula."""
 
     def __init__(self, question: EliminationQuery, latex: bool = False) -> None:
         self.question, self.problem, self.latex = question, question.problem, latex
         self._word: Callable[[str], str] = text.math_name if latex else str
+        self._notation = LATEX if latex else PLAIN
 
     def variable(self, name: str) -> str:
         """Its symbol, with its state if that is filled in."""
@@ -42,10 +44,14 @@ class Notation:
         return self._word(self.question.symbol(name)) + sign + self._word(state)
 
     def names(self, names: Sequence[str]) -> str:
-        shown = [self.variable(name) for name in names[:_MOST_NAMES]]
-        shown += ["…"] * (len(names) > _MOST_NAMES)
+        return self._for(names).comma.join(self._listed(names))
+
+    def _listed(self, names: Sequence[str]) -> list[str]:
+        return [*map(self.variable, names[:_MOST_NAMES]), *["…"] * (len(names) > _MOST_NAMES)]
+
+    def _for(self, names: Sequence[str]) -> Notation:
         long = self.latex and sum(len(self.question.symbol(name)) for name in names) > _LONG
-        return (r",\allowbreak " if long else ", ").join(shown)
+        return LATEX_WRAPPING if long else self._notation
 
     def source(self, source: Source) -> str:
         own, parents = self.variable(source.variable), self.problem.net[source.variable].parents
@@ -54,8 +60,7 @@ class Notation:
         if source.variable in (self.problem.do or ()):
             # It is in the query, so it keeps an axis, and a factor that is 1 at the forced state.
             return f"1[{self.forced(source.variable)}]"
-        bar = r" \mid\nobreak " if self.latex else " | "
-        return f"P({own}{bar + self.names(parents) if parents else ''})"
+        return self._for(parents).probability([own], self._listed(parents))
 
     def factor(self, plan: EliminationPlan, number: int) -> str:
         sources = self.problem.sources
@@ -69,15 +74,13 @@ class Notation:
     def asked(self) -> str:
         """The left-hand side; e stands for all the findings."""
         given = [r"\mathbf{e}" if self.latex else "e"] * bool(self.problem.evidence)
-        if forced := self.problem.do:
-            states = ", ".join(map(self.forced, forced)) if len(forced) <= _MOST_FORCED else "…"
-            given.append(f"{self._word('do')}({states})")
-        bar = r" \mid " if self.latex else " | "
-        return f"P({self.names(self.problem.query)}{bar * bool(given)}{', '.join(given)})"
+        query, forced = self.problem.query, self.problem.do or {}
+        do = map(self.forced, forced) if len(forced) <= _MOST_FORCED else ["…"]
+        return self._for(query).probability(self._listed(query), given, do)
 
 
 def flat_sum(question: EliminationQuery) -> str | None:
-    problem, write = question.problem, Notation(question, latex=True)
+    problem, write = question.problem, FactorWriter(question, latex=True)
     if len(problem.sources) + len(problem.summed) > _MOST_TERMS:
         return None
     sums = [_sum(write, name) for name in problem.summed]
@@ -88,12 +91,12 @@ def nested_sum(
     question: EliminationQuery, plan: EliminationPlan, done: int, lit: bool = False
 ) -> str | None:
     """What is left to do after `done` steps, with the next step in colour if `lit`."""
-    write, first = Notation(question, latex=True), len(question.problem.sources)
+    write, first = FactorWriter(question, latex=True), len(question.problem.sources)
     rest = plan.steps[done:]
     factors = [n for n in chain(plan.left, *(step.inputs for step in rest)) if n < first + done]
     if len(factors) + len(rest) > _MOST_TERMS:
         return None
-    if lit and sum(len(Notation(question).factor(plan, n)) for n in factors) > _BESIDE_TABLES:
+    if lit and sum(len(FactorWriter(question).factor(plan, n)) for n in factors) > _BESIDE_TABLES:
         return None
 
     def product(numbers: Sequence[int]) -> list[str]:
@@ -114,23 +117,23 @@ def nested_sum(
 
 
 def one_step(question: EliminationQuery, plan: EliminationPlan, index: int) -> str:
-    write, step = Notation(question, latex=True), plan.steps[index]
+    write, step = FactorWriter(question, latex=True), plan.steps[index]
     inputs = [write.factor(plan, number) for number in step.inputs[:_MOST_NAMES]]
     inputs += [r"\cdots"] * (len(step.inputs) > _MOST_NAMES)
     made = write.factor(plan, len(question.problem.sources) + index)
     return _joined([made, "=", _sum(write, step.variable), *inputs])
 
 
-def _sum(write: Notation, name: str) -> str:
+def _sum(write: FactorWriter, name: str) -> str:
     """A line does not end on a summation sign, unless its variable's name is long."""
     gap = r"\allowbreak" * (2 * len(write.question.symbol(name)) > _LONG)
     return rf"\sum_{{{write.variable(name)}}}{gap}"
 
 
-def _equation(write: Notation, terms: list[str]) -> str:
+def _equation(write: FactorWriter, terms: list[str]) -> str:
     return _joined([write.asked(), r"\propto" if write.problem.evidence else "=", *terms])
 
 
 def _joined(terms: list[str]) -> str:
     spaced = (term + (" " if r"\sum_" in term else r"\,\allowbreak ") for term in terms)
-    return f"${''.join(spaced).strip()}$"
+    return "".join(spaced).strip()

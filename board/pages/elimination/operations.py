@@ -1,22 +1,28 @@
 """Choosing the query and the order, and stepping."""
 
 from board.view import text
-from board.workspace import Situation, Workspace, clamped, operation
+from board.workspace import Workspace, clamped, operation
 from engine import InvalidQuery
 from engine.inference.elimination import Problem
 
-from .question import EliminationQuery, Side, query_of, summable
+from .question import EliminationQuery, Side, query_of
 from .settings import EliminationSettings
-from .stages import last_stage, stage_of
+
+
+def _on_screen(workspace: Workspace) -> EliminationQuery:
+    """The question as a view poses it, which waits for a policy but not for the beliefs."""
+    workspace.situation.network  # noqa: B018
+    with workspace.jobs.slice():
+        return EliminationQuery.of(workspace)
 
 
 @operation("query")
 def ask(workspace: Workspace, node: str, also: bool = False) -> None:
     """Make a node the query. With `also`, add it to the query, or take it out if it is there."""
     scene = workspace.scene
-    if (asked := scene.network.node(node)).kind != "chance":
+    if not (asked := scene.network.node(node)).random:
         raise InvalidQuery(f"{asked.title} is a {asked.kind}, so it has no posterior to ask for.")
-    old, new = query_of(Situation(scene)), [node]
+    old, new = query_of(workspace.situation), [node]
     if also:
         new = [name for name in old if name != node] + [node] * (node not in old)
     if new and tuple(new) != old:
@@ -31,12 +37,12 @@ def ask(workspace: Workspace, node: str, also: bool = False) -> None:
 @operation("eliminate_next")
 def eliminate_next(workspace: Workspace, node: str, side: Side = "order") -> None:
     """Put a node next in an order, or take it out if it is there."""
-    scene, situation = workspace.scene, Situation(workspace.scene)
+    scene, question = workspace.scene, _on_screen(workspace)
     title = scene.network.node(node).title
-    if node not in summable(situation):
-        why = "is in the query" if node in query_of(situation) else "has no states to sum over"
+    if node not in question.summable:
+        why = "is in the query" if node in question.problem.query else "has no states to sum over"
         raise InvalidQuery(f"{title} {why}, so it is not eliminated.")
-    old = EliminationQuery.of(workspace, situation).side(side).picked
+    old = question.side(side).picked
     new = tuple(name for name in old if name != node) + (node,) * (node not in old)
     workspace.commit(scene.with_settings(EliminationSettings.of(scene).replace(**{side: new})))
 
@@ -44,12 +50,12 @@ def eliminate_next(workspace: Workspace, node: str, side: Side = "order") -> Non
 @operation("prune")
 def switch_pruning(workspace: Workspace) -> None:
     """Whatever an order names is kept, so switching on takes the irrelevant out of the orders."""
-    scene, situation = workspace.scene, Situation(workspace.scene)
+    scene = workspace.scene
     settings = EliminationSettings.of(scene).replace(prune=not EliminationSettings.of(scene).prune)
     dropped = []
     if settings.prune:
-        given = query_of(situation), situation.evidence, scene.interventions
-        pruned = Problem.of(situation.network, *given).pruned
+        now = _on_screen(workspace).problem
+        pruned = Problem.of(now.original, now.query, now.evidence, now.do).pruned
         dropped = [name for name in pruned if name in settings.order + settings.rival]
         settings = settings.replace(
             order=tuple(name for name in settings.order if name not in pruned),
@@ -64,7 +70,6 @@ def switch_pruning(workspace: Workspace) -> None:
 @operation("elimination_step")
 def step(workspace: Workspace, by: int) -> None:
     """Steps are relative, so that quick clicks on one button all count."""
-    scene = workspace.scene
-    question = EliminationQuery.of(workspace, Situation(scene))
-    stage = clamped(stage_of(scene, question) + by, last_stage(question))
+    scene, question = workspace.scene, _on_screen(workspace)
+    stage = clamped(question.stage(scene) + by, question.last_stage)
     workspace.amend(scene.with_settings(EliminationSettings.of(scene).replace(step=stage)))

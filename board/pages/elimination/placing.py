@@ -1,8 +1,8 @@
 """Where the nodes of the page's diagrams go, in pixels."""
 
-import math
 from collections.abc import Mapping
 
+from board.layout.ring import ring
 from board.view.diagrams import as_on_canvas
 from engine.inference.exact.clique_tree import CliqueTree
 from engine.model.scene import Point
@@ -12,22 +12,14 @@ _LETTER = 12
 _LINE = 26
 
 
-def ring(labels: Mapping[str, str], drawn: Mapping[str, Point]) -> dict[str, Point]:
-    """On a ring, no edge hides behind a node, whichever are added. Each node keeps its side."""
+def induced_places(labels: Mapping[str, str], drawn: Mapping[str, Point]) -> dict[str, Point]:
+    """A few nodes go on a ring, each on its own side, and many stay as they are drawn."""
     count = len(labels)
     if count > _MOST_IN_RING:
         apart = {name: (2 * drawn[name][0], 2 * drawn[name][1]) for name in labels}
         return as_on_canvas(apart, labels.values())
-    middle_x, middle_y = (sum(drawn[name][axis] for name in labels) / count for axis in (0, 1))
-    angle = {n: math.atan2(drawn[n][1] - middle_y, drawn[n][0] - middle_x) for n in labels}
-    around, turn = sorted(labels, key=angle.__getitem__), math.tau / count
-    start = sum(angle[name] - i * turn for i, name in enumerate(around)) / count
     widest = _LETTER * (max(map(len, labels.values())) + 3)
-    across, up = max(145, widest / turn), max(115, 16 * count)
-    return {
-        name: (across * math.cos(start + i * turn), up * math.sin(start + i * turn))
-        for i, name in enumerate(around)
-    }
+    return ring(list(labels), widest, across=145, up=max(115, 16 * count), near=drawn)
 
 
 def levels(tree: CliqueTree[str], labels: list[str]) -> list[Point]:

@@ -1,19 +1,25 @@
 """The query that the page works on, and the plans that its settings ask for."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, Self
 
-from board.workspace import Situation, Workspace
-from engine import Network, TooLarge
+from board.view import Unfinished
+from board.workspace import Situation, Workspace, clamped
+from board.workspace.jobs import Jobs
+from engine import Network, Scene, TooLarge
 from engine.caching import cached_property
 from engine.inference.elimination import (
     EliminationPlan,
     Heuristic,
+    PlannedStep,
     Problem,
     Run,
     applicable,
-    carry_out,
-    make_plan,
+    carry_out_work,
+    make_plan_work,
 )
 from engine.inference.elimination.problem import REASONS
 
@@ -23,6 +29,8 @@ Side = Literal["order", "rival"]
 
 MOST_OPERATIONS = 20_000_000
 """A costlier order is shown by its scopes, without being run."""
+FIRST_STEP = 2
+"""The stage of Steps at which the first variable is eliminated."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,7 @@ class Ordering:
     problem: Problem
     picked: tuple[str, ...]
     wanted: Heuristic
+    jobs: Jobs
 
     @cached_property
     def heuristics(self) -> list[Heuristic]:
@@ -46,22 +55,33 @@ class Ordering:
         return self.wanted if self.wanted in self.heuristics else self.heuristics[0]
 
     @cached_property
-    def outcome(self) -> EliminationPlan | TooLarge:
+    def _outcome(self) -> EliminationPlan | TooLarge:
+        start = partial(make_plan_work, self.problem, self.picked, self.heuristic)
         try:
-            return make_plan(self.problem, self.picked, self.heuristic)
+            return self.jobs.result((self, "plan"), "Following the order", start)
         except TooLarge as error:
             return error
 
     @property
-    def plan(self) -> EliminationPlan | None:
-        """None if the order is too wide even to count."""
-        return self.outcome if isinstance(self.outcome, EliminationPlan) else None
+    def plan(self) -> EliminationPlan:
+        """It raises TooLarge if the order is too wide even to count, and may be Unfinished."""
+        if isinstance(self._outcome, TooLarge):
+            raise self._outcome.with_traceback(None)
+        return self._outcome
+
+    @property
+    def steps(self) -> Sequence[PlannedStep]:
+        """As far as they are known now, for the canvas, which does not wait."""
+        with suppress(TooLarge, Unfinished):
+            return self.plan.steps
+        return ()
 
     @cached_property
     def run(self) -> Run | None:
         plan = self.plan
-        cheap = plan and plan.cost.operations <= MOST_OPERATIONS and plan.fits
-        return carry_out(plan) if plan and cheap else None
+        if plan.cost.operations > MOST_OPERATIONS or not plan.fits:
+            return None
+        return self.jobs.result((self, "run"), "Eliminating", partial(carry_out_work, plan))
 
     @property
     def origin(self) -> str:
@@ -75,24 +95,22 @@ class Ordering:
 class EliminationQuery:
     order: Ordering
     rival: Ordering
+    summable: set[str]
+    """The variables that an order may name."""
 
     @classmethod
-    def of(cls, workspace: Workspace, situation: Situation) -> Self:
+    def of(cls, workspace: Workspace) -> Self:
         """Only the latest is kept, since it may hold large tables."""
-        scene, settings = (
-            situation.scene,
-            EliminationSettings.of(situation.scene).replace(step=0, tool=""),
-        )
+        situation, scene = workspace.situation, workspace.scene
+        settings = EliminationSettings.of(scene).replace(step=0, tool="")
         key = settings, situation.target, situation.evidence, scene.interventions, situation.network
-        kept: tuple[object, Self] | None = workspace.scratch.get("elimination")
-        if kept is None or kept[0] != key:
-            kept = workspace.scratch["elimination"] = key, cls._posed(situation, settings)
-        return kept[1]
+        return workspace.kept("elimination", key, lambda: cls._posed(situation, settings))
 
     @classmethod
     def _posed(cls, situation: Situation, settings: EliminationSettings) -> Self:
-        free = summable(situation)
         given = query_of(situation), situation.evidence, situation.scene.interventions
+        seen = (name for name, finding in situation.evidence.items() if isinstance(finding, str))
+        free = set(situation.network).difference(given[0], seen, situation.scene.interventions)
 
         def posed(keep: tuple[str, ...]) -> Problem:
             prune = REASONS if settings.prune else ()
@@ -103,10 +121,10 @@ class EliminationQuery:
         def ordering(names: tuple[str, ...], wanted: Heuristic) -> Ordering:
             picked = tuple(name for name in dict.fromkeys(names) if name in free)
             problem = posed(picked) if least.pruned.keys() & picked else least
-            return Ordering(problem, picked, wanted)
+            return Ordering(problem, picked, wanted, situation.jobs)
 
         first = ordering(settings.order, settings.heuristic)
-        return cls(first, ordering(settings.rival, settings.rival_heuristic))
+        return cls(first, ordering(settings.rival, settings.rival_heuristic), free)
 
     @property
     def problem(self) -> Problem:
@@ -116,6 +134,14 @@ class EliminationQuery:
     @property
     def net(self) -> Network:
         return self.problem.net
+
+    @property
+    def last_stage(self) -> int:
+        """The stages are the sum, the sums moved inward, each variable, and normalising."""
+        return FIRST_STEP + len(self.problem.summed)
+
+    def stage(self, scene: Scene) -> int:
+        return clamped(EliminationSettings.of(scene).step, self.last_stage)
 
     def side(self, side: Side) -> Ordering:
         return self.order if side == "order" else self.rival
@@ -134,9 +160,5 @@ def query_of(situation: Situation) -> tuple[str, ...]:
     return tuple(name for name in names if name and name in situation.network)
 
 
-def summable(situation: Situation) -> set[str]:
-    """The variables that an order may name."""
-    seen = (name for name, finding in situation.evidence.items() if isinstance(finding, str))
-    return set(situation.network).difference(
-        query_of(situation), seen, situation.scene.interventions
-    )
+def has_query(situation: Situation) -> bool:
+    return situation.target is not None

@@ -1,24 +1,20 @@
 """The Steps tool: the sum, the sums moved inward, each elimination, and normalising."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-
-import streamlit as st
 
 from board.shared import conditions
-from board.view import Drawing, NodeMark, Tone, markup, numerals, op, text
+from board.shared.beliefs import belief_drawing, problem_note
+from board.view import Blocks, Drawing, NodeMark, Tone, View, markup, numerals, op, text
 from board.view.markup import escape
 from board.workspace import Situation, Workspace
-from engine import EngineError
 from engine.inference.elimination import EliminationPlan, LogFactor, flat_enumeration
 from engine.inference.elimination.problem import Reason
 
 from . import formulas, tables
-from .controls import order_words
+from .controls import findings_note, order_words, query_row
 from .drawing import numbered, query_drawing
-from .formulas import Notation
-from .question import EliminationQuery
-from .stages import FIRST_STEP, last_stage, stage_of
+from .formulas import FactorWriter
+from .question import FIRST_STEP, EliminationQuery, has_query
 
 _WHY: dict[Reason, tuple[str, str]] = {
     "barren": (
@@ -37,63 +33,54 @@ _LEGEND: list[tuple[Tone, str]] = [
 ]
 
 
-@dataclass(frozen=True)
-class Stage:
-    sentence: str
-    formula: str | None
-    details: str
+def view(workspace: Workspace) -> View:
+    situation = workspace.situation
+    if not has_query(situation):
+        words = "The network has no chance variable to ask about."
+        return View(belief_drawing(situation), problem_note(situation) or markup.callout(words))
+    question = EliminationQuery.of(workspace)
+    stage, last = question.stage(workspace.scene), question.last_stage
+    place = markup.aside(f"{stage + 1:,} of {last + 1:,}")
+    return View(
+        _drawing(situation, question, stage - FIRST_STEP),
+        findings_note(situation),
+        markup.stepper(op("elimination_step"), stage, last, place),
+        "" if FIRST_STEP <= stage < last else query_row(situation, question),  # Tables need room.
+        _stage(situation, question, stage),
+    )
 
 
-def drawing(situation: Situation, question: EliminationQuery) -> Drawing:
-    plan, index = question.order.plan, stage_of(situation.scene, question) - FIRST_STEP
-    marks = numbered(plan.order, index) if plan and index >= -1 else {}
-    if not plan or not 0 <= index < len(plan.steps):
+def _drawing(situation: Situation, question: EliminationQuery, index: int) -> Drawing:
+    marks = numbered(question.order, index) if index >= -1 else {}
+    if not 0 <= index < len(question.order.steps):
         return query_drawing(situation, question, marks)
-    step = plan.steps[index]
+    step = question.order.steps[index]
     for name in step.scope:
         marks[name] = NodeMark("marked", marks[name].badge if name in marks else "query")
     marks[step.variable] = NodeMark("active", "Σ")
     return query_drawing(situation, question, marks, legend=_LEGEND)
 
 
-def panel(workspace: Workspace, situation: Situation, question: EliminationQuery, top: str) -> None:
-    stage, last = stage_of(situation.scene, question), last_stage(question)
-    try:
-        shown = described(situation, question, stage)
-    except EngineError as error:
-        shown = Stage(escape(str(error)), None, "")
-    if FIRST_STEP <= stage < last:
-        top = ""  # The tables need the room.
-    st.html(_stepper(stage, last) + top + markup.callout(shown.sentence))
-    if shown.formula:
-        st.markdown(shown.formula)
-    if shown.details:
-        st.html(shown.details)
-
-
-def described(situation: Situation, question: EliminationQuery, stage: int) -> Stage:
-    plan = question.order.plan
+def _stage(situation: Situation, question: EliminationQuery, stage: int) -> Blocks:
     if stage == 0:
-        return _the_sum(question)
-    if plan is None:
-        return Stage(escape(str(question.order.outcome)), None, "")
-    if stage < FIRST_STEP:
-        return _moved_inward(question, plan)
-    if stage < last_stage(question):
-        return _step(question, plan, stage - FIRST_STEP)
-    return _normalising(situation, question, plan)
+        yield from _the_sum(question)
+    elif stage < FIRST_STEP:
+        yield from _moved_inward(question, question.order.plan)
+    elif stage < question.last_stage:
+        yield from _step(question, question.order.plan, stage - FIRST_STEP)
+    else:
+        yield from _normalising(situation, question, question.order.plan)
 
 
-def _stepper(stage: int, last: int) -> str:
-    place = markup.aside(f"{stage + 1:,} of {last + 1:,}")
-    return markup.stepper(op("elimination_step"), stage, last, place)
+def _said(sentence: str, formula: str | None) -> str:
+    return markup.callout(sentence) + (markup.formula(formula) if formula else "")
 
 
 def _names(question: EliminationQuery, names: Sequence[str]) -> str:
     return text.listing((markup.name(question.title(name)) for name in names), 5)
 
 
-def _the_sum(question: EliminationQuery) -> Stage:
+def _the_sum(question: EliminationQuery) -> Blocks:
     problem = question.problem
     sentence = (
         "Fill in the evidence, multiply" if problem.evidence and problem.known else "Multiply"
@@ -106,14 +93,14 @@ def _the_sum(question: EliminationQuery) -> Stage:
         sentence += f" and sum out {_names(question, problem.summed)}. That is {terms} products."
     else:
         sentence += ". No variable is left to sum out."
-    details = [markup.paragraph(words) for words in _interventions(question)]
+    yield _said(sentence, formulas.flat_sum(question))
+    yield from map(markup.paragraph, _interventions(question))
     for reason, (one, several) in _WHY.items():
         if names := [name for name, why in problem.pruned.items() if why == reason]:
             why = one if len(names) == 1 else several
-            details.append(markup.paragraph(f"{_names(question, names)} {why}"))
+            yield markup.paragraph(f"{_names(question, names)} {why}")
     if any(source.kind == "finding" for source in problem.sources):
-        details.append(markup.aside("λ is a finding's likelihood for each state."))
-    return Stage(sentence, formulas.flat_sum(question), "".join(details))
+        yield markup.aside("λ is a finding's likelihood for each state.")
 
 
 def _interventions(question: EliminationQuery) -> Iterator[str]:
@@ -130,24 +117,24 @@ def _interventions(question: EliminationQuery) -> Iterator[str]:
         yield f"do() replaces the table of {names} by 1[…], which is 0 in every other state."
 
 
-def _moved_inward(question: EliminationQuery, plan: EliminationPlan) -> Stage:
+def _moved_inward(question: EliminationQuery, plan: EliminationPlan) -> Blocks:
     sentence = "There is no sum to move."
     if plan.steps:
         sentence = (
             "Move each sum in past the factors that do not mention its variable. "
             f"The innermost goes first: {order_words(question, plan.order)}."
         )
-    details = markup.paragraph(
+    yield _said(sentence, formulas.nested_sum(question, plan, 0))
+    yield markup.paragraph(
         f"This order ({question.order.origin}) takes "
         f"{text.plural(plan.cost.operations, 'operation')}; the plain sum takes "
         f"{numerals.count(flat_enumeration(question.problem).operations)}."
     )
-    return Stage(sentence, formulas.nested_sum(question, plan, 0), details)
 
 
-def _step(question: EliminationQuery, plan: EliminationPlan, index: int) -> Stage:
-    step, run = plan.steps[index], question.order.run
-    made = Notation(question).factor(plan, len(question.problem.sources) + index)
+def _step(question: EliminationQuery, plan: EliminationPlan, index: int) -> Blocks:
+    step = plan.steps[index]
+    made = FactorWriter(question).factor(plan, len(question.problem.sources) + index)
     variable = markup.name(question.title(step.variable), "active")
     if len(step.inputs) == 1:
         sentence = f"Only one factor mentions {variable}. Sum it out"
@@ -155,20 +142,21 @@ def _step(question: EliminationQuery, plan: EliminationPlan, index: int) -> Stag
         sentence = f"Multiply the {len(step.inputs):,} factors that mention {variable}. Sum it out"
     sentence += f" to make {markup.name(made)}."
     formula = formulas.nested_sum(question, plan, index, lit=True)
-    if run:
+    yield _said(sentence, formula or formulas.one_step(question, plan, index))
+    if run := question.order.run:
         done = run.steps[index]
-        details = _inputs(question, plan, step.inputs, done.inputs, step.variable)
-        details += tables.side_by_side([tables.step_table(question, done, made.partition("(")[0])])
+        yield _inputs(question, plan, step.inputs, done.inputs, step.variable)
+        yield tables.side_by_side([tables.step_table(question, done, made.partition("(")[0])])
     else:
-        details = markup.paragraph(f"The product has {numerals.count(step.entries)} entries.")
-        details += _not_run(plan)
-    return Stage(sentence, formula or formulas.one_step(question, plan, index), details)
+        yield markup.paragraph(f"The product has {numerals.count(step.entries)} entries.")
+        yield _not_run(plan)
 
 
-def _normalising(situation: Situation, question: EliminationQuery, plan: EliminationPlan) -> Stage:
+def _normalising(situation: Situation, question: EliminationQuery, plan: EliminationPlan) -> Blocks:
     run, formula = question.order.run, formulas.nested_sum(question, plan, len(plan.steps))
     if run is None:
-        return Stage("Multiply what is left, and normalise.", formula, _not_run(plan))
+        yield _said("Multiply what is left, and normalise.", formula) + _not_run(plan)
+        return
     problem, total = question.problem, numerals.from_log(run.product.log_total)
     hard = all(isinstance(finding, str) for finding in problem.evidence.values())
     whole = problem.evidence and hard and not problem.constants
@@ -180,10 +168,10 @@ def _normalising(situation: Situation, question: EliminationQuery, plan: Elimina
         share = numerals.percents(run.vector(node.name).tolist())[node.index(state)]
         answer = markup.name(f"{node.title} = {state}", "target")
         sentence += f" {answer} has probability {markup.name(share)}."
-    details = _inputs(question, plan, plan.left, run.left, None) if len(run.left) > 1 else ""
-    return Stage(
-        sentence, formula, details + tables.side_by_side([tables.answer_table(question, run)])
-    )
+    yield _said(sentence, formula)
+    if len(run.left) > 1:
+        yield _inputs(question, plan, plan.left, run.left, None)
+    yield tables.side_by_side([tables.answer_table(question, run)])
 
 
 def _inputs(
@@ -193,7 +181,7 @@ def _inputs(
     factors: Sequence[LogFactor],
     across: str | None,
 ) -> str:
-    write, most = Notation(question), tables.MOST_TABLES
+    write, most = FactorWriter(question), tables.MOST_TABLES
     shown = [
         tables.factor_table(question, write.factor(plan, number), factor, across)
         for number, factor in zip(numbers[:most], factors, strict=False)

@@ -1,15 +1,18 @@
 """Hidden causes: districts, the constraints that they imply, and what can be identified."""
 
-from board.shared.beliefs import belief_drawing
 from board.tools import Page, Tool, always
-from board.view import View
 
+from . import constraints, districts, effects, operations, projection
 from .settings import HiddenCausesSettings
 
-# PLACEHOLDER until this page is ported.
 PAGE = Page(
     "hidden_causes",
     "Hidden causes",
     HiddenCausesSettings,
-    [Tool("todo", "To do", always, lambda w: View(belief_drawing(w.situation, w.before)))],
+    [
+        Tool("districts", "Districts", always, districts.view),
+        Tool("projection", "Projection", always, projection.view),
+        Tool("constraints", "Constraints", always, constraints.view),
+        Tool("identify", "Identify", always, effects.view),
+    ],
 )

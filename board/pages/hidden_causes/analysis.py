@@ -1,22 +1,18 @@
 """What follows from a graph alone, worked out once however often its tables change."""
 
-from collections.abc import Callable
-from functools import lru_cache
-from itertools import islice
-from typing import TypeVar
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
-from engine import EngineError, Graph
-from engine.caching import cached_property
-from engine.causal import (
-    Constraint,
-    Effect,
-    Independence,
-    Projection,
-    identify,
-    ordinary_independences,
-    verma_constraints,
-)
+from board.workspace.jobs import Jobs
+from engine import EngineError
+from engine.caching import Recent
+from engine.causal import Constraint, Effect, Independence, Projection
+from engine.causal.constraints import constraints_work
+from engine.causal.identification import front_door_work, identify_work
+from engine.causal.independences import independences_work
 from engine.causal.kernels import Kernels
+from engine.work import Work
 
 from .settings import Pinned
 
@@ -24,38 +20,46 @@ T = TypeVar("T")
 
 MAX_LISTED = 50
 
+_results: Recent[Hashable, Any] = Recent(64)
 
+
+@dataclass(frozen=True)
 class Analysis:
-    """Each result may instead be the error that says why there is none."""
+    """Each result may instead be the error that says why there is none, or be Unfinished."""
 
-    def __init__(self, graph: Graph) -> None:
-        self.graph = graph
-        self.effect = lru_cache(maxsize=8)(self._effect)
+    pinned: Pinned
+    jobs: Jobs
 
-    @cached_property
     def kernels(self) -> Kernels | EngineError:
-        return _or_error(lambda: Kernels(Projection(self.graph)))
+        return self._kept("kernels", lambda: Kernels(Projection(self.pinned.graph)))
 
-    @cached_property
     def constraints(self) -> list[Constraint] | EngineError:
-        return _or_error(lambda: verma_constraints(self.graph))
+        return self._worked_out("Searching for constraints", constraints_work)
 
-    @cached_property
     def independences(self) -> list[Independence] | EngineError:
         """The first few, and one more if there are more."""
-        return _or_error(lambda: list(islice(ordinary_independences(self.graph), MAX_LISTED + 1)))
+        return self._worked_out("Listing independences", independences_work, MAX_LISTED + 1)
 
-    def _effect(self, outcome: str, cause: str) -> Effect | EngineError:
-        return _or_error(lambda: identify(self.graph, outcome, cause))
+    def effect(self, outcome: str, cause: str) -> Effect | EngineError:
+        return self._worked_out("Identifying the effect", identify_work, outcome, cause)
 
+    def front_door(self, outcome: str, cause: str) -> Effect | EngineError | None:
+        return self._worked_out("Looking for a front door", front_door_work, outcome, cause)
 
-@lru_cache(maxsize=16)
-def analysis(graph: Pinned) -> Analysis:
-    return Analysis(graph.graph)
+    def _worked_out(
+        self, label: str, work: Callable[..., Work[T]], *arguments: Hashable
+    ) -> T | EngineError:
+        key = self.pinned, label, arguments
+        return self._kept(
+            key, lambda: self.jobs.result(key, label, lambda: work(self.pinned.graph, *arguments))
+        )
 
+    def _kept(self, key: Hashable, compute: Callable[[], T]) -> T | EngineError:
+        def outcome() -> T | EngineError:
+            try:
+                return compute()
+            except EngineError as error:
+                return error.with_traceback(None)
 
-def _or_error(compute: Callable[[], T]) -> T | EngineError:
-    try:
-        return compute()
-    except EngineError as error:
-        return error.with_traceback(None)
+        found: T | EngineError = _results.remember((self.pinned, key), outcome)
+        return found

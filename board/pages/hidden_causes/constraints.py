@@ -2,23 +2,28 @@
 
 from contextlib import suppress
 
-import streamlit as st
-
-from board.view import Drawing, NodeMark, markup
-from board.workspace import choices, set_op
+from board.view import Blocks, Drawing, NodeMark, Unfinished, View, markup
+from board.workspace import Workspace, choices, set_op
 from engine import EngineError, TooLarge
 from engine.causal import Constraint
 from engine.causal.kernels import Kernel
 
-from . import flatness, formulas
+from . import flatness
 from .analysis import MAX_LISTED
+from .formulas import displayed
 from .shown import Shown, lost, own_constraints, shown
-from .study import Study, problem
+from .study import Study
 
 
-def drawings(study: Study) -> list[Drawing]:
-    now = shown(study)
-    if now is None or study.settings.view == "Ordinary":
+def view(workspace: Workspace) -> View:
+    return Study(workspace.scene, workspace.jobs).view(_drawings, _panel)
+
+
+def _drawings(study: Study) -> list[Drawing]:
+    now = None
+    with suppress(Unfinished):
+        now = shown(study)
+    if now is None or study.settings.view == "ordinary":
         return [study.drawing(nodes=study.district_marks)]
     constraint = now.constraint
     summed = constraint.formula.mentioned - constraint.formula.variables
@@ -32,34 +37,30 @@ def _fate(study: Study, now: Shown) -> str:
     """What becomes of the variables that the formula should be free of."""
     if now.position is not None:
         return "drops out"
-    with suppress(TooLarge):  # The panel says so.
-        if not lost(study, now) and flatness.broken(now.constraint.spread(study.network)):
+    with suppress(TooLarge, Unfinished):  # The panel says so.
+        if not lost(study, now) and flatness.gap(study, now.constraint).size > flatness.FLAT:
             return "no longer drops out"
     return "dropped out before the edit"
 
 
-def panel(study: Study) -> None:
+def _panel(study: Study) -> Blocks:
     now, view = shown(study), study.settings.view
-    if now is None:
-        st.html(_why_none(study))
-        _ordinary(study)
-        return
-    st.html(_chooser(study, now))
-    if view == "Ordinary":
-        _ordinary(study)
-    elif view == "Derivation":
+    yield _chooser(study, now) if now else _why_none(study)
+    if now is None or view == "ordinary":
+        yield _ordinary(study)
+    elif view == "derivation":
         if now.position is None:
-            st.html(markup.note("These steps are for the graph as it was before the edit."))
-        _derivation(study, now.constraint)
-        st.html(markup.callout(conclusion(study, now)))
+            yield markup.note("These steps are for the graph as it was before the edit.")
+        yield from _derivation(study, now.constraint)
+        yield markup.callout(_conclusion(study, now))
     else:
-        formulas.show(study.tex.formula(now.constraint.formula))
-        flatness.show(study, now)
+        yield displayed(study.tex.formula(now.constraint.formula))
+        yield from flatness.blocks(study, now)
 
 
 def _why_none(study: Study) -> str:
-    if isinstance(study.analysis.constraints, EngineError):
-        return problem(study.analysis.constraints)
+    if isinstance(found := study.analysis.constraints(), EngineError):
+        return markup.problem(found)
     if not study.network.graph.hidden:
         return markup.callout("With no hidden node there is no Verma constraint.") + study.advice()
     return markup.callout("This graph has no Verma constraint.")
@@ -67,38 +68,36 @@ def _why_none(study: Study) -> str:
 
 def _chooser(study: Study, now: Shown) -> str:
     settings, count = study.settings, len(own_constraints(study))
-    views = {"Chart": "Verma", "Derivation": "Derivation", "Ordinary": "Ordinary"}
+    views = {"chart": "Verma", "derivation": "Derivation", "ordinary": "Ordinary"}
     buttons = choices(settings, "view", views, settings.view)
     if now.position is None:
         tip = "Show the constraints of the graph as it is now"
         buttons.append(markup.button("Let it go", set_op(settings, pinned=None), tip=tip))
-    elif count > 1 and settings.view != "Ordinary":
+    elif count > 1 and settings.view != "ordinary":
         before, after = (
             set_op(settings, constraint=(now.position + step) % count, pinned=None)
             for step in (-1, 1)
         )
         buttons += [
-            markup.button("‹", before, tip="Previous constraint"),
+            markup.button("‹", before, tip="Previous constraint", repeats=True),
             markup.aside(f"{now.position + 1} of {count}"),
-            markup.button("›", after, tip="Next constraint"),
+            markup.button("›", after, tip="Next constraint", repeats=True),
         ]
     return markup.row(*buttons)
 
 
-def _ordinary(study: Study) -> None:
-    found = study.analysis.independences
+def _ordinary(study: Study) -> str:
+    found = study.analysis.independences()
     if isinstance(found, EngineError):
-        st.html(problem(found))
-        return
+        return markup.problem(found)
     if not found:
-        st.html(markup.callout("No observed set d-separates any two observed variables."))
-        return
+        return markup.callout("No observed set d-separates any two observed variables.")
     rows = [
         [study.names([variable]), study.names(free_of), study.names(given) or "nothing"]
         for variable, free_of, given in found[:MAX_LISTED]
     ]
     more = len(found) > MAX_LISTED
-    st.html(
+    return (
         markup.heading("Ordinary independences")
         + markup.table(["Variable", "is independent of", "given"], rows, labels=3)
         + markup.aside(
@@ -109,14 +108,14 @@ def _ordinary(study: Study) -> None:
     )
 
 
-def _derivation(study: Study, constraint: Constraint) -> None:
+def _derivation(study: Study, constraint: Constraint) -> Blocks:
     tex, kernel = study.tex, constraint.kernel
     *earlier, last = kernel.derivation
     for number, step in enumerate(kernel.derivation, 1):
         words, latex = _step(study, step)
-        formulas.show(f"{_q(study, step)} = {latex}", f"{number}. {words}")
+        yield displayed(f"{_q(study, step)} = {latex}", f"{number}. {words}")
     if len(last.members) > 1:
-        formulas.show(
+        yield displayed(
             rf"{_q(study, last)} \big/ \textstyle\sum_{{{tex.value(constraint.variable)}}}"
             + _q(study, last),
             f"{len(earlier) + 2}. The formula is the conditional of "
@@ -124,7 +123,7 @@ def _derivation(study: Study, constraint: Constraint) -> None:
         )
 
 
-def conclusion(study: Study, now: Shown) -> str:
+def _conclusion(study: Study, now: Shown) -> str:
     family = study.names(now.constraint.depends_on)
     dropping = study.names(now.constraint.free_of, "x")
     start = "A factor depends only on its members and their parents:"

@@ -1,18 +1,30 @@
 """The Districts tool: the observed joint as a product, and one of its factors three ways."""
 
-import math
+from contextlib import suppress
 
-import streamlit as st
+from board.view import (
+    Blocks,
+    Drawing,
+    EdgeMark,
+    NodeMark,
+    Unfinished,
+    View,
+    markup,
+    numerals,
+    op,
+    text,
+)
+from board.view.notation import PLAIN
+from board.workspace import Workspace, set_op
 
-from board.view import Drawing, EdgeMark, NodeMark, markup, numerals, op, text
-from board.workspace import set_op
-from engine import joint_posterior
-from engine.causal import Expression, Undefined
-
-from . import formulas
-from .study import Study, district_tone
+from .formulas import displayed
+from .study import Study, district_tone, figure
 
 _MAX_FACTORS = 10
+
+
+def view(workspace: Workspace) -> View:
+    return Study(workspace.scene, workspace.jobs).view(_drawings, _panel)
 
 
 def _chosen(study: Study) -> int | None:
@@ -20,40 +32,35 @@ def _chosen(study: Study) -> int | None:
     return next((i for i, members in districts if study.settings.district in members), None)
 
 
-def _outside_parents(study: Study, members: tuple[str, ...]) -> tuple[str, ...]:
-    projection = study.projection
-    return projection.ordered(projection.family(frozenset(members)).difference(members))
-
-
-def drawings(study: Study) -> list[Drawing]:
+def _drawings(study: Study) -> list[Drawing]:
     whole = study.drawing(nodes=study.district_marks, gestures={"click": op("district")})
     if (position := _chosen(study)) is None:
         return [whole]
     members, graph = study.projection.districts[position], study.network.graph
-    forced = _outside_parents(study, members)
+    forced = study.projection.outside_parents(members)
     cut = {(p, name): EdgeMark(cut=True) for name in forced for p in graph.parents_of[name]}
     marks = dict.fromkeys(members, NodeMark(district_tone(position), f"q{position + 1}"))
     marks |= dict.fromkeys(forced, NodeMark("intervened", "do"))
-    title = f"After do({', '.join(map(study.title, forced))})" if forced else "Nothing to cut"
+    title = f"After {PLAIN.intervention(map(study.title, forced))}" if forced else "Nothing to cut"
     return [whole, Drawing.of(study.scene, nodes=marks, edges=cut, title=title)]
 
 
-def panel(study: Study) -> None:
+def _panel(study: Study) -> Blocks:
     districts, position = study.projection.districts, _chosen(study)
     factors = [_factor(study, i) for i in range(min(len(districts), _MAX_FACTORS))]
     if len(districts) > _MAX_FACTORS:
         factors.append(r"\cdots")
-    joint = study.tex.given("P", study.projection.order, ())
-    formulas.show(f"{joint} = " + r"\,\allowbreak ".join(factors))
+    yield displayed(f"{study.tex.term(study.projection.order)} = {study.tex.times.join(factors)}")
     if position is None:
-        st.html(markup.callout(_summary(study)) + _chooser(study) + study.advice())
+        yield markup.callout(_summary(study)) + _chooser(study) + study.advice()
     else:
-        _three_ways(study, position)
+        yield from _three_ways(study, position)
 
 
 def _factor(study: Study, position: int) -> str:
     members = study.projection.districts[position]
-    return study.tex.given(f"q_{{{position + 1}}}", members, _outside_parents(study, members))
+    given = study.projection.outside_parents(members)
+    return study.tex.term(members, given, symbol=f"q_{{{position + 1}}}")
 
 
 def _summary(study: Study) -> str:
@@ -85,35 +92,37 @@ def _chooser(study: Study) -> str:
     return markup.aside("Click a district to see its factor three ways.") + markup.row(*buttons)
 
 
-def _three_ways(study: Study, position: int) -> None:
+def _three_ways(study: Study, position: int) -> Blocks:
     members, tex, tone = study.projection.districts[position], study.tex, district_tone(position)
-    kernel, forced = study.kernels.district_of(members[0]), _outside_parents(study, members)
+    kernel, forced = (
+        study.kernels.district_of(members[0]),
+        study.projection.outside_parents(members),
+    )
     hidden, observed = kernel.over_hidden(), kernel.formula
     names = study.projection.ordered(observed.variables.union(members, forced))
     values = study.values(names)
-    after = joint_posterior(study.network, members, do={name: values[name] for name in forced})
-    done = after.values[tuple(study.network[name].index(values[name]) for name in members)]
+    event, do = study.values(members), study.values(forced)
     ways = [
-        ("As a sum over the hidden variables", tex.formula(hidden), _value(study, hidden, values)),
-        ("In observed conditionals", tex.formula(observed), _value(study, observed, values)),
-        ("As an intervention", tex.given("P", members, forced, do=True), float(done)),
+        (
+            "As a sum over the hidden variables",
+            tex.formula(hidden),
+            lambda: study.evaluated(hidden, [values])[0],
+        ),
+        (
+            "In observed conditionals",
+            tex.formula(observed),
+            lambda: study.evaluated(observed, [values])[0],
+        ),
+        ("As an intervention", tex.term(members, do=forced), lambda: study.chance(event, {}, do)),
     ]
-    st.html(
-        markup.callout(
-            f"The factor of {study.names(members, tone)}, three ways.<br>At "
-            f"{markup.escape(study.event(names[:8]))}{', …' * (len(names) > 8)}.",
-            tone,
-        )
+    yield markup.callout(
+        f"The factor of {study.names(members, tone)}, three ways.<br>At "
+        f"{markup.escape(study.event(names[:8]))}{', …' * (len(names) > 8)}.",
+        tone,
     )
-    for words, latex, value in ways:
-        caption = f"{words}: {markup.name(formulas.number(value), tone)}"
-        formulas.show(f"q_{{{position + 1}}} = {latex}", caption)
+    with suppress(Unfinished):  # The way back is offered meanwhile.
+        for words, latex, value in ways:
+            caption = f"{words}: {markup.name(figure(value), tone)}"
+            yield displayed(f"q_{{{position + 1}}} = {latex}", caption)
     back = markup.button("All districts", set_op(study.settings, district=None))
-    st.html(markup.row(*study.value_buttons(names), back))
-
-
-def _value(study: Study, expression: Expression, values: dict[str, str]) -> float:
-    try:
-        return expression.evaluate(study.network, values)
-    except Undefined:
-        return math.nan
+    yield markup.row(*study.value_buttons(names), back)

@@ -1,46 +1,40 @@
 """The Identify tool: a formula for P(y | do(x)) or the reason for none, checked in numbers."""
 
-import math
-from collections.abc import Callable
+from contextlib import suppress
 from itertools import islice
 
-import streamlit as st
-
 from board.shared.separation.settings import IndependenceSettings
-from board.view import Drawing, MenuItem, NodeMark, Tone, markup, op, text
-from board.workspace import set_op
-from engine import EngineError, ImpossibleEvidence, TooLarge, joint_posterior
-from engine.causal import Effect, Hedge, Undefined
-from engine.causal.adjustment import front_door_set
-from engine.causal.algebra import Algebra
-from engine.causal.identification import through_mediators
+from board.view import Blocks, Drawing, MenuItem, NodeMark, Tone, Unfinished, View, markup, op, text
+from board.view.notation import PLAIN
+from board.workspace import Workspace, set_op
+from engine import EngineError
+from engine.causal import Effect, Hedge
 from engine.model.evidence import describe
 
-from . import formulas
+from .formulas import displayed
 from .settings import Role
-from .study import Study, problem
+from .study import Study, figure, new_tables_button
 
 _MAX_SETS = 3
 _MAX_STATES = 8
 _ROLES: dict[Role, tuple[Tone, str]] = {"cause": ("intervened", "do"), "outcome": ("y", "Y")}
 
 
+def view(workspace: Workspace) -> View:
+    """In the study that this tool is about, the cause has its own table and parents again."""
+    study = Study(workspace.scene, workspace.jobs)
+    if study.ready:
+        study = study.lifting(roles(study).get("cause"))
+    return study.view(_drawings, _panel)
+
+
 def roles(study: Study) -> dict[Role, str]:
     """The cause and the outcome, as far as they are chosen."""
-    settings, other, observed = (
-        study.settings,
-        IndependenceSettings.of(study.scene),
-        study.projection.nodes,
-    )
+    settings, other = study.settings, IndependenceSettings.of(study.scene)
     chosen: dict[Role, str | None] = {"cause": settings.cause, "outcome": settings.outcome}
     if not any(chosen.values()):
         chosen = {"cause": next(iter(other.x), None), "outcome": next(iter(other.y), None)}
-    return {role: name for role, name in chosen.items() if name and name in observed}
-
-
-def asking(study: Study) -> Study:
-    """The study that this tool is about: the cause has its own table and parents again."""
-    return study.lifting(roles(study).get("cause")) if study.ready else study
+    return {role: name for role, name in chosen.items() if name and name in study.projection.nodes}
 
 
 def _effect(study: Study) -> Effect | EngineError | None:
@@ -48,8 +42,10 @@ def _effect(study: Study) -> Effect | EngineError | None:
     return study.analysis.effect(chosen["outcome"], chosen["cause"]) if len(chosen) == 2 else None
 
 
-def drawings(study: Study) -> list[Drawing]:
-    effect, marks = _effect(study), {}
+def _drawings(study: Study) -> list[Drawing]:
+    effect, marks = None, {}
+    with suppress(Unfinished):
+        effect = _effect(study)
     if isinstance(effect, Hedge):
         marks = dict.fromkeys(effect.around, NodeMark("error", note="in the hedge"))
     elif isinstance(effect, Effect):
@@ -65,8 +61,8 @@ def drawings(study: Study) -> list[Drawing]:
     return [study.drawing(nodes=marks, gestures={"click": op("cast")}, menu=menu)]
 
 
-def panel(study: Study) -> None:
-    chosen, effect, settings = roles(study), _effect(study), study.settings
+def _panel(study: Study) -> Blocks:
+    chosen, settings = roles(study), study.settings
     chips = [
         markup.button(
             f"{role.capitalize()}: {study.title(chosen[role]) if role in chosen else '?'}",
@@ -77,25 +73,28 @@ def panel(study: Study) -> None:
         )
         for role, (tone, _) in _ROLES.items()
     ]
-    top = markup.row(*chips)
-    if effect is None:
-        st.html(top + markup.callout("Click the cause, and then the outcome."))
+    yield markup.row(*chips)
+    if (effect := _effect(study)) is None:
+        yield markup.callout("Click the cause, and then the outcome.")
         return
-    cause, outcome = chosen["cause"], chosen["outcome"]
-    asked = study.tex.given("P", [outcome], [cause], do=True)
-    if isinstance(effect, Effect):
-        st.html(top + markup.callout(how(study, effect), "active"))
-        formulas.show(f"{asked} = {study.tex.formula(effect.formula, [cause, outcome])}")
-        _front_door_too(study, effect)
-    elif isinstance(effect, Hedge):
-        st.html(top + markup.callout(_why_not(study, effect), "error"))
-    else:
-        st.html(top + problem(effect))
+    cause, outcome, tex = chosen["cause"], chosen["outcome"], study.tex
+    if isinstance(effect, Hedge):
+        yield markup.callout(_why_not(study, effect), "error")
+        yield _numbers(study, None, cause, outcome)
         return
-    st.html(numbers(study, effect if isinstance(effect, Effect) else None, cause, outcome))
+    if isinstance(effect, EngineError):
+        raise effect.with_traceback(None)
+    yield markup.callout(_how(study, effect), "active")
+    formula = tex.formula(effect.formula, [cause, outcome])
+    yield displayed(f"{tex.term([outcome], do=[cause])} = {formula}")
+    adjusted = effect.method == "back door" and effect.using
+    if adjusted and isinstance(other := study.analysis.front_door(outcome, cause), Effect):
+        words = f"The front door through {study.names(other.using, 'marked')} works too."
+        yield displayed(tex.formula(other.formula), words)
+    yield _numbers(study, effect, cause, outcome)
 
 
-def how(study: Study, effect: Effect) -> str:
+def _how(study: Study, effect: Effect) -> str:
     cause, outcome = study.names(effect.do, "intervened"), study.names(effect.outcome, "y")
     if effect.method == "no effect":
         return f"No directed path leads from {cause} to {outcome}, so setting it changes nothing."
@@ -119,16 +118,6 @@ def how(study: Study, effect: Effect) -> str:
     )
 
 
-def _front_door_too(study: Study, effect: Effect) -> None:
-    if effect.method != "back door" or not effect.using:
-        return
-    x, y = frozenset(effect.do), frozenset(effect.outcome)
-    if mediators := front_door_set(effect.graph, x, y):
-        formula = through_mediators(Algebra(effect.graph), y, x, mediators)
-        words = f"The front door through {study.names(sorted(mediators), 'marked')} works too."
-        formulas.show(study.tex.formula(formula), words)
-
-
 def _why_not(study: Study, hedge: Hedge) -> str:
     rest = [name for name in hedge.around if name not in hedge.needed]
     return (
@@ -138,36 +127,24 @@ def _why_not(study: Study, hedge: Hedge) -> str:
     )
 
 
-def numbers(study: Study, effect: Effect | None, cause: str, outcome: str) -> str:
-    network, wanted = study.network, study.values([outcome])
-    index = network[outcome].index(wanted[outcome])
+def _numbers(study: Study, effect: Effect | None, cause: str, outcome: str) -> str:
+    wanted, states = study.values([outcome]), study.network[cause].states
+    points = [wanted | {cause: state} for state in states[:_MAX_STATES]]
 
-    def row(state: str) -> list[str]:
-        x = {cause: state}
+    def row(i: int, state: str) -> list[str]:
         return [
-            markup.escape(describe(network[cause], state)),
-            _shown(lambda: effect.evaluate(network, wanted | x)) if effect else "none",
-            _shown(lambda: joint_posterior(network, outcome, do=x).values[index]),
-            _shown(lambda: joint_posterior(network, outcome, x).values[index]),
+            markup.escape(describe(study.network[cause], state)),
+            figure(lambda: study.evaluated(effect.formula, points)[i]) if effect else "none",
+            figure(lambda: study.chance(wanted, {}, {cause: state})),
+            figure(lambda: study.chance(wanted, {cause: state}, {})),
         ]
 
-    states = network[cause].states
-    rows = [row(state) for state in states[:_MAX_STATES]]
+    rows = [row(i, state) for i, state in enumerate(states[:_MAX_STATES])]
     notes = ["The formula uses only the observed joint. Doing uses the whole network."]
     if any("undefined" in cells[1:] for cells in rows):
         notes.append("A value is undefined where it conditions on an event of probability zero.")
     if len(states) > _MAX_STATES:
         notes.append(f"{text.plural(len(states) - _MAX_STATES, 'more state')} left out.")
-    header = [f"P({study.event([outcome])})", "Formula", "Doing", "Seeing"]
-    roll = markup.button("New tables", op("new_tables"), tip="Fill the tables at random")
-    buttons = markup.row(*study.value_buttons([outcome]), roll)
+    header = [PLAIN.probability([study.event([outcome])]), "Formula", "Doing", "Seeing"]
+    buttons = markup.row(*study.value_buttons([outcome]), new_tables_button())
     return markup.table(header, rows) + markup.aside(" ".join(notes)) + buttons
-
-
-def _shown(compute: Callable[[], float]) -> str:
-    try:
-        return markup.escape(formulas.number(compute()))
-    except (Undefined, ImpossibleEvidence):
-        return formulas.number(math.nan)
-    except TooLarge:
-        return "too large"

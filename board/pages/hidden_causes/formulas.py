@@ -3,61 +3,89 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from math import isnan
-
-import streamlit as st
 
 from board.view import markup, text
+from board.view.notation import LATEX_WRAPPING
 from engine import Network
-from engine.causal import Expression
-from engine.causal.notation import Latex
+from engine.causal import Expression, Probability, Product, Sum
+from engine.causal.expression import as_product
+from engine.causal.notation import Notation
 
 _MAX_TERMS = 40
 _MAX_NAMES = 12
-_UNBROKEN = 30
+_UNBROKEN = 36
+"""About how many characters fit across the panel."""
+_STRUT = r"\rule{0pt}{1.45em}"
+"""Keeps a large Σ clear of the limits of one on the line above."""
 
 
-class Typesetter:
+class Typesetter(Notation):
+    """LaTeX that can break across lines, though not inside a term that fits on one."""
+
+    times = r"\,\allowbreak "
+
     def __init__(self, network: Network) -> None:
+        super().__init__(self.value)
         self._titles = {name: node.title for name, node in network.items()}
         self._spellings = Counter(title.lower() for title in self._titles.values())
-        self._latex = Latex(self.value, self._width)
-
-    def _title(self, name: str) -> str:
-        return self._titles.get(name, name)
-
-    def _width(self, name: str) -> int:
-        """Bytes, as the scripts with wide letters take several."""
-        return len(self._title(name).encode())
 
     def variable(self, name: str) -> str:
-        title = self._title(name)
+        title = self._titles.get(name, name)
         return _indexed(title) or text.math_name(title)
 
     def value(self, name: str) -> str:
         """As in the textbook, b stands for a state of B. Longer names stay as they are."""
-        title = self._title(name).lower()
+        title = self._titles.get(name, name).lower()
         return (self._spellings[title] < 2 and _indexed(title)) or self.variable(name)
 
     def variables(self, names: Iterable[str]) -> str:
-        return _listed([self.variable(name) for name in names])
+        return LATEX_WRAPPING.comma.join(_cut(map(self.variable, names)))
 
     def values(self, names: Iterable[str]) -> str:
-        return _listed([self.value(name) for name in names])
+        return LATEX_WRAPPING.comma.join(_cut(map(self.value, names)))
 
-    def given(self, symbol: str, of: Sequence[str], given: Sequence[str], do: bool = False) -> str:
+    def term(
+        self,
+        of: Sequence[str],
+        given: Sequence[str] = (),
+        do: Sequence[str] = (),
+        symbol: str = "P",
+    ) -> str:
         """Such as q(b, d | a, c), or P(y | do(x))."""
-        condition = self.values(given)
-        if condition:
-            condition = rf" \mid \mathrm{{do}}({condition})" if do else rf" \mid {condition}"
-        written = f"{symbol}({self.values(of)}{condition})"
-        short = sum(self._width(name) + 1 for name in (*of, *given)) <= _UNBROKEN
-        return f"{{{written}}}" if short else written
+        lists = [_cut(map(self.value, names)) for names in (of, given, do)]
+        written = LATEX_WRAPPING.probability(lists[0], lists[1], lists[2], symbol)
+        return self._whole(written, Probability((*of,), (*given, *do)))
 
     def formula(self, expression: Expression, taken: Iterable[str] = ()) -> str:
         if expression.size > _MAX_TERMS:
             return rf"\text{{a formula of {expression.size:,} probabilities}}"
-        return self._latex.write(expression, taken)
+        return self.write(expression, taken)
+
+    def probability(self, of: Sequence[str], given: Sequence[str], whole: Probability) -> str:
+        return self._whole(LATEX_WRAPPING.probability(of, given), whole)
+
+    def sum(self, over: Sequence[str], body: str, whole: Sum) -> str:
+        if self._fits([Sum(whole.over, Product(as_product(whole.body).factors[:1]))]):
+            return rf"{_STRUT}\sum_{{{','.join(over)}}}{body}"
+        signs = (",".join(over[i : i + 3]) for i in range(0, len(over), 3))
+        return "".join(rf"\sum_{{{names}}}\allowbreak " for names in signs) + body
+
+    def bracketed(self, inner: str) -> str:
+        return rf"\big[{inner}\big]"
+
+    def ratio(self, above: str, below: str, whole: Product) -> str:
+        if self._fits(whole.factors) and self._fits(whole.divisors):
+            return rf"\dfrac{{{above}}}{{{below}}}".replace(_STRUT, "")
+        return rf"{self.bracketed(above)}\allowbreak\big/{self.bracketed(below)}"
+
+    def _whole(self, written: str, term: Probability) -> str:
+        return f"{{{written}}}" if self._fits([term]) else written
+
+    def _fits(self, row: Sequence[Expression]) -> bool:
+        # Names are measured in bytes, as the scripts with wide letters take several.
+        measured = Notation(lambda name: "x" * len(self._titles.get(name, name).encode()))
+        plain = measured.write(Product(tuple(row)))
+        return len(plain.replace(" ", "").replace("_{", "")) <= _UNBROKEN
 
 
 def _indexed(title: str) -> str | None:
@@ -65,24 +93,11 @@ def _indexed(title: str) -> str | None:
     return match and match[1] + (f"_{{{match[2]}}}" if match[2] else "")
 
 
-def _listed(symbols: list[str]) -> str:
-    if len(symbols) > _MAX_NAMES:
-        symbols[3:-1] = [r"\dots"]
-    return Latex.comma.join(symbols)
+def _cut(symbols: Iterable[str]) -> list[str]:
+    listed = list(symbols)
+    return [*listed[:3], r"\dots", listed[-1]] if len(listed) > _MAX_NAMES else listed
 
 
-def show(latex: str, caption: str = "") -> None:
-    """A formula that wraps at the panel's edge, under a line of HTML."""
-    if caption:
-        st.html(markup.paragraph(caption))
-    st.markdown(rf"$\displaystyle {latex}$")
-
-
-def number(value: float) -> str:
-    if isnan(value):
-        return "undefined"
-    # Two routes to one value must not round a final 5 in different directions.
-    value = float(f"{value:.11g}")
-    if 0.9999 < value < 1:
-        return ">0.9999"
-    return f"{value:.4g}" if 0 < value < 1e-3 else f"{value:.4f}"
+def displayed(latex: str, caption: str = "") -> str:
+    """A formula with large sums, under a line of HTML."""
+    return (caption and markup.paragraph(caption)) + markup.formula(rf"\displaystyle {latex}")

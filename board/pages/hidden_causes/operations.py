@@ -1,29 +1,42 @@
 """The edits that are made with a constraint on screen."""
 
 import secrets
+from contextlib import suppress
 
-from board.pages.build.operations import hide, remove
-from board.pages.build.settings import BuildSettings
+from board.shared.edits import hide, remove
+from board.view import Unfinished
 from board.workspace import Workspace, operation
-from board.workspace.typed_rows import TypedRows
-from engine import InvalidQuery, Scene, editing
+from board.workspace.typed_rows import without_typed_rows
+from engine import InvalidQuery, TooLarge, editing
+from engine.causal import Constraint
 from engine.causal.tables import PULL, favoured_state, with_effect, with_random_tables
 from engine.model.evidence import describe
 from engine.model.graph import Edge
 from engine.model.nodes import Node
 
 from .effects import roles
-from .settings import HiddenCausesSettings, Role
-from .shown import pinning, shown
+from .settings import HiddenCausesSettings, Pinned, Role
+from .shown import shown
 from .study import Study
 
 
 @operation("pin")
 def pin(workspace: Workspace) -> None:
     """Keep the constraint that is on screen, if one is."""
-    study = Study(workspace.scene)
-    if study.settings.tool == "Constraints" and study.ready:
-        workspace.amend(study.scene.with_settings(pinning(study)))
+    _pin(workspace)
+
+
+def _pin(workspace: Workspace) -> Constraint | None:
+    """Keep and return the constraint on screen, if the scene's own graph implies it."""
+    study, now = Study(workspace.scene, workspace.jobs), None
+    # While the search goes on, none is on screen, and the edit need not wait for one.
+    with workspace.jobs.slice(), suppress(Unfinished):
+        now = shown(study) if study.settings.tool == "constraints" and study.ready else None
+    if now is None or now.position is None:
+        return None
+    kept = study.settings.replace(pinned=Pinned.of(study.network.graph), constraint=now.position)
+    workspace.amend(study.scene.with_settings(kept))
+    return now.constraint
 
 
 @operation("add_effect")
@@ -33,23 +46,22 @@ def add_effect(workspace: Workspace, parent: str, child: str) -> None:
     if old.graph.has_edge(parent, child):
         return
     network = editing.add_edge(old, parent, child)
-    held = _constraint_holds(workspace.scene)
-    pin(workspace)
+    held = _pin(workspace)
     scene = workspace.scene.with_network(network)
     cause, effect = network[parent], network[child]
     can_vary = effect.random and min(len(cause.states), len(effect.states)) > 1
-    if held and can_vary and not _constraint_holds(scene):
+    if held and can_vary and _breaks(Study(scene), held):
         workspace.commit(scene.with_network(with_effect(network, parent, child)))
         workspace.tell(_shift(cause, effect))
     else:
         workspace.commit(scene)
 
 
-def _constraint_holds(scene: Scene) -> bool:
-    """Whether a constraint is on screen that the scene's own graph implies."""
-    study = Study(scene)
-    now = shown(study) if study.settings.tool == "Constraints" and study.ready else None
-    return now is not None and now.position is not None
+def _breaks(study: Study, constraint: Constraint) -> bool:
+    """In doubt it does not, so that the numbers stay."""
+    with suppress(TooLarge):
+        return not constraint.follows_from(study.network.graph)
+    return False
 
 
 def _shift(cause: Node, effect: Node) -> str:
@@ -78,11 +90,11 @@ def set_hidden(workspace: Workspace, node: str, hidden: bool) -> None:
 def new_tables(workspace: Workspace) -> None:
     scene = workspace.scene
     network = with_random_tables(scene.network, secrets.randbits(32))
-    drafts = tuple(draft for draft in TypedRows.of(scene).rows if not network[draft.node].random)
-    workspace.commit(
-        scene.replace(network=network, build=BuildSettings.of(scene).replace(drafts=drafts))
-    )
-    workspace.tell("Every probability table has been refilled at random. Undo brings them back.")
+    with workspace.editing(scene.network):
+        workspace.commit(without_typed_rows(scene, network.variables).replace(network=network))
+        workspace.tell(
+            "Every probability table has been refilled at random. Undo brings them back."
+        )
 
 
 @operation("district")

@@ -43,8 +43,6 @@ class Pinned(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class HiddenCausesSettings(Settings, frozen=True):
-    """The tools are Districts, Projection, Constraints and Identify."""
-
     KEY = "hidden_causes"
     NODE_FIELDS = ("district", "cause", "outcome")
 

@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 
-from engine import EngineError
 from engine.causal import Constraint
 
-from .analysis import analysis
-from .settings import HiddenCausesSettings, Pinned
+from .analysis import Analysis
 from .study import Study
 
 
@@ -24,40 +22,24 @@ def lost(study: Study, now: Shown) -> list[str]:
 
 
 def own_constraints(study: Study) -> list[Constraint]:
-    found = study.analysis.constraints
+    found = study.analysis.constraints()
     return found if isinstance(found, list) else []
 
 
 def shown(study: Study) -> Shown | None:
-    own, kept = own_constraints(study), _kept(study.settings)
+    own, kept = own_constraints(study), _kept(study)
     if kept:
-        alike = (i for i, other in enumerate(own) if _same(other, kept))
+        alike = (i for i, other in enumerate(own) if other.same_as(kept))
         position = next(alike, None)
         return Shown(kept if position is None else own[position], position)
     position = min(study.settings.constraint, len(own) - 1)
     return Shown(own[position], position) if own else None
 
 
-def _same(a: Constraint, b: Constraint) -> bool:
-    return a.variable == b.variable and (a.formula, a.free_of) == (b.formula, b.free_of)
-
-
-def _kept(settings: HiddenCausesSettings) -> Constraint | None:
-    try:
-        found = analysis(settings.pinned).constraints if settings.pinned else None
-    except EngineError:
-        # A file may hold any graph here, even one with a cycle.
+def _kept(study: Study) -> Constraint | None:
+    """A file may hold any graph here, even one with a cycle."""
+    settings = study.settings
+    found = Analysis(settings.pinned, study.jobs).constraints() if settings.pinned else None
+    if not found or not isinstance(found, list):
         return None
-    return (
-        found[min(settings.constraint, len(found) - 1)]
-        if found and isinstance(found, list)
-        else None
-    )
-
-
-def pinning(study: Study) -> HiddenCausesSettings:
-    """The settings that keep the constraint on screen through the next edit."""
-    now = shown(study)
-    if now is None or now.position is None:
-        return study.settings
-    return study.settings.replace(pinned=Pinned.of(study.network.graph), constraint=now.position)
+    return found[min(settings.constraint, len(found) - 1)]

@@ -1,19 +1,24 @@
 """What the tools of the page share: the network in force, its districts, and an editable canvas."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, cast
 
-from board.pages.evidence.premises import do_phrase
-from board.view import Drawing, MenuItem, NodeMark, Tone, markup, op, text
+from board.shared.conditions import do_phrase
+from board.shared.decisions.notice import how_fixed
+from board.view import Blocks, Drawing, MenuItem, NodeMark, Tone, View, markup, numerals, op, text
+from board.view.notation import PLAIN
+from board.view.view import gathered
 from board.workspace import Situation, set_op
-from engine import EngineError, Network, Scene
+from board.workspace.jobs import Jobs
+from engine import EngineError, Network, Scene, TooLarge
 from engine.caching import cached_property
-from engine.causal import Projection
+from engine.causal import Expression, Projection
 from engine.causal.kernels import Kernels
+from engine.causal.values import chance_work, values_work
 from engine.model.evidence import describe
 
-from .analysis import Analysis, analysis
+from .analysis import Analysis
 from .formulas import Typesetter
 from .settings import HiddenCausesSettings, Pinned
 
@@ -25,6 +30,7 @@ _MAX_VALUE_BUTTONS = 8
 @dataclass(frozen=True)
 class Study:
     scene: Scene
+    jobs: Jobs = field(default_factory=Jobs)
     lifted: str = ""
     """An intervention that is in force on other pages but left out of `scene`, in words."""
 
@@ -34,28 +40,36 @@ class Study:
         if name is None or name not in others:
             return self
         lifted = describe(self.scene.network[name], others.pop(name))
-        return Study(self.scene.replace(interventions=others), lifted)
+        return Study(self.scene.replace(interventions=others), self.jobs, lifted)
 
     @property
     def settings(self) -> HiddenCausesSettings:
         return HiddenCausesSettings.of(self.scene)
 
     @cached_property
+    def situation(self) -> Situation:
+        return Situation(self.scene, self.jobs)
+
+    @property
     def network(self) -> Network:
-        return Situation(self.scene).network
+        return self.situation.network
 
     @cached_property
     def analysis(self) -> Analysis:
-        return analysis(Pinned.of(self.network.graph))
+        return Analysis(Pinned.of(self.network.graph), self.jobs)
+
+    @cached_property
+    def _kernels(self) -> Kernels | EngineError:
+        return self.analysis.kernels()
 
     @property
     def ready(self) -> bool:
-        return bool(self.network.graph.observed) and isinstance(self.analysis.kernels, Kernels)
+        return bool(self.network.graph.observed) and isinstance(self._kernels, Kernels)
 
     @property
     def kernels(self) -> Kernels:
-        assert isinstance(self.analysis.kernels, Kernels)
-        return self.analysis.kernels
+        assert isinstance(self._kernels, Kernels)
+        return self._kernels
 
     @property
     def projection(self) -> Projection:
@@ -86,6 +100,27 @@ class Study:
             describe(self.network[n], state) for n, state in self.values(names).items()
         )
 
+    def evaluated(
+        self, formula: Expression, points: Sequence[Mapping[str, str]], samples: int = 0
+    ) -> list[float]:
+        """The formula at each point, exactly or from so many samples."""
+        seed = self.settings.seed if samples else 0
+        return self.situation.worked_out(
+            (formula, tuple(frozenset(point.items()) for point in points), samples, seed),
+            "Drawing samples" if samples else "Evaluating the formula",
+            lambda: values_work(formula, self.network, points, samples, seed),
+        )
+
+    def chance(
+        self, event: Mapping[str, str], given: Mapping[str, str], do: Mapping[str, str]
+    ) -> float:
+        """P(event | given, do), from the whole network."""
+        return self.situation.worked_out(
+            ("chance", *(frozenset(each.items()) for each in (event, given, do))),
+            "Asking the whole network",
+            lambda: chance_work(self.network, event, given, do),
+        )
+
     def value_buttons(self, names: Iterable[str]) -> list[str]:
         """A button for each variable, which moves it to its next state."""
         buttons = []
@@ -94,7 +129,7 @@ class Study:
             following = node.states[(node.index(state) + 1) % len(node.states)]
             change = set_op(self.settings, values={**self.settings.values, name: following})
             tip = f"Change to {following}"
-            buttons.append(markup.button(describe(node, state), change, tip=tip))
+            buttons.append(markup.button(describe(node, state), change, tip=tip, repeats=True))
         return buttons
 
     @cached_property
@@ -122,21 +157,30 @@ class Study:
         ]
         return Drawing.of(self.scene, **{"hint": _HINT} | fields)
 
-    def premises(self) -> str:
-        """What stands in the way, or what the results take for granted."""
-        if isinstance(self.analysis.kernels, EngineError):
-            return problem(self.analysis.kernels)
+    def view(
+        self, drawings: Callable[["Study"], list[Drawing]], panel: Callable[["Study"], Blocks]
+    ) -> View:
+        """A tool between its premises and the line on decisions, both of this study's scene."""
         if not self.ready:
-            words = "There is no observed variable yet. Double-click the canvas to add one."
-            return markup.callout(words + markup.row(_example_button()))
+            return View(self.drawing(), self._obstacle(), how_fixed(self.situation))
+        blocks = self._premises(), *gathered(panel(self)), how_fixed(self.situation)
+        return View(drawings(self), blocks)
+
+    def _obstacle(self) -> str:
+        if isinstance(self._kernels, EngineError):
+            return markup.problem(self._kernels)
+        words = "There is no observed variable yet. Double-click the canvas to add one."
+        return markup.callout(words + markup.row(_example_button()))
+
+    def _premises(self) -> str:
         scene, sentences = self.scene, []
         if self.lifted:
-            lifted = markup.name(f"do({self.lifted})", "intervened")
+            lifted = markup.name(PLAIN.intervention([self.lifted]), "intervened")
             sentences.append(f"{lifted} is left out here, since its effect is the question.")
         if phrase := do_phrase(scene):
             sentences.append(f"This is the distribution after {markup.name(phrase, 'intervened')}.")
         if scene.evidence:
-            policy = Situation(scene).policy
+            policy = self.situation.policy
             part = "only choose the best policy" if policy and policy.rules else "play no part"
             sentences.append(f"The findings {part} here: this is about the whole joint.")
         if phrase:
@@ -159,5 +203,14 @@ def district_tone(position: int) -> Tone:
     return cast(Tone, f"group{position % _TONES}")
 
 
-def problem(error: EngineError) -> str:
-    return markup.callout(markup.escape(str(error)), "error")
+def new_tables_button() -> str:
+    tip = "Fill the tables at random"
+    return markup.button("New tables", op("new_tables"), tip=tip, repeats=True)
+
+
+def figure(compute: Callable[[], float]) -> str:
+    """One of several numbers, which need not fail together."""
+    try:
+        return numerals.decimal(compute())
+    except TooLarge:
+        return "too large"
