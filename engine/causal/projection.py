@@ -5,7 +5,7 @@ such paths lead to both from one hidden node. A district, or c-component, is a s
 nodes that ↔ edges join.
 """
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 
 from ..caching import cached_property
 from ..errors import TooLarge
@@ -63,7 +63,7 @@ class Projection:
     def districts(self) -> tuple[tuple[str, ...], ...]:
         return tuple(map(self.ordered, self.districts_of(self.nodes)))
 
-    def districts_of(self, within: Set[str]) -> list[Nodes]:
+    def districts_of(self, within: set[str] | Nodes) -> list[Nodes]:
         """The districts of the graph on `within`."""
         found, placed = [], set[str]()
         for name in self.ordered(within):
@@ -72,13 +72,13 @@ class Projection:
                 placed |= found[-1]
         return found
 
-    def district(self, name: str, within: Set[str]) -> Nodes:
+    def district(self, name: str, within: set[str] | Nodes) -> Nodes:
         return frozenset(spread(self.siblings, [name], within=within))
 
-    def ancestors(self, names: Iterable[str], within: Set[str]) -> Nodes:
+    def ancestors(self, names: Iterable[str], within: set[str] | Nodes) -> Nodes:
         return frozenset(spread(self.parents, names, within=within))
 
-    def descendants(self, names: Iterable[str], within: Set[str]) -> Nodes:
+    def descendants(self, names: Iterable[str], within: set[str] | Nodes) -> Nodes:
         return frozenset(spread(self.children, names, within=within))
 
     def family(self, names: Nodes) -> Nodes:
@@ -103,7 +103,7 @@ class Projection:
         """`name` and the nodes with an arrow into it, from which nothing can part it."""
         return self.parents[name] | self.siblings[name] | {name}
 
-    def district_so_far(self, name: str, within: Set[str]) -> Nodes:
+    def district_so_far(self, name: str, within: set[str] | Nodes) -> Nodes:
         """The district of `name` among the nodes of `within` that come no later."""
         return self.district(name, {v for v in within if self.rank[v] <= self.rank[name]})
 

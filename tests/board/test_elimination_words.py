@@ -3,16 +3,17 @@
 import numpy as np
 import pytest
 
-from board.pages.elimination import cliques, compare
-from board.pages.elimination.controls import query_row
-from board.pages.elimination.formulas import Notation
+from board.pages.elimination.formulas import FactorWriter
+from board.pages.elimination.question import EliminationQuery
 from board.pages.elimination.settings import EliminationSettings
-from board.view import op
-from board.workspace import Situation, Workspace, apply
 from engine import Scene, most_probable
 from tests.support import example_scene, random_graph, random_network
 
-from .screens import plain, posed, stage
+from .support import do, finished, opened, said
+
+
+def posed(scene):
+    return EliminationQuery.of(opened(scene, "elimination"))
 
 
 def sprinkling(target, evidence=None, **settings):
@@ -24,25 +25,24 @@ def sprinkling(target, evidence=None, **settings):
 
 def factors(scene):
     question = posed(scene)
-    return {Notation(question).source(source) for source in question.problem.sources}
+    return {FactorWriter(question).source(source) for source in question.problem.sources}
 
 
 @pytest.mark.parametrize("prune", [True, False])
 def test_the_sum_is_the_truncated_product(prune):
     scene = sprinkling("WetGrass", prune=prune)
     assert factors(scene) == {"P(Cloudy)", "P(Rain | Cloudy)", "P(WetGrass | Sprinkler=true, Rain)"}
-    assert Notation(posed(scene)).asked() == "P(WetGrass | do(Sprinkler=true))"
-    first = stage(scene)
-    assert first.sentence.startswith("Multiply 3 factors")
-    assert r"\propto" not in first.formula
-    assert plain(first.details).startswith("Sprinkler is set by do()")
+    assert FactorWriter(posed(scene)).asked() == "P(WetGrass | do(Sprinkler=true))"
+    first = said(opened(scene, "elimination"))
+    assert "Multiply 3 factors" in first
+    assert r"\propto" not in first
+    assert "Sprinkler is set by do()" in first
 
 
 def test_a_set_variable_is_neither_pruned_nor_counted_as_a_finding():
     assert posed(sprinkling("Rain")).problem.pruned == {"WetGrass": "barren"}
     scene = sprinkling("Rain", {"WetGrass": "true", "Cloudy": "true"})
-    row = plain(query_row(Situation(scene), posed(scene)))
-    assert row.startswith("P(Rain | 2 findings, do(Sprinkler = true))")
+    assert "P(Rain | 2 findings, do(Sprinkler = true))" in said(opened(scene, "elimination"))
 
 
 def test_a_set_variable_in_the_query_has_no_table():
@@ -51,8 +51,8 @@ def test_a_set_variable_in_the_query_has_no_table():
 
 def test_the_total_and_the_shape_name_the_intervention():
     scene = sprinkling("Rain", {"WetGrass": "true"}, step=99)
-    assert "P(e | do(Sprinkler = true)) = 0.945." in plain(stage(scene).sentence)
-    assert cliques.shape(Situation(scene), posed(scene)).startswith("Without the edges that do()")
+    assert "P(e | do(Sprinkler = true)) = 0.945." in said(opened(scene, "elimination"))
+    assert "Without the edges that do()" in said(opened(scene, "elimination", "cliques"))
 
 
 def test_with_everything_set_no_factor_is_left():
@@ -65,11 +65,11 @@ def test_with_everything_set_no_factor_is_left():
 def test_picking_for_one_order_leaves_the_other_alone(seed, side, other):
     rng = np.random.default_rng(seed)
     net = random_network(rng, random_graph(rng, 8, 0.3))
-    workspace = Workspace(Scene(net, evidence={"V1": "0"}, target="V0"))
+    workspace = opened(Scene(net, evidence={"V1": "0"}, target="V0"), "elimination")
     before, picks = posed(workspace.scene).side(other), []
     for number in rng.permutation(range(2, 8)):
         picks.append(f"V{number}")
-        apply(workspace, op("eliminate_next", node=picks[-1], side=side))
+        do(workspace, "eliminate_next", node=picks[-1], side=side)
         question = posed(workspace.scene)
         assert question.side(other).plan.steps == before.plan.steps
         assert question.side(side).plan.order[: len(picks)] == tuple(picks)
@@ -77,19 +77,16 @@ def test_picking_for_one_order_leaves_the_other_alone(seed, side, other):
 
 
 def test_compare_says_what_only_one_order_sums_out():
-    workspace = Workspace(example_scene("extended-student"))
-    apply(workspace, op("eliminate_next", node="H", side="rival"))
-    question = posed(workspace.scene)
-    assert plain(compare.verdict(question)).endswith("Only B sums out Happy, which can be pruned.")
-    assert compare.drawing(Situation(workspace.scene), question).nodes["H"].badge == "1"
+    workspace = opened("extended-student", "elimination", "compare")
+    do(workspace, "eliminate_next", node="H", side="rival")
+    assert "Only B sums out Happy, which can be pruned." in said(workspace)
+    assert finished(workspace).view.drawings[0].nodes["H"].badge == "1"
 
 
 def test_picks_are_not_dropped_in_silence():
-    workspace = Workspace(example_scene("extended-student"))
+    workspace = opened("extended-student", "elimination")
     for name in "HC":
-        apply(workspace, op("eliminate_next", node=name))
-    apply(workspace, op("prune"))
-    apply(workspace, op("prune"))
-    assert workspace.notice.text == "Pruning took Happy out of the picked orders."
-    apply(workspace, op("query", node="L"))
-    assert "cleared" in workspace.notice.text
+        do(workspace, "eliminate_next", node=name)
+    do(workspace, "prune")
+    assert do(workspace, "prune") == "Pruning took Happy out of the picked orders."
+    assert "cleared" in do(workspace, "query", node="L")

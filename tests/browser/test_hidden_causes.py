@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 def along(tab, line):
     """The labels on the plain conditional (0) or on the formula (1)."""
-    return tab.page.locator(".st-key-constraint .trace").nth(line).locator(".textpoint")
+    return tab.page.locator("[data-slot=chart] .trace").nth(line).locator(".textpoint")
 
 
 def test_drawing_an_edge_breaks_the_constraint(tab):
@@ -26,7 +26,7 @@ def test_drawing_an_edge_breaks_the_constraint(tab):
 
     before = along(tab, 0).all_text_contents()
     tab.press("New tables").press("10,000")
-    expect(tab.page.locator(".st-key-constraint .scatterlayer .trace")).to_have_count(3)
+    expect(tab.page.locator("[data-slot=chart] .scatterlayer .trace")).to_have_count(3)
     assert along(tab, 0).all_text_contents() != before
     expect(tab.panel).to_contain_text("Flat.")
     assert not tab.panel_scrolls()

@@ -38,7 +38,8 @@ def query_row(situation: Situation, question: EliminationQuery) -> str:
         pressed=EliminationSettings.of(situation.scene).prune,
         tip="Leave out the variables that cannot change the answer",
     )
-    return f'<div class="bb-query">{markup.paragraph(PLAIN.probability([words]))}{markup.row(pruning)}</div>'
+    line = markup.paragraph(PLAIN.probability([words]))
+    return f'<div class="bb-query">{line}{markup.row(pruning)}</div>'
 
 
 def heuristic_row(

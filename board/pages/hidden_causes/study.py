@@ -116,7 +116,7 @@ class Study:
     ) -> float:
         """P(event | given, do), from the whole network."""
         return self.situation.worked_out(
-            ("chance", *(frozenset(each.items()) for each in (event, given, do))),
+            ("chance", tuple(event.items()), tuple(given.items()), tuple(do.items())),
             "Asking the whole network",
             lambda: chance_work(self.network, event, given, do),
         )

@@ -8,9 +8,9 @@ import pytest
 from engine import Graph, InvalidQuery, Network, NotIdentifiable, estimate, identify, posteriors
 from engine.causal import Probability, Product, Sum, Undefined
 from engine.causal.adjustment import back_door_sets
-from engine.causal.identification import general_formula
-from engine.causal.notation import Latex
+from engine.causal.identification import general_formula_work
 from engine.inference.sampling import Method
+from engine.work import finish
 from tests.engine.causal import oracles
 from tests.support import binary, enumerate_posterior, example, random_network
 
@@ -64,8 +64,7 @@ def test_the_front_door():
     graph = Graph.parse("X -> M -> Y; X <-> Y")
     effect, textbook = identify(graph, "Y", "X"), "Σ_{M} P(M | X) Σ_{X'} P(Y | X', M) P(X')"
     assert (effect.method, effect.using, str(effect.formula)) == ("front door", ("M",), textbook)
-    assert str(general_formula(graph, frozenset("Y"), frozenset("X"))) == textbook
-    assert r"\sum_{x'}" in Latex(str.lower).write(effect.formula)
+    assert str(finish(general_formula_work(graph, frozenset("Y"), frozenset("X")))) == textbook
 
 
 def test_simpsons_paradox():
@@ -97,7 +96,7 @@ def test_every_formula_equals_the_intervention_and_every_refusal_is_right():
         truth = enumerate_posterior(net, y, do={name: values[name] for name in x})
         truth = pytest.approx(truth[tuple(int(values[name]) for name in y)], abs=1e-9)
         assert effect.evaluate(net, values) == truth, graph
-        general = general_formula(graph, frozenset(y), frozenset(x))
+        general = finish(general_formula_work(graph, frozenset(y), frozenset(x)))
         assert general.evaluate(net, dict.fromkeys(graph.observed, "0") | values) == truth, graph
         methods[effect.method] += 1
     assert len(methods) == 5
