@@ -84,7 +84,7 @@ def test_the_induced_graph_has_the_textbook_fill_edge_and_takes_clicks():
         dashed: {"".join(sorted(k.ends)) for k in links if k.dashed == dashed} for dashed in (0, 1)
     }
     assert edges[True] == {"GS"}
-    assert edges[False] == set(["CD", "DG", "DI", "GI", "IS", "GL", "JL", "JS", "LS", "GH", "HJ", "GJ"])
+    assert " ".join(sorted(edges[False])) == "CD DG DI GH GI GJ GL HJ IS JL JS LS"
     assert "is in the query" in do(workspace, "eliminate_next", node="J")
 
 

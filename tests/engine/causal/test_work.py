@@ -24,9 +24,8 @@ def ladder(length):
 
 
 def long_napkin(length):
-    return Graph.parse(
-        f"W -> Z -> X -> {' -> '.join(f'M{i}' for i in range(length))} -> Y; X -> Y; W <-> X; W <-> Y"
-    )
+    between = " -> ".join(f"M{i}" for i in range(length))
+    return Graph.parse(f"W -> Z -> X -> {between} -> Y; X -> Y; W <-> X; W <-> Y")
 
 
 @pytest.mark.parametrize(
