@@ -14,6 +14,7 @@ from functools import cache
 
 from ..caching import cached_property
 from ..model.graph import spread
+from ..work import Progress, Work
 from .algebra import Algebra
 from .expression import Expression, Probability, Product, Sum
 from .projection import Nodes, Projection
@@ -69,6 +70,13 @@ class Kernel:
     @property
     def formula(self) -> Expression:
         return self.kernels.algebra.finished(self.product)
+
+    def formula_work(self) -> Work[Expression]:
+        """`formula`, as work that yields. Each conditional is remembered."""
+        for i, name in enumerate(self.members_in_order):
+            yield Progress(i / len(self.members))
+            self.conditional(name)
+        return self.formula
 
     @cached_property
     def product(self) -> Product:

@@ -98,7 +98,8 @@ def _three_ways(study: Study, position: int) -> Blocks:
         study.kernels.district_of(members[0]),
         study.projection.outside_parents(members),
     )
-    hidden, observed = kernel.over_hidden(), kernel.formula
+    observed = study.situation.worked_out(members, "Writing the factor", kernel.formula_work)
+    hidden = kernel.over_hidden()
     names = study.projection.ordered(observed.variables.union(members, forced))
     values = study.values(names)
     event, do = study.values(members), study.values(forced)
