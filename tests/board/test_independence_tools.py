@@ -161,7 +161,8 @@ def test_stopped_work_leaves_the_canvas_usable_and_can_go_on(
     scene = example_scene("portfolio")
     scene = scene.replace(network=Network(scene.network.values()), page=page)
     if page == "structure":
-        words(scene, "perfect-map", page)  # The joint table is ready, as after any first view.
+        # The joint table is ready, as after any first view.
+        finished(Workspace(scene.with_settings(StructureSettings(tool="perfect-map"))))
     kind = IndependenceSettings if page == "independence" else StructureSettings
     workspace = Workspace(scene.with_settings(kind.of(scene).replace(tool=tool)))
     workspace.jobs.held_back = True

@@ -54,7 +54,7 @@ def test_one_verdict_by_trail_ball_moral_graph_numbers_and_algebra(tab):
     expect(verdict(tab)).to_contain_text("C makes a collider")
     expect(tab.panel.locator(".katex").first).to_be_visible()
 
-    tab.press("Find")
+    tab.panel.locator("[data-tool=find]").click()
     expect(verdict(tab)).to_contain_text("The empty set separates A and B")
     tab.press("Markov blanket").click("B")
     expect(tab.node("A")).to_contain_text("co-parent")
