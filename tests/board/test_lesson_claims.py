@@ -1,20 +1,17 @@
 """Lessons 1, 8 and 9: each step's words, against enumeration and against what is on screen."""
 
 import pytest
-from tests.ui.reading import plain
 
-from board.pages.evidence import doing, follow
-from board.pages.hidden_causes import constraints, districts, effects
 from board.pages.hidden_causes.shown import shown
 from board.pages.hidden_causes.study import Study
 from board.pages.lessons.captions import worded
 from board.pages.lessons.shelf import catalogue
-from board.shared.beliefs import belief_drawing
 from board.shared.separation.settings import IndependenceSettings
-from board.workspace import Situation
+from board.workspace import Situation, Workspace
 from engine import d_separated
 from engine.inference.information import value_of_information
 from engine.inference.sensitivity import Sweep, utility_slopes
+from tests.board.support import finished, said
 from tests.support import enumerate_posterior
 
 BURGLARY, AIRPORT, VERMA = "explaining-away", "airport", "verma"
@@ -25,6 +22,10 @@ def step(lesson, number):
     found = catalogue()[lesson].steps[number - 1]
     runs = worded(f"{found.caption} {found.answer}", found.scene)
     return found.scene, "".join(run for run, _ in runs)
+
+
+def drawings(scene):
+    return finished(Workspace(scene)).view.drawings
 
 
 @pytest.mark.parametrize(
@@ -47,12 +48,12 @@ def test_a_quoted_belief_is_the_one_on_the_card(lesson, number, node, claim):
     scene, words = step(lesson, number)
     exact = enumerate_posterior(scene.network, [node], scene.evidence, scene.interventions)[0]
     assert claim.format(f"{exact:.1%}") in words
-    assert belief_drawing(Situation(scene)).bars[node].texts[0] == f"{exact:.1%}"
+    assert drawings(scene)[0].bars[node].texts[0] == f"{exact:.1%}"
 
 
 def test_the_panel_speaks_of_explaining_away_where_the_lesson_does():
     def speaks(number):
-        return "explains away" in follow.panel(Situation(step(BURGLARY, number)[0]), "Burglary")
+        return "explains away" in said(Workspace(step(BURGLARY, number)[0]))
 
     assert [number for number in (1, 2, 3, 4, 5, 8) if speaks(number)] == [3, 8]
 
@@ -69,7 +70,7 @@ def test_the_collider_blocks_until_john_calls(number, given, separated):
 
 def test_the_utilities_come_before_any_action_is_ranked():
     scene, words = step(AIRPORT, 3)
-    drawing = belief_drawing(Situation(scene))
+    drawing = drawings(scene)[0]
     assert drawing.bars["Leave"].texts == ["100.0%", "0.0%", "0.0%"]
     assert "worth 100, and waiting a day costs 40" in words
     later = step(AIRPORT, 4)[0].network
@@ -91,7 +92,7 @@ def test_the_utilities_come_before_any_action_is_ranked():
 )
 def test_the_best_action_is_the_starred_one(number, cards, claims):
     scene, words = step(AIRPORT, number)
-    assert belief_drawing(Situation(scene)).bars["Leave"].texts == cards
+    assert drawings(scene)[0].bars["Leave"].texts == cards
     assert all(claim in words for claim in claims)
 
 
@@ -104,8 +105,7 @@ def test_information_has_a_value_and_the_plot_has_a_switch():
 
 
 def test_doing_stands_beside_seeing():
-    situation = Situation(step(VERMA, 2)[0])
-    words = plain(doing.panel(situation, "WetGrass", situation.posteriors))
+    words = said(Workspace(step(VERMA, 2)[0]))
     assert "true) 92.7% P( · | do(Sprinkler = true)) 94.5%" in words
 
 
@@ -113,7 +113,7 @@ def test_only_the_cut_graph_separates_a_from_d():
     net = step(VERMA, 3)[0].network
     assert not any(d_separated(net, "A", "D", list(given)) for given in ("", "B", "C", "BC"))
     assert ("B", "D") in Study(step(VERMA, 4)[0]).projection.districts
-    assert districts.drawings(Study(step(VERMA, 5)[0]))[1].title == "After do(A, C)"
+    assert drawings(step(VERMA, 5)[0])[1].title == "After do(A, C)"
     assert d_separated(net.intervene({"A": "1", "C": "1"}), "A", "D")
 
 
@@ -130,12 +130,10 @@ def test_the_constraint_on_screen_has_the_quoted_values(number, values, claim, n
     formula, at = shown(study).constraint.formula, study.values(["C", "D"])
     assert [formula.evaluate(scene.network, at | {"A": a}) for a in "01"] == pytest.approx(values)
     assert claim in words
-    assert constraints.drawings(study)[0].nodes["A"].note == note
+    assert drawings(scene)[0].nodes["A"].note == note
 
 
 def test_the_napkin_formula_recovers_the_effect():
     scene, words = step(VERMA, 8)
-    study = Study(scene)
-    table = plain(effects.numbers(study, study.analysis.effect("Y", "X"), "X", "Y"))
-    assert "X = 1 0.6500 0.6500 0.7780" in table
+    assert "X = 1 0.6500 0.6500 0.7780" in said(Workspace(scene))
     assert "77.8%" in words and "65.0%" in words

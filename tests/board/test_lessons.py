@@ -59,16 +59,16 @@ def test_what_the_class_changes_stays_in_an_autosave_of_its_own():
 
 def test_a_caption_shows_its_words_while_its_numbers_are_worked_out(monkeypatch):
     monkeypatch.setattr(jobs, "SLICE_SECONDS", 0)
-    scene = example_scene("burglary")
+    scene = example_scene("student")
     workspace = opened(scene.replace(network=Network(scene.network.values())))
-    words = "{A} is *{P(Burglary=true | JohnCalls=true, MaryCalls=true)}*"
+    words = "{A} is *{edges(Letter, SAT, Grade, Intelligence, Difficulty)}*"
     do(workspace, "add_step", caption=words, answer="")
     shown = []
     while not shown or workspace.jobs.running:
         with workspace.jobs.slice():
             shown.append(caption(workspace.scene, workspace.jobs)["lesson"]["words"])
     assert shown[0] == [("{A} is ", False), ("…", True)]
-    assert shown[-1] == [("{A} is ", False), ("28.4%", True)]
+    assert shown[-1] == [("{A} is ", False), ("7", True)]
 
 
 @pytest.mark.parametrize(

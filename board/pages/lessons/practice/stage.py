@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from board import layout
-from board.pages.evidence.premises import do_phrase
+from board.shared.conditions import do_phrase
 from board.view import Drawing, NodeMark, Tone, markup, text
 from engine import Network, Scene
 from engine.practice import Answer
