@@ -93,5 +93,6 @@ def diagnosis(question: Estimand, run: Run) -> str:
     return markup.callout(
         f"{text.plural(estimate.chains, 'chain')} and {estimate.scouts} scouts "
         f"{'agree' if r_hat < 1.1 else 'mix slowly'} on "
-        f"{markup.name(question.node.title, 'target')}: R-hat is {numerals.decimal(round(r_hat, 3), 3)}, and 1 is perfect."
+        f"{markup.name(question.node.title, 'target')}: "
+        f"R-hat is {numerals.decimal(round(r_hat, 3), 3)}, and 1 is perfect."
     )

@@ -107,7 +107,6 @@ def counts(settings: SamplingSettings) -> str:
         )
         for label, count in _COUNTS.items()
     )
-    again = markup.button(
-        "New seed", op("new_seed"), tip=f"The seed is {settings.seed}", repeats=True
-    )
+    seed = f"The seed is {settings.seed}"
+    again = markup.button("New seed", op("new_seed"), tip=seed, repeats=True)
     return markup.row(*buttons, again)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from statistics import fmean
+from time import perf_counter
 
 from board.view import Unfinished
 from board.workspace import Situation, Workspace
@@ -20,6 +21,8 @@ class Run:
     requested: int
     source: Iterator[Estimate]
     latest: Estimate | None = None
+    seconds: float = 0
+    """The time that it has been given."""
     _earlier: list[Estimate] = field(default_factory=list)
 
     @property
@@ -29,10 +32,6 @@ class Run:
     @property
     def drawn(self) -> int:
         return 0 if self.latest is None else self.latest.samples
-
-    @property
-    def seconds(self) -> float:
-        return 0 if self.latest is None else self.latest.seconds
 
     @property
     def answer(self) -> Estimate | None:
@@ -55,7 +54,9 @@ class Run:
         return [] if self.answer is None else [*self._earlier, self.answer]
 
     def step(self) -> None:
-        answer, self.latest = self.answer, next(self.source)
+        began, answer = perf_counter(), self.answer
+        self.latest = next(self.source)
+        self.seconds += perf_counter() - began
         last = self._earlier[-1].samples if self._earlier else 0
         if answer is not None and self.drawn > answer.samples >= max(10, 1.55 * last):
             self._earlier.append(answer)

@@ -1,14 +1,30 @@
 """The Watch tool: one sample drawn on the canvas, an event at a time."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from board.shared.beliefs import belief_drawing
-from board.view import Blocks, Drawing, EdgeMark, NodeMark, View, markup, numerals, op, text
+from board.view import (
+    Blocks,
+    Drawing,
+    EdgeMark,
+    NodeMark,
+    Unfinished,
+    View,
+    markup,
+    numerals,
+    op,
+    text,
+)
 from board.workspace import Situation, Workspace
-from engine.inference.sampling import METHODS, Method, walk
+from engine.inference.sampling import METHODS, Method
 from engine.inference.sampling import events as ev
+from engine.inference.sampling.arguments import seeded
+from engine.inference.sampling.pauses import PAUSE, each, in_stretches
+from engine.inference.sampling.problem import SamplingProblem
+from engine.inference.sampling.walk import Samples, walk_work
+from engine.work import Work
 
 from . import cards, controls, narration
 from .settings import SamplingSettings
@@ -16,29 +32,45 @@ from .verdict import obstacle
 
 HINT = "Step through one sample. Click a state to observe it."
 _MOST_EVENTS = 5_000
-"""A sample is reached by replaying those before it, so only so many can be watched."""
+"""A sample is reached by drawing those before it, so only so many can be watched."""
 
 
-@dataclass
-class Reel:
-    """The samples of one walk, wound forward to the one in view."""
+class Recording:
+    """The samples of one walk, as far as anyone has looked."""
 
-    question: tuple[object, ...]
-    source: Iterator[tuple[ev.Event, ...]]
+    def __init__(self, preparation: Work[Samples]) -> None:
+        self.samples: list[tuple[ev.Event, ...]] = []
+        self.job = object()
+        self._recorder = self._record(preparation)
+
+    def _record(self, preparation: Work[Samples]) -> Work[None]:
+        for events in (yield from preparation):
+            self.samples.append(tuple((yield from each(events))))
+            yield PAUSE
+
+    def reach(self, number: int) -> Work[None]:
+        while len(self.samples) <= number:
+            yield next(self._recorder)
+
+
+class Reel(NamedTuple):
+    """The samples up to the one in view, and the number of the last that can be watched."""
+
+    samples: Sequence[tuple[ev.Event, ...]]
     last: int
-    number: int = -1
-    events: tuple[ev.Event, ...] = ()
-    rejected_before: int = 0
+
+    @property
+    def number(self) -> int:
+        return len(self.samples) - 1
+
+    @property
+    def events(self) -> tuple[ev.Event, ...]:
+        return self.samples[-1]
 
     @property
     def continues(self) -> bool:
         """Whether the samples are the sweeps of a chain."""
         return isinstance(start := self.events[0], ev.Started) and start.continues
-
-    def wind_to(self, number: int) -> None:
-        while self.number < min(number, self.last):
-            self.rejected_before += ev.rejected(self.events)
-            self.number, self.events = self.number + 1, next(self.source)
 
 
 def view(workspace: Workspace) -> View:
@@ -46,7 +78,10 @@ def view(workspace: Workspace) -> View:
     if situation.target is None:
         return View(belief_drawing(situation), obstacle(situation))
     above = obstacle(situation), controls.choice(SamplingSettings.of(situation.scene), METHODS)
-    reel = current_reel(workspace, situation)
+    try:
+        reel = current_reel(workspace, situation)
+    except Unfinished:
+        return View(cards.with_rows(belief_drawing(situation), {}), above)
     return View(drawing(situation, reel), above, _panel(situation, reel))
 
 
@@ -55,20 +90,21 @@ def method_of(situation: Situation) -> Method:
 
 
 def current_reel(workspace: Workspace, situation: Situation) -> Reel:
-    settings, net, method = (
-        SamplingSettings.of(situation.scene),
-        situation.network,
-        method_of(situation),
-    )
-    evidence, do = situation.evidence, situation.scene.interventions
-    question = net, evidence, do, method, settings.seed, settings.proposal
-    reel: Reel | None = workspace.scratch.get("sampling.watch")
-    if reel is None or reel.question != question or reel.number > settings.sample:
-        source = walk(net, evidence, method, settings.seed, do, proposal=settings.proposal)
-        reel = Reel(question, source, last=_MOST_EVENTS // max(5, len(net)))
-        workspace.scratch["sampling.watch"] = reel
-    reel.wind_to(settings.sample)
-    return reel
+    settings, method = SamplingSettings.of(situation.scene), method_of(situation)
+    question = situation.network, situation.evidence, situation.scene.interventions
+
+    def start() -> Recording:
+        problem, random = SamplingProblem(*question), seeded(settings.seed)
+        return Recording(walk_work(problem, method, random, settings.proposal))
+
+    key = question, method, settings.seed, settings.proposal
+    recording = workspace.kept("sampling.watch", key, start)
+    last = _MOST_EVENTS // max(5, len(situation.network))
+    number = min(settings.sample, last)
+    if len(recording.samples) <= number:
+        job = recording.job, number
+        workspace.jobs.result(job, "Sampling", lambda: in_stretches(recording.reach(number)))
+    return Reel(recording.samples[: number + 1], last)
 
 
 def so_far(reel: Reel, situation: Situation) -> tuple[ev.Event, ...]:
@@ -100,7 +136,7 @@ def drawing(situation: Situation, reel: Reel) -> Drawing:
         (parent, child): EdgeMark("marked")
         for child in (involved if blanket else acting)
         for parent in net[child].parents
-        if parent in involved and {parent, child} - set(consulted)
+        if parent in involved and not (parent in consulted and child in consulted)
     }
     return cards.with_rows(base, rows, nodes=nodes, edges=lit | dict(base.edges))
 
@@ -160,6 +196,5 @@ def ending(reel: Reel, method: Method) -> str:
         return "The sweep is complete. After the burn-in, each counts as one sample."
     if method not in ("prior", "rejection"):
         return "The sample is complete, and is counted."
-    seen = reel.number + 1
-    kept = seen - reel.rejected_before - ev.rejected(reel.events)
-    return f"{kept} of {text.plural(seen, 'sample')} kept so far."
+    kept = sum(not ev.rejected(events) for events in reel.samples)
+    return f"{kept} of {text.plural(len(reel.samples), 'sample')} kept so far."

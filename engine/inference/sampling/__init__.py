@@ -1,4 +1,7 @@
-"""Approximate inference by sampling. docs/sampling.md says how each method works."""
+"""Approximate inference by sampling. docs/sampling.md says how each method works.
+
+Read plain.py first. The other modules do the same for thousands of samples at once.
+"""
 
 from .arguments import METHODS, Method, ProposalName
 from .forward import prior_samples

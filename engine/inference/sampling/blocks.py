@@ -12,10 +12,14 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 import numpy as np
 
 from ...factors.factor import Factor
+from ...factors.logs import normalise
+from ...model.graph import components
 from ...model.nodes import Array
-from ..exact.ordering import Heuristic, greedy_order
+from ...work import Work, finish
+from ..exact.ordering import Heuristic, InducedGraph
+from .pauses import PAUSE, each
 from .problem import SamplingProblem
-from .tables import Draw, Random, States, choose, normalise, table_rows
+from .tables import Draw, Random, States, choose, draw_all, table_rows
 
 TIGHT = math.log(200)
 """A variable whose tables can sway it by more than these odds is slow to move alone."""
@@ -27,70 +31,63 @@ _INDEX = np.dtype(np.intp)
 
 
 class Block:
-    """Redraws the variables of `order`, which is the order of their elimination.
+    """Redraws the variables of some buckets, which come in the order of their elimination.
 
     Every table keeps its axes in that order, followed by one axis for the chains.
     """
 
-    def __init__(self, problem: SamplingProblem, order: Sequence[str]) -> None:
-        self.problem, self.names = problem, tuple(order)
-        rank = {name: rank for rank, name in enumerate(order)}
-        tables: list[list[Factor]] = [[] for _ in order]
-        for factor in problem.posterior_factors:
-            if inside := [rank[name] for name in factor.scope if name in rank]:
-                tables[min(inside)].append(factor)
-        senders: list[list[_Bucket]] = [[] for _ in order]
-        self._buckets = []
-        for factors, earlier in zip(tables, senders, strict=True):
-            bucket = _Bucket(problem, rank, factors, earlier)
-            self._buckets.append(bucket)
-            if len(bucket.scope) > 1:
-                senders[rank[bucket.scope[1]]].append(bucket)
-        self.cost = sum(math.prod(bucket.shape) for bucket in self._buckets)
+    def __init__(self, problem: SamplingProblem, buckets: Sequence["_Bucket"]) -> None:
+        self.problem, self._buckets = problem, buckets
+        self.cost = sum(math.prod(bucket.shape) for bucket in buckets)
 
-    def draws(self, states: States, given: Sequence[str] = ()) -> list[Draw]:
+    def draws(self, states: States, given: Sequence[str] = ()) -> Work[list[Draw]]:
         """Draws of the block's variables in turn, for the one sample in `states`; or, if it has a
         column for each joint state of the variables `given`, for any sample."""
         draws, shape = [], self.problem.net.shape(given)
         for bucket, table in zip(self._buckets, self._eliminate(states), strict=True):
+            yield PAUSE
             outside, sizes = (given, shape) if table.shape[-1] > 1 else ((), ())
             values = np.moveaxis(table.reshape(*bucket.shape, *sizes), 0, -1)
             scope = [*bucket.scope[1:], *outside, bucket.scope[0]]
             draws.append(Draw(Factor(scope, values), self.problem.row))
+            yield PAUSE
         return draws[::-1]
 
     def _eliminate(self, states: States) -> Iterator[Array]:
+        """For each bucket, its variable's distribution given the rest of its scope."""
         messages: dict[_Bucket, Array] = {}
         for bucket in self._buckets:
             table, messages[bucket] = normalise(bucket.product(states, messages))
             yield table
 
-    def __call__(self, states: States, random: Random) -> None:
+    def __call__(self, states: States, random: Random) -> Work[None]:
         chains = np.arange(states.shape[1])
-        found = list(zip(self._buckets, self._eliminate(states), strict=True))
-        for bucket, table in reversed(found):
+        tables = yield from each(self._eliminate(states))
+        for bucket, table in zip(reversed(self._buckets), reversed(tables), strict=True):
+            # A table that nothing outside the block bears on has one column for all chains.
             width = table.shape[-1]
-            column = table_rows(states, bucket.rows[1:], bucket.shape[1:], _INDEX) * width
-            columns = column + chains % width
+            drawn_already = table_rows(states, bucket.rows[1:], bucket.shape[1:], _INDEX)
+            columns = drawn_already * width + chains % width
             states[bucket.rows[0]] = choose(table.reshape(len(table), -1).take(columns, 1), random)
+            yield PAUSE
 
 
 class SmallBlock(Block):
     """A block with so few neighbours that its conditionals are worked out once for all."""
 
     def __init__(self, problem: SamplingProblem, names: Collection[str]) -> None:
-        super().__init__(problem, order_within(problem, names, math.inf) or ())
+        order = finish(order_within(problem, names, math.inf)) or ()
+        super().__init__(problem, finish(buckets_of(problem, order)))
         near = {v for f in problem.posterior_factors if set(f.scope) & set(names) for v in f.scope}
         given = [name for name in problem.relevant if name in near and name not in names]
         shape = problem.net.shape(given)
         cases = problem.blank(math.prod(shape))
         for name, states in zip(given, np.indices(shape), strict=True):
             cases[problem.row[name]] = states.ravel()
-        self._draws = self.draws(cases, given)
+        self._draws = finish(self.draws(cases, given))
 
-    def __call__(self, states: States, random: Random) -> None:
-        for draw in self._draws:
-            draw(states, random)
+    def __call__(self, states: States, random: Random) -> Work[None]:
+        return draw_all(self._draws, states, random)
 
 
 class _Bucket:
@@ -110,7 +107,9 @@ class _Bucket:
         self.shape = [sizes[name] for name in self.scope]
         self.rows = [problem.row[name] for name in self.scope]
         self.constant = np.zeros([1] * (len(self.scope) + 1))
+        """The sum of the log tables that lie wholly inside the block."""
         self.varying = []
+        """The others, each with a last axis for the joint states of its outside variables."""
         for factor in factors:
             outside = [name for name in factor.scope if name not in rank]
             values = factor.aligned([*self.scope, *outside])
@@ -134,16 +133,35 @@ class _Bucket:
         return product
 
 
+def buckets_of(problem: SamplingProblem, order: Sequence[str]) -> Work[list[_Bucket]]:
+    """Each table, and each bucket's message, goes to the first of its variables in `order`."""
+    rank = {name: rank for rank, name in enumerate(order)}
+    tables: list[list[Factor]] = [[] for _ in order]
+    for factor in problem.posterior_factors:
+        if inside := [rank[name] for name in factor.scope if name in rank]:
+            tables[min(inside)].append(factor)
+    senders: list[list[_Bucket]] = [[] for _ in order]
+    buckets = []
+    for factors, earlier in zip(tables, senders, strict=True):
+        buckets.append(bucket := _Bucket(problem, rank, factors, earlier))
+        if len(bucket.scope) > 1:
+            senders[rank[bucket.scope[1]]].append(bucket)
+        yield PAUSE
+    return buckets
+
+
 def order_within(
     problem: SamplingProblem, names: Collection[str], entries: float
-) -> list[str] | None:
+) -> Work[list[str] | None]:
     """An order for the block `names` whose tables hold at most `entries` in all, if any is seen."""
     inside = set(names)
     scopes = [[name for name in f.scope if name in inside] for f in problem.posterior_factors]
     best = None
     for heuristic in _HEURISTICS:
         order, total = [], 0
-        for step in greedy_order(scopes, problem.layout.sizes, heuristic):
+        graph = yield from InducedGraph(problem.layout.sizes, heuristic).build(scopes)
+        for step in map(graph.eliminate, graph.cheapest_first()):
+            yield PAUSE
             order.append(step.variable)
             total += step.entries
             if total > entries:
@@ -160,27 +178,29 @@ def tight_groups(problem: SamplingProblem) -> list[set[str]]:
     that redraws each group whole can reach every possible state."""
     shared = [factor for factor in problem.posterior_factors if len(factor.scope) > 1]
     degree = Counter(name for factor in shared for name in factor.scope)
-    groups: list[set[str]] = []
+    tied: dict[str, list[str]] = {}
     for factor in shared:
         if np.ptp(factor.values) * max(degree[name] for name in factor.scope) > TIGHT:
-            tied = set(factor.scope).union(*(g for g in groups if g & set(factor.scope)))
-            groups = [group for group in groups if not group & tied] + [tied]
-    return groups
+            for name in factor.scope:
+                tied.setdefault(name, []).extend(factor.scope)
+    return [set(group) for group in components(tied)]
 
 
-def overlapping_orders(problem: SamplingProblem, entries: int, least: int) -> list[list[str]]:
+def overlapping_orders(problem: SamplingProblem, entries: int, least: int) -> Work[list[list[str]]]:
     """At `least` so many large blocks that cover the relevant variables, no table over `entries`.
 
     Each leaves out those that the earlier ones held most often, so that the seams move about.
     """
     times_in, orders = Counter[str](), list[list[str]]()
     while len(orders) < least or len(times_in) < len(problem.relevant):
-        orders.append(_narrow_order(problem, entries, times_in))
+        orders.append((yield from _narrow_order(problem, entries, times_in)))
         times_in.update(orders[-1])
     return orders
 
 
-def _narrow_order(problem: SamplingProblem, entries: int, times_in: Counter[str]) -> list[str]:
+def _narrow_order(
+    problem: SamplingProblem, entries: int, times_in: Counter[str]
+) -> Work[list[str]]:
     """Eliminate by least degree; where a table would be too large, leave a variable outside."""
     sizes, row = problem.layout.sizes, problem.row
     scope_of: dict[str, set[str]] = {name: set() for name in problem.relevant}
@@ -192,7 +212,8 @@ def _narrow_order(problem: SamplingProblem, entries: int, times_in: Counter[str]
     while queue:
         degree, name = heapq.heappop(queue)
         if len(scope := scope_of.get(name, set())) != degree:
-            continue
+            continue  # A heap cannot change an entry, so outdated ones are passed over.
+        yield PAUSE
         fits = degree == 1 or math.prod(sizes[member] for member in scope) <= entries
         if fits:
             order.append(name)

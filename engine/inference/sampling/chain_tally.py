@@ -38,6 +38,7 @@ class Visits:
         chain = np.arange(self.total, self.total + states.shape[1]) % chains
         for span, places in state_numbers(self.layout.starts, states):
             counts = self.counts[span]
+            # Number each pair of a state and a chain, so that one call counts them all.
             places *= chains
             places += chain
             counts += np.bincount(places.ravel(), minlength=counts.size).reshape(counts.shape)
@@ -62,10 +63,12 @@ class ChainTally:
         if not kept:
             return None
         shares = self.counted.counts.sum(axis=1) / kept
+        # The share of the run that one independent sample stands for.
         lump = self._correlation_times(shares) / kept
         r_hats = self._r_hats()
         stuck = r_hats.max(initial=1) > STUCK_R_HAT
-        student = Z_95 + (Z_95**3 + Z_95) / (4 * max(1, (chains if self.burn_in else kept) - 1))
+        degrees = max(1, (chains if self.burn_in else kept) - 1)
+        student = Z_95 + (Z_95**3 + Z_95) / (4 * degrees)  # Student's t, to first order.
 
         def bounds(span: slice) -> tuple[Array, Array]:
             share, weight = shares[span], lump[span]

@@ -5,10 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .chain_tally import ChainTally
+from ...factors.logs import normalise
+from ...work import Work
+from .chain_tally import ChainTally, Visits
 from .kernels import Kernel
+from .pauses import PAUSE
 from .proposals import flattened
-from .tables import Random, States, possible
+from .tables import Random, States, draw_all, possible
 from .tally import Batch
 
 SCOUTS = 16
@@ -20,18 +23,20 @@ CELLS_IN_SWEEP = 2**22
 WORK_IN_BATCH = 2**21
 
 
-def first_states(kernel: Kernel, chains: int, random: Random) -> States:
+def first_states(kernel: Kernel, chains: int, random: Random) -> Work[States]:
     """Counted chains start from weighted samples, so near the posterior; the scouts do not."""
-    problem = kernel.problem
-    pool, log_weights = kernel.proposal.sample(max(2048, 4 * chains), random)
-    weights = np.exp(log_weights - log_weights.max())
+    problem, proposal = kernel.problem, (yield from kernel.proposal())
+    pool, log_weights = yield from proposal.sample(max(2048, 4 * chains), random)
     starts = 1 if kernel.one_start else chains
-    picked = random.choice(len(weights), starts, p=weights / weights.sum())
-    near = pool[:, [*picked, *np.argsort(~possible(log_weights), kind="stable")[:SCOUTS]]]
-    for draw in problem.draws(problem.barren):
-        draw(near, random)
-    moving = problem.free if kernel.one_start else problem.relevant
-    far, log_weights = flattened(problem, moving, 0).sample(16 * SCOUTS, random)
+    picked = random.choice(len(log_weights), starts, p=normalise(log_weights)[0])
+    # Spares stand in for scouts where too few of the far samples turn out possible.
+    spares = np.argsort(~possible(log_weights), kind="stable")[:SCOUTS]
+    near = pool[:, [*picked, *spares]]
+    yield from draw_all((yield from problem.draws(problem.barren)), near, random)
+    uniform = yield from flattened(
+        problem, problem.free if kernel.one_start else problem.relevant, 0
+    )
+    far, log_weights = yield from uniform.sample(16 * SCOUTS, random)
     scouts = np.hstack([far[:, possible(log_weights)], near[:, starts:]])[:, :SCOUTS]
     return np.hstack([near[:, :starts].repeat(chains // starts, axis=1), scouts])
 
@@ -40,7 +45,7 @@ class Chains:
     """The columns of `states` are the counted chains, then the scouts."""
 
     def __init__(self, kernel: Kernel, samples: int, random: Random) -> None:
-        self.kernel, self.samples, self.random = kernel, samples, random
+        self.kernel, self.random = kernel, random
         self.problem = problem = kernel.problem
         self._log_joint = problem.stack(problem.posterior_factors).total
         self.cost = 1 + sum(move.cost for move in kernel.moves)
@@ -48,33 +53,46 @@ class Chains:
         cells = self.cost + problem.layout.state_count
         wanted = min(math.isqrt(samples), 1024, CELLS_IN_SWEEP // cells) if kernel.moves else 0
         self.count = min(samples, max(32, wanted))
-        self.length = -(-samples // self.count)
+        self.length = -(-samples // self.count)  # Rounded up.
         least = max(LEAST_BURN_IN, 8 * len(kernel.in_turn))
         # With no moves, each sweep is drawn afresh, so there is no start to forget.
         self.burn_in = max(least, self.length // 5) if kernel.moves else 0
         scouts = SCOUTS if kernel.moves else 0
         self.tally = ChainTally(problem.layout, self.count, scouts, self.burn_in)
-        self.states = (
-            first_states(kernel, self.count, random) if kernel.moves else problem.blank(self.count)
-        )
-        self.sweeps = 0
+        self.states = problem.blank(self.count)
+        self.sweeps, self.left = 0, samples
+        self._nothing = Batch(0, problem.blank(0), np.arange(0))
 
-    def batches(self) -> Iterator[Batch]:
-        nothing = Batch(0, self.problem.blank(0), np.arange(0))
+    def batches(self) -> Iterator[Work[Batch]]:
+        """Those before the end of the burn-in are empty. R-hat counts its second half."""
+        if self.kernel.moves:
+            yield self._start()
         for sweeps in self._stretches(self.burn_in // 2):
-            self._advance(sweeps)
-            yield nothing
+            yield self._burn(sweeps, None)
         for sweeps in self._stretches(self.burn_in - self.sweeps):
-            self.tally.settling.add(self._counted(self._advance(sweeps)))
-            yield nothing
-        left = self.samples
+            yield self._burn(sweeps, self.tally.settling)
         for sweeps in self._stretches(self.length):
-            states = self._counted(self._advance(sweeps))[:, :left]
-            if not possible(self._log_joint(states[:, :1])).all():
-                yield nothing._replace(drawn=left)
-                return
-            left -= states.shape[1]
-            yield Batch(states.shape[1], states, np.arange(states.shape[1]))
+            if self.left:
+                yield self._batch(sweeps)
+
+    def _start(self) -> Work[Batch]:
+        self.states = yield from first_states(self.kernel, self.count, self.random)
+        return self._nothing
+
+    def _burn(self, sweeps: int, visits: Visits | None) -> Work[Batch]:
+        visited = yield from self._advance(sweeps)
+        if visits:
+            visits.add(self._counted(visited))
+        return self._nothing
+
+    def _batch(self, sweeps: int) -> Work[Batch]:
+        states = self._counted((yield from self._advance(sweeps)))[:, : self.left]
+        batch = Batch(states.shape[1], states, np.arange(states.shape[1]))
+        if not possible((yield from self._log_joint(states[:, :1]))).all():
+            # No chain has found a possible state, so the run ends with nothing kept.
+            batch = self._nothing._replace(drawn=self.left)
+        self.left -= batch.drawn
+        return batch
 
     def _stretches(self, sweeps: int) -> Iterator[int]:
         """`sweeps` in pieces short enough for a caller to show progress between them."""
@@ -85,18 +103,20 @@ class Chains:
         for first in range(0, sweeps, most):
             yield min(most, sweeps - first)
 
-    def _advance(self, sweeps: int) -> States:
+    def _advance(self, sweeps: int) -> Work[States]:
         """The chains' next states, as [variable, sweep, chain]."""
         variables, chains = self.states.shape
         visited = np.empty((variables, sweeps, chains), self.states.dtype)
         for sweep in range(sweeps):
             for move in self.kernel.sweep(self.sweeps + sweep):
-                move(self.states, self.random)
+                yield from move(self.states, self.random)
             visited[:, sweep] = self.states
-        for draw in self.kernel.then:
-            draw(visited.reshape(variables, sweeps * chains), self.random)
+            yield PAUSE
+        yield from draw_all(
+            self.kernel.then, visited.reshape(variables, sweeps * chains), self.random
+        )
         if self.sweeps < self.burn_in:
-            self._restart_impossible()
+            yield from self._restart_impossible()
         self.sweeps += sweeps
         self._trace(visited)
         return visited
@@ -109,9 +129,9 @@ class Chains:
             traced = visited[:, :room, [0, *range(1, visited.shape[2])[-SCOUTS:]]]
             self.tally.trace = np.concatenate([trace, traced], axis=1) if trace.size else traced
 
-    def _restart_impossible(self) -> None:
+    def _restart_impossible(self) -> Work[None]:
         """Chains that have not yet found a possible state take one from those that have."""
-        found = possible(self._log_joint(self.states))
+        found = possible((yield from self._log_joint(self.states)))
         if found.any() and not found.all():
             donors = self.random.choice(np.flatnonzero(found), np.count_nonzero(~found))
             self.states[:, ~found] = self.states[:, donors]

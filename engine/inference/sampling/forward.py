@@ -1,20 +1,22 @@
 """Samplers that draw each sample afresh, parents before children."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...caching import cached_property
 from ...errors import TooLarge
+from ...factors.logs import normalise
 from ...limits import MAX_QUERY_BYTES
 from ...model.network import Network
-from ...model.nodes import Array
+from ...work import Work, finish
 from .arguments import checked_count, seeded
 from .packing import packing
+from .pauses import PAUSE
 from .problem import SamplingProblem
 from .proposals import Proposal, look_ahead
-from .tables import FORBIDDEN, Random, States, possible
+from .tables import FORBIDDEN, Draw, Random, States, draw_all, possible
 from .tally import Batch, WeightedTally
 
 
@@ -26,27 +28,27 @@ def prior_samples(
     samples, layout = checked_count(samples), problem.layout
     if samples * len(net) * layout.dtype.itemsize > MAX_QUERY_BYTES:
         raise TooLarge(f"{samples:,} samples of {len(net):,} variables would take more than 2 GB.")
-    states, draws = problem.blank(samples), problem.draws(problem.free)
+    states, draws = problem.blank(samples), finish(problem.draws(problem.free))
     for first in range(0, samples, 2**15):
-        part = states[:, first : first + 2**15]
-        for draw in draws:
-            draw(part, random)
+        finish(draw_all(draws, states[:, first : first + 2**15], random))
     return states.T
 
 
 class ForwardSampler:
     """Independent samples, each with a weight."""
 
-    def __init__(self, problem: SamplingProblem, samples: int, random: Random) -> None:
-        self.problem, self.samples, self.random = problem, samples, random
+    def __init__(
+        self, problem: SamplingProblem, samples: int, random: Random, draws: Sequence[Draw]
+    ) -> None:
+        self.problem, self.samples, self.random, self.draws = problem, samples, random, draws
         self.tally = WeightedTally(packing(problem.net), self.heavy_log_weight)
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[Work[Batch]]:
         size = self.problem.layout.batch_size
         for first in range(0, self.samples, size):
             yield self.batch(min(size, self.samples - first))
 
-    def batch(self, count: int) -> Batch:
+    def batch(self, count: int) -> Work[Batch]:
         raise NotImplementedError
 
     def heavy_log_weight(self) -> float:
@@ -60,21 +62,25 @@ class Rejection(ForwardSampler):
     With `early`, a sample is abandoned at its first disagreement; without, it is prior sampling.
     """
 
-    def __init__(
-        self, problem: SamplingProblem, samples: int, random: Random, *, early: bool
-    ) -> None:
-        super().__init__(problem, samples, random)
-        self.early, self.observed = early, set(problem.findings.names)
-        order = problem.net.graph.topological_order
-        # What the evidence depends on comes first, so that the rest need not be drawn in vain.
-        self.draws = problem.draws(sorted(order, key=lambda name: name not in problem.ancestors))
+    early = False
 
-    def batch(self, count: int) -> Batch:
+    @classmethod
+    def prepared(
+        cls, problem: SamplingProblem, samples: int, random: Random, *, early: bool
+    ) -> Work[Self]:
+        # What the evidence depends on comes first, so that the rest need not be drawn in vain.
+        order = sorted(problem.order, key=lambda name: name not in problem.ancestors)
+        sampler = cls(problem, samples, random, (yield from problem.draws(order)))
+        sampler.early = early
+        return sampler
+
+    def batch(self, count: int) -> Work[Batch]:
         states, numbers, alive = self.problem.blank(count), np.arange(count), np.ones(count, bool)
         for draw in self.draws:
             draw(states, self.random)
-            if draw.variable in self.observed:
-                alive &= agreement(self.problem, draw.variable, states, self.random)
+            yield PAUSE
+            if draw.variable in self.problem.observed:
+                alive &= _agreement(self.problem, draw.variable, states, self.random)
                 # Dropping samples copies the batch, which pays once half of them are dead.
                 if self.early and 2 * np.count_nonzero(alive) < len(alive):
                     states, numbers = states.compress(alive, axis=1), numbers[alive]
@@ -86,7 +92,7 @@ class Rejection(ForwardSampler):
         return Batch(count, states, numbers)
 
 
-def agreement(
+def _agreement(
     problem: SamplingProblem, name: str, states: States, random: Random
 ) -> NDArray[np.bool_]:
     """Which samples pass the finding on `name`. A soft one is passed by chance."""
@@ -101,27 +107,28 @@ class Importance(ForwardSampler):
     """Fixes the evidence, draws the rest from a proposal, and weighs."""
 
     def __init__(
-        self, problem: SamplingProblem, samples: int, random: Random, proposal: Proposal
+        self, proposal: Proposal, samples: int, random: Random, barren: Sequence[Draw]
     ) -> None:
-        super().__init__(problem, samples, random)
-        self.proposal, self.barren = proposal, problem.draws(problem.barren)
+        super().__init__(proposal.problem, samples, random, barren)
+        self.proposal = proposal
+        self._heavy: float | None = None
 
-    def batch(self, count: int) -> Batch:
-        states, log_weights = self.proposal.sample(count, self.random)
+    def batch(self, count: int) -> Work[Batch]:
+        states, log_weights = yield from self.proposal.sample(count, self.random)
         numbers = np.flatnonzero(possible(log_weights))
         if len(numbers) < count:
             states, log_weights = states.take(numbers, axis=1), log_weights[numbers]
-        for draw in self.barren:
-            draw(states, self.random)
+        yield from draw_all(self.draws, states, self.random)
         return Batch(count, states, numbers, log_weights)
 
     def heavy_log_weight(self) -> float:
-        return self._heavy
+        return finish(self.find_heavy())
 
-    @cached_property
-    def _heavy(self) -> float:
+    def find_heavy(self) -> Work[float]:
         """Draws from near the posterior show what this proposal's weights are where it matters."""
-        states, log_weights = look_ahead(self.problem).sample(256, seeded(0))
-        ours: Array = self.proposal.log_weights(states)
-        mass = np.exp(log_weights - log_weights.max())
-        return float(np.quantile(ours, 0.95, weights=mass, method="inverted_cdf"))
+        if self._heavy is None:
+            near_posterior = yield from look_ahead(self.problem)
+            states, log_weights = yield from near_posterior.sample(256, seeded(0))
+            ours, mass = (yield from self.proposal.log_weights(states)), normalise(log_weights)[0]
+            self._heavy = float(np.quantile(ours, 0.95, weights=mass, method="inverted_cdf"))
+        return self._heavy

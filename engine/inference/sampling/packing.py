@@ -39,6 +39,7 @@ class Packing:
                 cells.append(self.starts[pack] + numbers)
                 row, stride, first_state = row + 1, stride * size, first_state + size
         self._states, self._cells = np.concatenate(states), np.concatenate(cells)
+        """Pairs of a variable's state and a cell in which it has that state."""
 
     def pack(self, states: States) -> States:
         """Each sample's cell within each pack, as [pack, sample]."""

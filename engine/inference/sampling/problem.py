@@ -8,6 +8,8 @@ from ...caching import cached_property
 from ...factors.factor import Factor
 from ...model.evidence import Evidence, Findings
 from ...model.network import Network, per_network, per_structure, require_network
+from ...work import Work
+from .pauses import each
 from .tables import Draw, Stack, States, log
 
 CELLS_IN_BATCH = 2**23
@@ -59,10 +61,17 @@ class SamplingProblem:
             | self.forced
             | self.findings.hard
         )
+        self.observed = set(self.findings.names)
+        self.order = net.graph.topological_order
         self.ancestors = net.graph.ancestors(self.findings.names)
-        self.free = [name for name in net.graph.topological_order if name not in self.fixed]
+        self.free = [name for name in self.order if name not in self.fixed]
         self.relevant = [name for name in self.free if name in self.ancestors]
         self.barren = [name for name in self.free if name not in self.ancestors]
+        self._log_tables: dict[str, Factor] = {}
+
+    def prepare(self) -> Work[None]:
+        """Take the logs that bear on the evidence, so that what is built from them is quick."""
+        yield from each(map(self.log_table, self.ancestors))
 
     def blank(self, count: int) -> States:
         """A batch in which only the fixed variables are filled in."""
@@ -71,34 +80,34 @@ class SamplingProblem:
             states[self.row[name]] = state
         return states
 
-    def draws(self, names: Iterable[str]) -> list[Draw]:
+    def draws(self, names: Iterable[str]) -> Work[list[Draw]]:
         """A draw for each of `names` from its own table."""
         known = _own_draws(self.net)
-        return [
+        return each(
             known.get(name) or known.setdefault(name, Draw(self.net.factor(name), self.row))
             for name in names
-        ]
+        )
 
     def log_table(self, name: str) -> Factor:
         """The log of a variable's table, at the fixed states."""
-        return self._logged(self.net.factor(name))
+        if name not in self._log_tables:
+            self._log_tables[name] = self._logged(self.net.factor(name))
+        return self._log_tables[name]
 
     def _logged(self, factor: Factor) -> Factor:
         factor = factor.restrict(self.fixed)
         return Factor(factor.scope, log(factor.values))
 
     @cached_property
-    def log_likelihoods(self) -> list[tuple[str, Factor]]:
+    def log_likelihoods(self) -> list[Factor]:
         """For each finding, the log of how well a sample explains it."""
-        soft = self.findings.soft.items()
-        return [(name, self.log_table(name)) for name in self.findings.hard] + [
-            (name, self._logged(Factor([name], vector))) for name, vector in soft
-        ]
+        soft = (self._logged(Factor([name], vector)) for name, vector in self.findings.soft.items())
+        return [*map(self.log_table, self.findings.hard), *soft]
 
     def log_factors(self, names: Iterable[str]) -> list[Factor]:
         """The findings and the tables of `names`. Those over the same variables become one."""
         merged: dict[frozenset[str], Factor] = {}
-        for factor in *(factor for _, factor in self.log_likelihoods), *map(self.log_table, names):
+        for factor in *self.log_likelihoods, *map(self.log_table, names):
             key = frozenset(factor.scope)
             if key in merged:
                 factor = Factor(factor.scope, factor.values + merged[key].aligned(factor.scope))

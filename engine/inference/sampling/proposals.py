@@ -6,54 +6,65 @@ uses the network's own tables, and the best Q is the posterior itself, whose wei
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from ...caching import cached_property
 from ...factors.factor import Factor
+from ...factors.logs import log_sum, normalise
 from ...model.nodes import Array
+from ...work import Work
+from .pauses import PAUSE, each
 from .problem import SamplingProblem
-from .tables import Draw, Random, States, log, normalise, possible
+from .tables import Draw, Random, States, draw_all, log, possible
 
 LOOK_AHEAD_ENTRIES = 2**21
 """About what the look-ahead's tables may hold in all, before it approximates."""
 
 
-class Proposal:
+class Proposal(NamedTuple):
     """Draws some variables from `tables` in place of their own."""
 
-    def __init__(self, problem: SamplingProblem, tables: Sequence[Factor] | None = None) -> None:
-        self.problem = problem
-        if tables is None:
-            self.draws = problem.draws(problem.relevant)
-        else:
-            self.draws = [Draw(table, problem.row) for table in tables]
-        self.corrections = {table.scope[-1]: self._correction(table) for table in tables or ()}
-        """For each variable, ln P - ln Q."""
-        likelihoods = (factor for _, factor in problem.log_likelihoods)
-        self.log_weights = problem.stack([*likelihoods, *self.corrections.values()]).total
+    problem: SamplingProblem
+    tables: dict[str, Factor]
+    draws: Sequence[Draw]
+    log_weights: Callable[[States], Work[Array]]
 
-    def _correction(self, table: Factor) -> Factor:
-        own = self.problem.log_table(table.scope[-1]).aligned(table.scope)
-        # Q leaves out only what is impossible, or too rare for a float. Such a state weighs its
-        # P alone, so that a chain which stands there is quick to leave.
-        return Factor(table.scope, own - log(np.where(table.values > 0, table.values, 1)))
-
-    def sample(self, count: int, random: Random) -> tuple[States, Array]:
+    def sample(self, count: int, random: Random) -> Work[tuple[States, Array]]:
         """A batch, without its barren variables, and the log of each sample's weight."""
         states = self.problem.blank(count)
-        for draw in self.draws:
-            draw(states, random)
-        return states, self.log_weights(states)
+        yield from draw_all(self.draws, states, random)
+        return states, (yield from self.log_weights(states))
 
 
-def flattened(problem: SamplingProblem, names: Iterable[str], power: float) -> Proposal:
+def own_tables(problem: SamplingProblem) -> Work[Proposal]:
+    likelihoods = problem.stack(problem.log_likelihoods)
+    return Proposal(problem, {}, (yield from problem.draws(problem.relevant)), likelihoods.total)
+
+
+def _drawing_from(problem: SamplingProblem, tables: Sequence[Factor]) -> Work[Proposal]:
+    draws = yield from each(Draw(table, problem.row) for table in tables)
+    corrections = yield from each(_correction(problem, table) for table in tables)
+    weight = problem.stack([*problem.log_likelihoods, *corrections])
+    return Proposal(problem, {draw.variable: draw.table for draw in draws}, draws, weight.total)
+
+
+def _correction(problem: SamplingProblem, table: Factor) -> Factor:
+    """ln P - ln Q."""
+    own = problem.log_table(table.scope[-1]).aligned(table.scope)
+    # Q leaves out only what is impossible, or too rare for a float. Such a state weighs its
+    # P alone, so that a chain which stands there is quick to leave.
+    return Factor(table.scope, own - log(np.where(table.values > 0, table.values, 1)))
+
+
+def flattened(problem: SamplingProblem, names: Iterable[str], power: float) -> Work[Proposal]:
     """Each table raised to a power below one, so that rare states come up more often."""
     tables = []
     for table in map(problem.log_table, names):
         values = np.where(possible(table.values), np.exp(table.values * power), 0)
         tables.append(Factor(table.scope, values / values.sum(axis=-1, keepdims=True)))
-    return Proposal(problem, tables)
+        yield PAUSE
+    return (yield from _drawing_from(problem, tables))
 
 
 class _LookAhead:
@@ -67,63 +78,63 @@ class _LookAhead:
         self.problem = problem
         self.rank = {name: rank for rank, name in enumerate(problem.relevant)}
         self.inbox: dict[str, list[Factor]] = {name: [] for name in problem.relevant}
-        for _, factor in problem.log_likelihoods:
-            self._send(factor)
-        self.tables = [self._eliminate(name) for name in reversed(problem.relevant)][::-1]
+        self._priors: dict[str, Factor] = {}
+
+    def tables(self) -> Work[list[Factor]]:
+        """For each relevant variable, parents first, its table given what is drawn before it."""
+        for likelihood in self.problem.log_likelihoods:
+            self._send(likelihood)
+        tables = []
+        for name in reversed(self.problem.relevant):
+            tables.append((yield from self._eliminate(name)))
+        return tables[::-1]
 
     def _send(self, message: Factor) -> None:
         if message.scope:
             self.inbox[max(message.scope, key=self.rank.__getitem__)].append(message)
 
-    def _eliminate(self, name: str) -> Factor:
+    def _eliminate(self, name: str) -> Work[Factor]:
         product = self.problem.log_table(name)
         room = max(LOOK_AHEAD_ENTRIES // len(self.rank), product.values.size)
         for message in self.inbox.pop(name):
             while math.prod((product.sizes | message.sizes).values()) > room:
+                if not self._priors:
+                    yield from self._find_priors()
                 dropped = min(set(message.scope) - set(product.scope), key=self.rank.__getitem__)
                 others = [other for other in message.scope if other != dropped]
                 self._send(self._average(message, others))
                 message = self._average(message, [dropped])
             scope = tuple(message.sizes | product.sizes)
             product = Factor(scope, product.aligned(scope) + message.aligned(scope))
+            yield PAUSE
         given = [other for other in product.scope if other != name]
         table, total = normalise(product.aligned([name, *given]))
         self._send(Factor(given, total))
         return Factor([*given, name], np.moveaxis(table, 0, -1))
 
     def _average(self, message: Factor, names: Sequence[str]) -> Factor:
-        return _log_average(message, [self._priors[name] for name in names])
+        for prior in map(self._priors.__getitem__, names):
+            scope = tuple(prior.sizes | message.sizes)
+            message = Factor(scope[1:], log_sum(message.aligned(scope) + prior.aligned(scope)))
+        return message
 
-    @cached_property
-    def _priors(self) -> dict[str, Factor]:
+    def _find_priors(self) -> Work[None]:
         """Each variable's log prior, as if its parents were independent."""
-        priors: dict[str, Factor] = {}
         for name in self.problem.relevant:
             table = self.problem.log_table(name)
-            prior = _log_average(table, [priors[parent] for parent in table.scope[:-1]])
-            priors[name] = Factor([name], prior.values - normalise(prior.values)[1])
-        return priors
+            prior = self._average(table, table.scope[:-1])
+            self._priors[name] = Factor([name], prior.values - normalise(prior.values)[1])
+            yield PAUSE
 
 
-def _log_average(factor: Factor, priors: Iterable[Factor]) -> Factor:
-    for prior in priors:
-        scope = tuple(prior.sizes | factor.sizes)
-        factor = Factor(scope[1:], normalise(factor.aligned(scope) + prior.aligned(scope))[1])
-    return factor
+def look_ahead(problem: SamplingProblem) -> Work[Proposal]:
+    tables = yield from _LookAhead(problem).tables()
+    return (yield from _drawing_from(problem, tables))
 
 
-def look_ahead(problem: SamplingProblem) -> Proposal:
-    return Proposal(problem, _LookAhead(problem).tables)
-
-
-PROPOSALS: dict[str, Callable[[SamplingProblem], Proposal]] = {
+PROPOSALS: dict[str, Callable[[SamplingProblem], Work[Proposal]]] = {
     "look-ahead": look_ahead,
     "flattened": lambda problem: flattened(problem, problem.relevant, 0.5),
     "uniform": lambda problem: flattened(problem, problem.relevant, 0),
-    "prior": Proposal,
+    "prior": own_tables,
 }
-
-
-def proposal_for(problem: SamplingProblem, method: str, name: str) -> Proposal:
-    """The proposal of a forward method. Only importance sampling has a choice."""
-    return PROPOSALS[name if method == "importance" else "prior"](problem)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...caching import cached_property
 from ...errors import EngineError, InvalidQuery
 from ...model.nodes import Array
 from .chain_tally import STUCK_R_HAT, ChainSummary
@@ -80,7 +81,7 @@ class Estimate(Mapping[str, Mapping[str, float]]):
         summary = self._summary
         return summary.log_weights if isinstance(summary, WeightedSummary) else np.empty(0)
 
-    @property
+    @cached_property
     def stuck(self) -> tuple[str, ...]:
         """The variables on which the chains disagree. If there is one, all intervals are 0 to 1."""
         if not isinstance(self._summary, ChainSummary):

@@ -2,23 +2,27 @@
 
 import sys
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import suppress
 from itertools import count
 from time import perf_counter, thread_time
+from typing import TypeVar
 
 from ...errors import TooLarge
 from ...model.evidence import Evidence
 from ...model.network import Network
+from ...work import Work
 from ..exact import posteriors
 from .arguments import check_method, checked_count, seeded
 from .chains import Chains
 from .forward import ForwardSampler, Importance, Rejection
 from .kernels import KERNELS
-from .problem import SamplingProblem
-from .proposals import proposal_for
+from .pauses import in_stretches
+from .problem import CELLS_IN_BATCH, SamplingProblem
+from .proposals import PROPOSALS
 from .result import Estimate
-from .tables import Random
+
+T = TypeVar("T")
 
 # A thread's own time leaves out other work on the machine, but Windows counts it in 16 ms ticks.
 _clock = perf_counter if sys.platform == "win32" else thread_time
@@ -38,8 +42,8 @@ def estimate(
 
     `method` is one of METHODS. Only "importance" uses `proposal`.
     """
-    run = estimates(net, evidence, method, samples, seed, do, proposal=proposal)
-    last = deque(run, maxlen=1).pop()
+    run = _Run(net, evidence, method, samples, seed, do, proposal)
+    last = deque(run.estimates(for_intervals=False), maxlen=1).pop()
     if not last.kept:
         with suppress(TooLarge):
             posteriors(net, evidence, do)  # It names the findings in conflict, if any are.
@@ -59,45 +63,77 @@ def estimates(
 ) -> Iterator[Estimate]:
     """The run behind `estimate`, as it goes. Stop iterating to stop it.
 
-    It reports after every batch, and at five counts in each power of ten.
+    It reports after every batch, and at five counts in each power of ten. While a batch or the
+    preparation takes long, it repeats its last report, so the caller soon has a turn.
     """
-    check_method(method, proposal)
-    return _run(
-        SamplingProblem(net, evidence, do), method, checked_count(samples), seeded(seed), proposal
-    )
+    return _Run(net, evidence, method, samples, seed, do, proposal).estimates(for_intervals=True)
 
 
-def _sampler(
-    problem: SamplingProblem, method: str, samples: int, random: Random, proposal: str
-) -> ForwardSampler | Chains:
-    if method in KERNELS:
-        return Chains(KERNELS[method](problem), samples, random)
-    if method in ("prior", "rejection"):
-        return Rejection(problem, samples, random, early=method == "rejection")
-    return Importance(problem, samples, random, proposal_for(problem, method, proposal))
+class _Run:
+    def __init__(
+        self,
+        net: Network,
+        evidence: Evidence | None,
+        method: str,
+        samples: int,
+        seed: int,
+        do: Mapping[str, str] | None,
+        proposal: str,
+    ) -> None:
+        check_method(method, proposal)
+        self.problem, self.method = SamplingProblem(net, evidence, do), method
+        self.samples, self.random = checked_count(samples), seeded(seed)
+        self.proposal = proposal if method == "importance" else "prior"
+        self.latest = Estimate(method, 0, self.samples, 0.0, self.problem, None)
 
+    def estimates(self, *, for_intervals: bool) -> Iterator[Estimate]:
+        """`for_intervals` does now, with pauses, what the first interval would do without."""
+        sampler, seconds = yield from self._timed(self._sampler())
+        if for_intervals and isinstance(sampler, Importance):
+            yield from self._timed(sampler.find_heavy())
+        marks = (round(10 ** (step / 5)) for step in count(5))
+        mark, drawn = next(marks), 0
+        most = max(1, CELLS_IN_BATCH // max(1, len(self.problem.net)))
+        for work in sampler.batches():
+            batch, drawing = yield from self._timed(work)
+            if not batch.drawn:
+                seconds += drawing
+                yield self.latest
+            start = 0
+            while start < batch.drawn:
+                began = _clock()
+                part = batch.part(start, min(batch.drawn, start + min(mark - drawn, most)))
+                sampler.tally.add(part)
+                start, drawn = start + part.drawn, drawn + part.drawn
+                if drawn == mark:
+                    mark = next(marks)
+                summary = sampler.tally.summary()
+                # A part is charged its share of the batch, as if it had been drawn alone.
+                seconds += _clock() - began + drawing * part.drawn / batch.drawn
+                self.latest = Estimate(
+                    self.method, drawn, self.samples, seconds, self.problem, summary
+                )
+                yield self.latest
 
-def _run(
-    problem: SamplingProblem, method: str, samples: int, random: Random, proposal: str
-) -> Iterator[Estimate]:
-    began = _clock()
-    sampler = _sampler(problem, method, samples, random, proposal)
-    marks = (round(10 ** (step / 5)) for step in count(5))
-    mark, drawn, seconds = next(marks), 0, _clock() - began
-    began = _clock()
-    for batch in sampler.batches():
-        drawing, start = _clock() - began, 0
-        if not batch.drawn:
-            seconds += drawing
-            yield Estimate(method, drawn, samples, seconds, problem, None)
-        while start < batch.drawn:
+    def _sampler(self) -> Work[ForwardSampler | Chains]:
+        problem, samples, random = self.problem, self.samples, self.random
+        if self.method in ("prior", "rejection"):
+            early = self.method == "rejection"
+            return (yield from Rejection.prepared(problem, samples, random, early=early))
+        yield from problem.prepare()
+        if self.method in KERNELS:
+            return Chains((yield from KERNELS[self.method](problem)), samples, random)
+        proposal = yield from PROPOSALS[self.proposal](problem)
+        return Importance(proposal, samples, random, (yield from problem.draws(problem.barren)))
+
+    def _timed(self, work: Work[T]) -> Generator[Estimate, None, tuple[T, float]]:
+        """The result of `work`, and the seconds that it took without its pauses."""
+        stretches, seconds = in_stretches(work), 0.0
+        while True:
             began = _clock()
-            part = batch.part(start, min(batch.drawn, start + mark - drawn))
-            sampler.tally.add(part)
-            start, drawn = start + part.drawn, drawn + part.drawn
-            if drawn == mark:
-                mark = next(marks)
-            summary = sampler.tally.summary()
-            seconds += _clock() - began + drawing * part.drawn / batch.drawn
-            yield Estimate(method, drawn, samples, seconds, problem, summary)
-        began = _clock()
+            try:
+                next(stretches)
+            except StopIteration as end:
+                return end.value, seconds + _clock() - began
+            seconds += _clock() - began
+            yield self.latest

@@ -8,9 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...factors.factor import Factor
+from ...factors.logs import normalise
 from ...model.nodes import Array
+from ...work import Work
+from .pauses import PAUSE, each
 from .problem import SamplingProblem
-from .tables import Random, Stack, States, choose, entries, normalise
+from .tables import Random, Stack, States, choose, entries
 
 _SITES_IN_CACHE = 128
 
@@ -30,27 +33,30 @@ class Sites:
         self.size = problem.layout.sizes[names[0]]
         counts = [len(tables_of[name]) for name in names]
         tables = [table for name in names for table in tables_of[name]]
-        self._firsts = np.cumsum([0, *counts[:-1]])
+        self._first_tables = np.cumsum([0, *counts[:-1]])
         self._values, self._starts = stack.values, stack.starts[tables]
         rows, strides = stack.rows[:, tables], stack.strides[:, tables]
-        own = rows == np.repeat(self.rows, counts)
-        self._steps = np.outer(range(self.size), (strides * own).sum(axis=0))[:, :, None]
-        others = strides * ~own
-        needed = others.any(axis=1)
-        self._given, self._strides = rows[needed], others[needed]
-        self.cost = self._steps.size
+        # A table's entry lies at its start, plus what the blanket adds, plus what the state adds.
+        is_own_axis = rows == np.repeat(self.rows, counts)
+        own_strides, other_strides = (strides * is_own_axis).sum(axis=0), strides * ~is_own_axis
+        self._state_offsets = np.outer(range(self.size), own_strides)[:, :, None]
+        axes_in_use = other_strides.any(axis=1)
+        self._given, self._strides = rows[axes_in_use], other_strides[axes_in_use]
+        self.cost = self._state_offsets.size
 
     def log_scores(self, states: States) -> Array:
         """ln P(state, Markov blanket) up to a constant, as [state, variable, chain]."""
-        where = entries(self._starts, self._given, self._strides, states) + self._steps
-        return np.add.reduceat(self._values.take(where), self._firsts, axis=1)
+        where = entries(self._starts, self._given, self._strides, states) + self._state_offsets
+        # Each variable's tables lie side by side, so one call sums them for all.
+        return np.add.reduceat(self._values.take(where), self._first_tables, axis=1)
 
 
 class Resample(Sites):
     """The Gibbs move: draw each variable from its conditional."""
 
-    def __call__(self, states: States, random: Random) -> None:
+    def __call__(self, states: States, random: Random) -> Work[None]:
         states[self.rows] = choose(normalise(self.log_scores(states))[0], random)
+        yield PAUSE
 
 
 class Flip(Sites):
@@ -63,13 +69,14 @@ class Flip(Sites):
         before, after = np.take_along_axis(scores, np.stack([old, new]), axis=0)
         return new.astype(states.dtype), after - before
 
-    def __call__(self, states: States, random: Random) -> None:
+    def __call__(self, states: States, random: Random) -> Work[None]:
         new, log_ratio = self.propose(states, random)
         states[self.rows] = np.where(accepted(log_ratio, random), new, states[self.rows])
+        yield PAUSE
 
 
 def accepted(log_ratio: Array, random: Random) -> NDArray[np.bool_]:
-    """True with probability min(1, ratio)."""
+    """True with probability min(1, ratio). Minus an exponential is the log of a uniform."""
     return -random.standard_exponential(log_ratio.shape) < log_ratio
 
 
@@ -78,23 +85,25 @@ def site_moves(
     problem: SamplingProblem,
     factors: Sequence[Factor],
     names: Sequence[str],
-) -> list[Resample | Flip]:
+) -> Work[list[Resample | Flip]]:
     """Moves that visit each of `names` once, found by colouring the moral graph."""
     tables_of = tables_by_variable(factors)
-    taken: list[set[int]] = [set() for _ in factors]
+    colours_in: list[set[int]] = [set() for _ in factors]
     groups = defaultdict(list)
     for name in names:
-        near = set[int]().union(*(taken[table] for table in tables_of[name]))
+        near = set[int]().union(*(colours_in[table] for table in tables_of[name]))
         colour = next(colour for colour in count() if colour not in near)
         for table in tables_of[name]:
-            taken[table].add(colour)
+            colours_in[table].add(colour)
         groups[colour, problem.layout.sizes[name]].append(name)
+        yield PAUSE
     stack = problem.stack(factors)
-    return [
+    moves = (
         kind(problem, stack, tables_of, group[first : first + _SITES_IN_CACHE])
         for group in groups.values()
         for first in range(0, len(group), _SITES_IN_CACHE)
-    ]
+    )
+    return (yield from each(moves))
 
 
 def tables_by_variable(factors: Sequence[Factor]) -> dict[str, list[int]]:

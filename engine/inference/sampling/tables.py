@@ -4,7 +4,7 @@ A batch of samples is an array of state positions, one row a variable and one co
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 from ...factors.factor import Factor
 from ...model.nodes import Array
+from ...work import Work
+from .pauses import PAUSE
 
 States = NDArray[np.unsignedinteger[Any]]
 Random = np.random.Generator
@@ -29,15 +31,6 @@ def log(values: Array) -> Array:
 
 def possible(log_values: Array) -> NDArray[np.bool_]:
     return log_values > FORBIDDEN / 2
-
-
-def normalise(log_values: Array) -> tuple[Array, Array]:
-    """The distributions along the first axis, and the log of what each was divided by."""
-    top = log_values.max(axis=0)
-    values = np.exp(log_values - top)
-    total = values.sum(axis=0)
-    values /= total
-    return values, top + np.log(total)
 
 
 def choose(distributions: Array, random: Random) -> NDArray[np.intp]:
@@ -76,22 +69,32 @@ class Draw:
         *self._sizes, size = table.values.shape
         depth = (size - 1).bit_length()
         cumulative = table.values.reshape(-1, size).cumsum(axis=1)
+        # Rows are padded to a power of two, with bounds that no random number reaches.
         bounds = np.full((len(cumulative), 2**depth), 2**31, np.uint32)
         bounds[:, :size] = np.rint(cumulative / cumulative[:, -1:] * 2**31)
         halves = (2**level for level in reversed(range(depth)))
         self._levels = [bounds[:, half - 1 :: 2 * half].ravel() for half in halves]
+        """A search tree a row: the middle bound, then the middles of both halves, and so on."""
         self._dtype = np.min_scalar_type(bounds.size)
-        self._mask = 2**depth - 1
+        self._state_bits = 2**depth - 1
 
     def __call__(self, states: States, random: Random) -> None:
         count = states.shape[1]
-        bits = random.bit_generator.random_raw((count + 1) // 2).view(np.uint32)[:count]
-        bits >>= 1
+        # One raw number of 64 bits serves two samples, and whole numbers compare quickest.
+        uniform = random.bit_generator.random_raw((count + 1) // 2).view(np.uint32)[:count]
+        uniform >>= 1
         position = table_rows(states, self._given, self._sizes, self._dtype)
         for bounds in self._levels:
-            above = bits >= bounds.take(position, mode="clip")
+            above = uniform >= bounds.take(position, mode="clip")
+            # Each level appends one binary digit of the state to the number of the row.
             position = position + position + above.view(np.uint8)
-        np.bitwise_and(position, self._mask, out=states[self._row], casting="unsafe")
+        np.bitwise_and(position, self._state_bits, out=states[self._row], casting="unsafe")
+
+
+def draw_all(draws: Iterable[Draw], states: States, random: Random) -> Work[None]:
+    for draw in draws:
+        draw(states, random)
+        yield PAUSE
 
 
 class Stack:
@@ -109,7 +112,7 @@ class Stack:
                 self.rows[axis, which] = row_of[name]
                 self.strides[axis, which] = math.prod(factor.values.shape[axis + 1 :])
 
-    def total(self, states: States) -> Array:
+    def total(self, states: States) -> Work[Array]:
         """For each sample, the sum of its entries in all the tables."""
         total = np.empty(states.shape[1])
         width = max(32, CELLS_IN_CACHE // max(1, len(self.starts)))
@@ -117,6 +120,7 @@ class Stack:
             part = slice(first, first + width)
             where = entries(self.starts, self.rows, self.strides, states[:, part])
             total[part] = self.values.take(where).sum(axis=0)
+            yield PAUSE
         return total
 
 

@@ -103,6 +103,7 @@ class WeightedTally:
 
     def _add_weighted(self, states: States, log_weights: Array) -> None:
         scale = max(self.log_scale, log_weights.max())
+        # A new heaviest sample shrinks all the sums so far.
         shrink, self.log_scale = math.exp(self.log_scale - scale), scale
         weights = np.exp(log_weights - scale)
         self.total = self.total * shrink + weights.sum()
@@ -122,18 +123,16 @@ class WeightedTally:
             return None
         total, scale, heavy_log_weight = self.total, self.log_scale, self.heavy_log_weight
         shares = np.minimum(self.packing.by_state(self.weights) / total, 1)
-        inside, both = (
-            self.packing.by_state(self.squares) / total**2,
-            self.total_of_squares / total**2,
-        )
+        inside = self.packing.by_state(self.squares) / total**2
+        all_squares = self.total_of_squares / total**2
 
         def bounds(span: slice) -> tuple[Array, Array]:
             # A heavy sample that was not drawn leaves no trace in the weights that were.
             lump = math.exp(np.clip(heavy_log_weight() - scale, 0, 100)) / total
-            outside = np.maximum(both - inside[span], 0)
+            outside = np.maximum(all_squares - inside[span], 0)
             return score_interval(shares[span], inside[span], outside, lump)
 
-        return WeightedSummary(self.kept, 1 / both, shares, bounds, self.first_log_weights)
+        return WeightedSummary(self.kept, 1 / all_squares, shares, bounds, self.first_log_weights)
 
 
 @dataclass(frozen=True, eq=False)

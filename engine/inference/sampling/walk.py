@@ -1,23 +1,29 @@
-"""One sample in slow motion: the samplers' own draws and moves, on a batch of one."""
+"""One sample after another in slow motion, from the samplers of plain.py."""
 
-import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
 
-import numpy as np
-
-from ...factors.factor import Factor
 from ...model.evidence import Evidence
 from ...model.network import Network
+from ...work import Work, finish
+from . import plain
 from .arguments import check_method, seeded
 from .blocks import Block
 from .chains import first_states
-from .events import Checked, Drawn, Event, Proposed, Resampled, Started, Weighed, World
-from .forward import agreement
-from .kernels import KERNELS, Jump, Kernel, Move
+from .events import Event, Resampled, Started
+from .kernels import KERNELS, Jump, Kernel
 from .problem import SamplingProblem
-from .proposals import Proposal, proposal_for
-from .sites import Flip, accepted
-from .tables import Draw, Random, normalise, possible
+from .proposals import PROPOSALS
+from .tables import Draw, Random
+
+Samples = Iterator[Iterator[Event]]
+"""Take all the events of a sample before the next sample."""
+
+_FORWARD = {
+    "prior": plain.prior_sample,
+    "rejection": plain.rejection_sample,
+    "likelihood": plain.likelihood_sample,
+}
 
 
 def walk(
@@ -32,129 +38,74 @@ def walk(
     """The events of one sample after another, without end. For a chain, a sample is a sweep."""
     check_method(method, proposal)
     problem = SamplingProblem(net, evidence, do)
-    walker = _Walker(problem, seeded(seed))
-    if method in KERNELS:
-        return walker.sweeps(KERNELS[method](problem))
-    if method in ("prior", "rejection"):
-        return iter(lambda: tuple(walker.filtered(early=method == "rejection")), None)
-    chosen = proposal_for(problem, method, proposal)
-    return iter(lambda: tuple(walker.weighted(chosen)), None)
+    return map(tuple, finish(walk_work(problem, method, seeded(seed), proposal)))
 
 
-class _Walker:
-    def __init__(self, problem: SamplingProblem, random: Random) -> None:
-        self.problem, self.random, self.graph = problem, random, problem.net.graph
-        self.states = problem.blank(1)
-        self.in_chain = problem.ancestors
+def walk_work(
+    problem: SamplingProblem, method: str, random: Random, proposal: str
+) -> Work[Samples]:
+    """What `walk` prepares. Each event is worked out only when it is taken."""
+    if method in _FORWARD:
+        return (_FORWARD[method](problem, random) for _ in count())
+    yield from problem.prepare()
+    if method == "importance":
+        q = (yield from PROPOSALS[proposal](problem)).tables
+        return (plain.importance_sample(problem, q, random) for _ in count())
+    kernel = yield from KERNELS[method](problem)
+    if not kernel.moves:
+        return (_afresh(kernel, random) for _ in count())
+    states = yield from first_states(kernel, 1, random)
+    world = dict(zip(problem.net, states[:, 0].tolist(), strict=True))
+    return (_sweep(kernel, method, number, world, random) for number in count())
 
-    def world(self, names: Iterable[str]) -> World:
-        return {name: int(self.states[self.problem.row[name], 0]) for name in names}
 
-    def entry(self, log_factor: Factor) -> float:
-        value = log_factor.restrict(self.world(log_factor.scope)).values
-        return float(value) if possible(value) else -math.inf
+def _afresh(kernel: Kernel, random: Random) -> Iterator[Event]:
+    """An exact sample, where no chain is needed."""
+    problem, world = kernel.problem, dict(kernel.problem.fixed)
+    in_block = len(problem.relevant)
+    yield Started(problem.fixed)
+    yield from _redraw_block(problem, kernel.then[:in_block], world, random)
+    for draw in kernel.then[in_block:]:
+        yield plain.draw(draw.table, world, random)
 
-    def row(self, table: Factor) -> tuple[float, ...]:
-        return tuple(table.restrict(self.world(table.scope[:-1])).values.tolist())
 
-    def drawn(self, draw: Draw, correction: Factor | None = None) -> Drawn:
-        draw(self.states, self.random)
-        *given, name = draw.table.scope
-        log_correction = None if correction is None else self.entry(correction)
-        state = self.world([name])[name]
-        return Drawn(name, state, self.world(given), self.row(draw.table), log_correction)
+def _sweep(
+    kernel: Kernel, method: str, number: int, world: dict[str, int], random: Random
+) -> Iterator[Event]:
+    yield Started(dict(world), continues=True)
+    match method, kernel.moves[0]:
+        case "gibbs-single-site", _:
+            yield from plain.gibbs_sweep(kernel.problem, world, random)
+        case "metropolis", Jump(proposal=proposal):
+            yield from plain.metropolis_sweep(kernel.problem, proposal.tables, world, random)
+        case _:
+            yield from _blocked_sweep(kernel, number, world, random)
 
-    def filtered(self, *, early: bool) -> Iterator[Event]:
-        problem = self.problem
-        # A finding on a forced variable may contradict it, which only a draw shows.
-        forced = {n: state for n, state in problem.forced.items() if n not in problem.findings.hard}
-        yield Started(forced)
-        waiting, observed = [], set(problem.findings.names)
-        for draw in problem.draws(self.graph.topological_order):
-            if draw.variable not in forced:
-                yield self.drawn(draw)
-            if draw.variable in observed:
-                waiting.append(self.checked(draw.variable))
-            if early and waiting:
-                yield (check := waiting.pop())
-                if not check.passed:
-                    return
-        for check in waiting:
-            yield check
-            if not check.passed:
-                return
 
-    def checked(self, name: str) -> Checked:
-        passed = bool(agreement(self.problem, name, self.states, self.random)[0])
-        likelihood = self.problem.findings.soft.get(name)
-        if likelihood is None or not likelihood.any():
-            return Checked(name, float(passed), passed)
-        return Checked(name, likelihood[self.world([name])[name]] / likelihood.max(), passed)
-
-    def weighted(self, proposal: Proposal) -> Iterator[Event]:
-        problem = self.problem
-        draws = {d.variable: d for d in (*proposal.draws, *problem.draws(problem.barren))}
-        likelihoods = dict(problem.log_likelihoods)
-        yield Started(problem.fixed)
-        for name in self.graph.topological_order:
-            if name in draws:
-                yield self.drawn(draws[name], proposal.corrections.get(name))
-            if name in likelihoods:
-                state = problem.findings.hard.get(name)
-                given = [name] if state is None else self.graph.parents_of[name]
-                yield Weighed(name, self.world(given), self.entry(likelihoods[name]), state)
-
-    def sweeps(self, kernel: Kernel) -> Iterator[tuple[Event, ...]]:
-        problem, number = self.problem, 0
-        continues = bool(kernel.moves)
-        if continues:
-            self.states = first_states(kernel, 1, self.random)[:, :1]
-        if kernel.one_start:
-            self.in_chain = set(problem.net)
-        whole = problem.relevant if kernel.whole else []
-        blanket = self.blanket(whole)
-        while True:
-            events: list[Event] = [
-                Started(self.world(problem.net if continues else problem.fixed), continues)
-            ]
-            for move in kernel.sweep(number):
-                events.extend(self.moved(move))
-            events.extend(self.redrawn(kernel.then[: len(whole)], blanket))
-            events.extend(self.drawn(draw) for draw in kernel.then[len(whole) :])
-            yield tuple(events)
-            number += 1
-
-    def blanket(self, block: Sequence[str]) -> World:
-        """A chain that draws the barren variables last has summed them out."""
-        graph, inside = self.graph, set(block)
-        children = {c for name in block for c in graph.children_of[name] if c in self.in_chain}
-        near = children.union(*(graph.parents_of[name] for name in inside | children)) - inside
-        return self.world(sorted(near, key=self.problem.row.__getitem__))
-
-    def redrawn(self, draws: Sequence[Draw], blanket: World) -> Iterator[Resampled]:
-        block = tuple(draw.variable for draw in draws)
-        for event in map(self.drawn, draws):
-            yield Resampled(event.variable, event.state, event.distribution, block, blanket)
-
-    def moved(self, move: Move) -> Iterator[Event]:
+def _blocked_sweep(
+    kernel: Kernel, number: int, world: dict[str, int], random: Random
+) -> Iterator[Event]:
+    """The kernel chooses the blocks and eliminates each. The draws and other moves are plain."""
+    problem = kernel.problem
+    for move in kernel.sweep(number):
         if isinstance(move, Block):
-            yield from self.redrawn(move.draws(self.states), self.blanket(move.names))
+            states = problem.blank(1)
+            states[:, 0] = [world[name] for name in problem.net]
+            yield from _redraw_block(problem, finish(move.draws(states)), world, random)
         elif isinstance(move, Jump):
-            new, log_ratio = move.propose(self.states, self.random)
-            changes = {name: int(new[self.problem.row[name], 0]) for name in move.names}
-            yield self.proposed(changes, log_ratio[0], None)
-        elif isinstance(move, Flip):
-            new, log_ratio = move.propose(self.states, self.random)
-            for i, name in enumerate(move.names):
-                yield self.proposed({name: int(new[i, 0])}, log_ratio[i, 0], self.blanket([name]))
+            yield plain.jump(problem, move.proposal.tables, world, random)
         else:
-            rows = normalise(move.log_scores(self.states))[0][:, :, 0].T.tolist()
-            move(self.states, self.random)
-            for (name, state), row in zip(self.world(move.names).items(), rows, strict=True):
-                yield Resampled(name, state, tuple(row), (name,), self.blanket([name]))
+            for name in move.names:
+                yield plain.redraw(problem, name, world, random, problem.ancestors)
+    for draw in kernel.then:
+        yield plain.draw(draw.table, world, random)
 
-    def proposed(self, changes: World, log_ratio: float, blanket: World | None) -> Proposed:
-        taken = bool(accepted(np.array(log_ratio), self.random))
-        if taken:
-            self.states[[self.problem.row[name] for name in changes], 0] = [*changes.values()]
-        return Proposed(changes, math.exp(min(0, log_ratio)), taken, blanket)
+
+def _redraw_block(
+    problem: SamplingProblem, draws: Sequence[Draw], world: dict[str, int], random: Random
+) -> Iterator[Resampled]:
+    block = tuple(draw.variable for draw in draws)
+    blanket = plain.blanket(problem, block, world, problem.ancestors)
+    for draw in draws:
+        drawn = plain.draw(draw.table, world, random)
+        yield Resampled(drawn.variable, drawn.state, drawn.distribution, block, blanket)

@@ -79,7 +79,7 @@ def test_gibbs_when_the_network_does_not_fit_one_block(seed, monkeypatch):
     for limit in "TEXTBOOK_ENTRIES", "ONE_BLOCK_ENTRIES", "SWEEP_ENTRIES":
         monkeypatch.setattr(kernels, limit, 0)
     # The jumps and the start would hide a fault in the blocks.
-    monkeypatch.setattr(kernels.Jump, "__call__", lambda *_: None)
+    monkeypatch.setattr(kernels.Jump, "__call__", lambda *_: ())
     rng = np.random.default_rng(seed)
     net = random_network(rng, random_graph(rng, 8, density=0.5))
     evidence = {net.graph.topological_order[-1]: "0", net.graph.topological_order[-2]: "1"}
