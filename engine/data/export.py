@@ -42,7 +42,7 @@ def samples_work(net: Network, samples: int, seed: int) -> Work[str]:
     if samples > (most := most_samples(net)):
         raise TooLarge(f"At most {most:,} samples of this network fit in a file.")
     problem, random, samples = SamplingProblem(net), seeded(seed), checked_count(samples)
-    draws = problem.draws(problem.free)
+    draws = yield from problem.draws(problem.free)
     shown = [(at, node) for at, node in enumerate(net.values()) if not node.hidden]
     cells = {at: np.array([_cell(state) for state in node.states], object) for at, node in shown}
     # The byte-order mark tells Excel that this is UTF-8.

@@ -2,18 +2,23 @@
 
 from itertools import combinations
 
+import numpy as np
 import pytest
-from board.pages.lessons.numbers import computed
+from board.shared.quantities import computed
 
 from board.pages.elimination import compare as orders
 from board.pages.lessons.shelf import catalogue
 from board.pages.sampling import chains, compare, cost, narration, verdict, watch, weights
 from board.pages.sampling.controls import LOOKS
 from board.pages.sampling.settings import SamplingSettings
-from board.workspace import Situation
+from board.workspace import Situation, Workspace
+from board.pages.elimination.question import EliminationQuery
+from engine.inference.sampling.measures import weight_histogram
+from board.view import numerals
 from engine.inference.sampling import events as ev
 
-from .screens import plain, posed, sampled, stage, watched
+from .samplers import plain, sampled, watched
+from .support import said
 
 
 def step(lesson, number, claim):
@@ -23,6 +28,14 @@ def step(lesson, number, claim):
     return found.scene
 
 
+def shown(scene):
+    return said(Workspace(scene))
+
+
+def posed(scene):
+    return EliminationQuery.of(Workspace(scene))
+
+
 def narrated(scene):
     return plain(
         narration.sentence(Situation(scene), watched(scene)[1], SamplingSettings.of(scene).method)
@@ -30,27 +43,28 @@ def narrated(scene):
 
 
 def test_the_joint_is_summed_and_the_sums_move_inward():
-    flat = stage(step("elimination", 1, "sum the joint over everything else"))
-    assert plain(flat.sentence).endswith("sum out Earthquake and Alarm. That is 8 products.")
-    nested = stage(step("elimination", 2, "move each sum inward")).formula
+    flat = shown(step("elimination", 1, "sum the joint over everything else"))
+    assert "sum out Earthquake and Alarm. That is 8 products." in flat
+    nested = shown(step("elimination", 2, "move each sum inward"))
     assert nested.index(r"P(\text{Burglary})") < nested.index(r"\sum")
 
 
 def test_a_new_factor_need_not_sum_to_one():
     scene = step("elimination", 3, "need not sum to one")
-    assert plain(stage(scene).sentence).startswith("Multiply the 2 factors that mention")
+    assert "Multiply the 2 factors that mention" in shown(scene)
     assert posed(scene).order.run.steps[0].result.values.sum() == pytest.approx(2)
 
 
 def test_the_total_is_the_chance_of_the_evidence():
     scene = step("elimination", 4, "the evidence, 0.2%, and the answer is 28.4%")
-    assert "P(e) = 0.002084. Burglary = true has probability 28.4%" in plain(stage(scene).sentence)
+    assert "P(e) = 0.002084. Burglary = true has probability 28.4%" in shown(scene)
 
 
 def test_a_barren_node_drops_out():
-    shown = stage(step("elimination", 5, "is barren, and drops out"))
-    assert plain(shown.details).startswith("MaryCalls is barren")
-    assert "MaryCalls" not in shown.formula
+    words = shown(step("elimination", 5, "is barren, and drops out"))
+    assert "MaryCalls is barren" in words
+    assert r"\text{JohnCalls}" in words
+    assert r"\text{MaryCalls}" not in words
 
 
 @pytest.mark.parametrize(
@@ -101,7 +115,7 @@ def test_the_share_kept_is_on_screen():
     scene = step("samplers", 3, "About 0.2%, the chance of the evidence")
     question, runs = sampled(scene)
     (bar,) = cost.bars(runs)
-    assert (SamplingSettings.of(scene).tool, bar.label) == ("Cost", "Rejection")
+    assert (SamplingSettings.of(scene).tool, bar.label) == ("cost", "Rejection")
     assert bar.words.startswith("0.2")
     assert cost.share_kept(question).endswith("P(e) = 0.002084.")
 
@@ -110,13 +124,13 @@ def test_the_weight_is_a_row_of_the_table_and_can_be_zero():
     scene = step("samplers", 4, "given its parents. The weight can be zero.")
     assert narrated(scene).startswith("The finding on WetGrass has likelihood 0.9 given")
     table = plain(narration.table(scene.network, watched(scene)[1][-1]))
-    assert "false, false0.0%" in table
+    assert "false, false 0.0%" in table
 
 
 def test_the_few_alarms_carry_most_of_the_weight():
     _, (run,) = sampled(step("samplers", 5, "carry most of the weight"))
-    bars = weights.histogram(run.answer)
-    (rang,) = (place for place, label in bars.labels.items() if label == "0.63")  # 0.9 × 0.7
+    bars = weight_histogram(run.answer)
+    (rang,) = (place for place, log in bars.ticks.items() if np.isclose(log, np.log(0.9 * 0.7)))
     assert bars.samples[rang] < 0.01
     assert bars.weight[rang] > 0.5
     assert run.answer.effective_size < run.answer.samples / 100

@@ -1,5 +1,6 @@
 """The Sampling page's words and bars, against enumeration."""
 
+import json
 import re
 from itertools import islice
 
@@ -15,9 +16,10 @@ from engine import Network, Scene, estimate
 from engine.formats import native
 from engine.inference.sampling import METHODS, walk
 from engine.inference.sampling import events as ev
+from engine.inference.sampling.measures import weight_histogram
 from tests.support import binary, enumerate_posterior, example, random_graph, random_network
 
-from .screens import plain, sampled, watched
+from .samplers import plain, sampled, watched
 
 WET = {"WetGrass": "true"}
 CALLS = {"JohnCalls": "true", "MaryCalls": "true"}
@@ -26,8 +28,8 @@ ON = {"Sprinkler": "true"}
 
 def scene_of(net, evidence, do=None, target=None, **settings):
     net = example(net) if isinstance(net, str) else net
-    sampling = SamplingSettings(**settings)
-    return Scene(net, evidence=evidence, interventions=do or {}, target=target, sampling=sampling)
+    scene = Scene(net, evidence=evidence, interventions=do or {}, target=target, page="sampling")
+    return scene.with_settings(SamplingSettings(**settings))
 
 
 def test_the_sampler_called_gibbs_redraws_one_variable_at_a_time():
@@ -42,13 +44,22 @@ def test_the_sampler_called_gibbs_redraws_one_variable_at_a_time():
     [
         ({}, "Blocked Gibbs"),
         ({"tool": "Chains"}, "Blocked Gibbs"),
+        ({"tool": "Chains", "method": "likelihood"}, "Blocked Gibbs"),
         ({"methods": ("gibbs",)}, "Blocked Gibbs"),
         ({"tool": "Chains", "method": "gibbs-single-site"}, "Gibbs"),
     ],
 )
-def test_a_stored_scene_keeps_its_sampler(settings, label):
-    stored = native.dumps(scene_of("sprinkler", WET, samples=100, **settings))
-    assert LOOKS[sampled(native.loads(stored))[1][-1].method].label == label
+def test_a_scene_of_version_1_keeps_its_sampler(settings, label):
+    stored = json.loads(native.dumps(scene_of("sprinkler", WET)))
+    del stored["scene"]["settings"]
+    stored["version"], stored["scene"]["sampling"] = 1, {"samples": 100} | settings
+    assert LOOKS[sampled(native.loads(json.dumps(stored)))[1][-1].method].label == label
+
+
+@pytest.mark.parametrize("tool", ["compare", "chains"])
+def test_a_new_scene_has_the_textbook_sampler(tool):
+    stored = native.dumps(scene_of("sprinkler", WET, samples=100, tool=tool))
+    assert LOOKS[sampled(native.loads(stored))[1][-1].method].label == "Gibbs"
 
 
 @pytest.mark.parametrize(
@@ -140,10 +151,11 @@ def test_a_sample_of_weight_zero_is_not_said_to_count():
 
 
 def test_each_weight_has_its_bar_and_so_has_zero():
-    bars = weights.histogram(estimate(example("sprinkler"), WET, "likelihood"))
-    shares = {label: bars.samples[place] for place, label in bars.labels.items()}
+    bars = weight_histogram(estimate(example("sprinkler"), WET, "likelihood"))
+    labels = {place: numerals.from_log(log) for place, log in bars.ticks.items()}
+    shares = {label: bars.samples[place] for place, label in labels.items()}
     assert shares == pytest.approx({"0": 0.29, "0.9": 0.62, "0.99": 0.09}, abs=0.02)
-    carried = {label: bars.weight[place] for place, label in bars.labels.items()}
+    carried = {label: bars.weight[place] for place, label in labels.items()}
     assert carried == pytest.approx({"0": 0, "0.9": 0.862, "0.99": 0.138}, abs=0.02)
 
 
@@ -151,10 +163,9 @@ def test_many_weights_are_binned_between_the_least_and_the_greatest():
     found = estimate(
         example("asia"), {"dysp": "yes", "either": "yes"}, "importance", 2_000, proposal="uniform"
     )
-    bars = weights.histogram(found)
+    bars = weight_histogram(found)
     assert bars.binned
-    ends = [numerals.from_log(end(found.log_weights)) for end in (min, max)]
-    assert list(bars.labels.values()) == [*ends, "0"]
+    assert list(bars.ticks.values()) == [min(found.log_weights), max(found.log_weights), -np.inf]
     assert bars.samples[min(bars.samples)] == pytest.approx(0.25, abs=0.03)  # No lung and no tub.
     assert (sum(bars.samples.values()), sum(bars.weight.values())) == pytest.approx((1, 1))
 
@@ -184,10 +195,10 @@ def test_figures(p, fine, rough):
 
 
 def test_scouts_are_labelled():
-    scene = scene_of("sprinkler", WET, tool="Chains", method="gibbs-single-site")
+    scene = scene_of("sprinkler", WET, tool="chains")
     question, (run,) = sampled(scene)
     assert list(chains.lanes(question, run.answer)) == ["counted", "scout 1", "scout 2", "scout 3"]
     assert "100 chains and 16 scouts agree" in chains.diagnosis(question, run)
-    question, (run,) = sampled(scene_of("burglary", CALLS, tool="Chains"))
+    question, (run,) = sampled(scene_of("burglary", CALLS, tool="chains", method="gibbs"))
     assert list(chains.lanes(question, run.answer)) == ["run 1", "run 2", "run 3", "run 4"]
     assert "runs no chain" in chains.diagnosis(question, run)

@@ -11,34 +11,38 @@ from engine import Network, Scene
 from tests.support import binary, example_scene
 
 
-def figures(tab, key="estimates"):
+def chart(tab, number):
+    return tab.panel.locator(".js-plotly-plot").nth(number)
+
+
+def figures(tab):
     """The words at the right of a bar chart's rows."""
-    return tab.page.locator(f".st-key-{key} .textpoint")
+    return chart(tab, 0).locator(".textpoint")
 
 
 def open_burglary_with_calls(tab):
     tab.open("/sampling?example=burglary")
-    tab.observe("JohnCalls", "true").observe("MaryCalls", "true")
+    tab.observe("JohnCalls", "true").observe("MaryCalls", "true").finish()
     expect(figures(tab).first).to_have_text("28.4%")
 
 
 def test_estimates_stand_beside_the_exact_answer(tab):
     open_burglary_with_calls(tab)
-    expect(tab.page.locator(".st-key-estimates .errorbar path")).to_have_count(4)
-    expect(tab.page.locator(".st-key-error .scatterlayer .trace")).to_have_count(5)
+    expect(chart(tab, 0).locator(".errorbar path")).to_have_count(4)
+    expect(chart(tab, 1).locator(".scatterlayer .trace")).to_have_count(5)
     assert float(figures(tab).last.text_content()[:-1]) == pytest.approx(28.4, abs=2)
     assert not tab.panel_scrolls()
 
     tab.press("100")
     expect(tab.panel).to_contain_text("Prior and Rejection kept no sample")
     expect(figures(tab).nth(1)).to_have_text("none")
-    expect(tab.page.locator(".st-key-estimates .errorbar path")).to_have_count(2)
+    expect(chart(tab, 0).locator(".errorbar path")).to_have_count(2)
     tab.click("Alarm")
     expect(figures(tab).first).to_have_text("76.1%")
 
     tab.press("10k").press("Cost")
     expect(tab.panel).to_contain_text("P(e) = 0.002084")
-    expect(figures(tab, "kept").last).to_have_text("100.0%")
+    expect(figures(tab).last).to_have_text("100.0%")
     tab.press("Weights").press("Importance")
     expect(tab.panel).to_contain_text("10,000 samples, effective size 10,000")
     tab.press("Uniform")
@@ -64,7 +68,7 @@ def test_watching_a_sample_and_a_stuck_chain(tab):
     expect(tab.page.locator("[data-node]", has_text="MB").first).to_be_visible()
     tab.press("Chains")
     expect(tab.panel).to_contain_text("The chains are stuck")
-    tab.press("Blocked Gibbs")
+    tab.press("Blocked Gibbs").finish()
     expect(tab.panel).not_to_contain_text("stuck")
 
 
@@ -73,7 +77,7 @@ def test_a_long_run_on_a_network_too_large_for_exact_inference(tab):
     effects = [binary(a + b, [0.5, 0.49, 0.49, 0.51], [a, b]) for a, b in pairs]
     net = Network([*(binary(f"X{i}", 0.3) for i in range(32)), *effects])
     settings = SamplingSettings(samples=10_000_000, methods=("likelihood",))
-    scene = Scene(net, evidence={effect.name: "1" for effect in effects}, sampling=settings)
+    scene = Scene(net, evidence={effect.name: "1" for effect in effects}).with_settings(settings)
     tab.open(f"/sampling#scene={links.encode(scene.replace(page='sampling'))}")
     expect(tab.panel).to_contain_text("too costly to work out exactly")
     expect(figures(tab)).to_have_text([re.compile("%")])
@@ -84,6 +88,9 @@ def test_a_long_run_on_a_network_too_large_for_exact_inference(tab):
     stopped_at = progress.inner_text()
     tab.press("Converge")
     expect(progress).to_have_text(stopped_at)
+    tab.reload()
+    expect(tab.panel).to_contain_text("Sampling: stopped")
+    stopped_at = progress.inner_text()
     tab.press("Continue")
     expect(progress).not_to_have_text(stopped_at)
     tab.press("1k")

@@ -50,10 +50,10 @@ def watch_again(workspace: Workspace) -> None:
 
 
 def _place(workspace: Workspace) -> tuple[watch.Reel, int]:
-    # The buttons wait for the sample, but must not wait for the exact beliefs as well.
     situation = workspace.situation
-    with workspace.jobs.slice(0):
-        situation.evidence  # noqa: B018
+    # The findings come with the exact beliefs, which a step must not wait for.
+    with workspace.jobs.slice():
+        situation.evidence  # noqa: B018 (the situation remembers them)
     reel = watch.current_reel(workspace, situation)
     return reel, len(watch.so_far(reel, situation)) - 1
 

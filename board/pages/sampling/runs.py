@@ -85,12 +85,16 @@ class Runs:
             self._runs[key] = Run(method, settings.samples, source)
         return self._runs[key]
 
+    @property
+    def share_done(self) -> float:
+        return fmean(run.drawn / run.requested for run in self.shown)
+
     def work(self) -> Work[None]:
         """Finish those that are shown. Each gets the same time, so a slow one holds up no other."""
         while waiting := [run for run in self.shown if not run.done]:
             min(waiting, key=lambda run: run.seconds).step()
             if not all(run.done for run in self.shown):
-                yield Progress(fmean(run.drawn / run.requested for run in self.shown))
+                yield Progress(self.share_done)
 
 
 def advanced(workspace: Workspace, situation: Situation, methods: Sequence[Method]) -> list[Run]:
@@ -102,5 +106,5 @@ def advanced(workspace: Workspace, situation: Situation, methods: Sequence[Metho
     runs.shown = [runs.of(situation, method) for method in methods]
     if not all(run.done for run in runs.shown):
         with suppress(Unfinished):
-            workspace.jobs.result(runs.job, "Sampling", runs.work)
+            workspace.jobs.result(runs.job, "Sampling", runs.work, runs.share_done)
     return runs.shown

@@ -52,7 +52,8 @@ def expected_error(error_of_one_sample: float, effective_size: float) -> float:
 
 def running_shares(visits: NDArray[np.bool_]) -> Array:
     """After each sweep of a chain, the share of its sweeps so far that were in a state."""
-    return visits.cumsum(dtype=float) / np.arange(1.0, len(visits) + 1)
+    shares: Array = visits.cumsum() / np.arange(1, len(visits) + 1)
+    return shares
 
 
 class WeightHistogram(NamedTuple):
