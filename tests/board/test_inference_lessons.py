@@ -4,18 +4,17 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from board.shared.quantities import computed
 
 from board.pages.elimination import compare as orders
+from board.pages.elimination.question import EliminationQuery
 from board.pages.lessons.shelf import catalogue
-from board.pages.sampling import chains, compare, cost, narration, verdict, watch, weights
+from board.pages.sampling import chains, compare, cost, narration, verdict, watch
 from board.pages.sampling.controls import LOOKS
 from board.pages.sampling.settings import SamplingSettings
+from board.shared.quantities import computed
 from board.workspace import Situation, Workspace
-from board.pages.elimination.question import EliminationQuery
-from engine.inference.sampling.measures import weight_histogram
-from board.view import numerals
 from engine.inference.sampling import events as ev
+from engine.inference.sampling.measures import weight_histogram
 
 from .samplers import plain, sampled, watched
 from .support import said

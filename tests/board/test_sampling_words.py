@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from board.pages.sampling import chains, compare, cost, narration, verdict, watch, weights
+from board.pages.sampling import chains, compare, cost, narration, verdict, watch
 from board.pages.sampling.controls import LOOKS
 from board.pages.sampling.settings import SamplingSettings
 from board.view import numerals
@@ -51,7 +51,6 @@ def test_the_sampler_called_gibbs_redraws_one_variable_at_a_time():
 )
 def test_a_scene_of_version_1_keeps_its_sampler(settings, label):
     stored = json.loads(native.dumps(scene_of("sprinkler", WET)))
-    del stored["scene"]["settings"]
     stored["version"], stored["scene"]["sampling"] = 1, {"samples": 100} | settings
     assert LOOKS[sampled(native.loads(json.dumps(stored)))[1][-1].method].label == label
 

@@ -59,7 +59,7 @@ def test_one_seed_gives_both_the_same_sample_and_weight(name, seed):
 @pytest.mark.parametrize("seed", range(8))
 def test_gibbs_moves_have_the_plain_conditionals(seed):
     problem = SamplingProblem(*case(seed, zeros=0.2))
-    states, log_weights = finish(finish(PROPOSALS["look-ahead"](problem)).sample(5, seeded(seed)))
+    states, _ = finish(finish(PROPOSALS["look-ahead"](problem)).sample(5, seeded(seed)))
     for draw in finish(problem.draws(problem.barren)):
         draw(states, seeded(seed))
     moves = finish(kernels.single_site(problem)).moves
