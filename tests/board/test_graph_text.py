@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from board.pages.build.graph_operations import shown_text
+from board.pages.build.graph import shown_text
 from board.view import op
 from board.workspace import Workspace, apply
 from engine import Graph, Network, Scene

@@ -10,7 +10,9 @@ from tests.support import example_scene
 def test_a_half_typed_row_takes_effect_once_its_extra_state_is_removed():
     scene = Sheet(example_scene("student"), "Grade").typed(0, 0, [["0.1", "0.9"], ["0.9", "0.9"]])
     workspace = opened(scene, "build")
-    assert "dropped" not in do(workspace, "remove_state", node="Grade", index=2)
+    told = do(workspace, "remove_state", node="Grade", index=2)
+    assert told.startswith("Half-typed rows of Grade that now sum to 1 took effect.")
+    assert "dropped" not in told
     assert workspace.scene.network["Grade"].table[0, 0].tolist() == [0.1, 0.9]
     assert Sheet(workspace.scene, "Grade").drafts == {1: ["0.9", "0.9"]}
     workspace.undo()

@@ -14,15 +14,11 @@ _GATES = {"AND": "and", "OR": "or", "XOR": "xor", "Noisy-OR": "noisy-or", "Noisy
 
 def controls(network: Network, node: Node) -> Blocks:
     recipe, binary = node.recipe, len(node.states) == 2
+    used, noise = (recipe.gate, recipe.noise) if recipe else (None, 0)
+    fill = op("fill", node=node.name)
     buttons = [
         markup.button(
-            label,
-            op(
-                "fill",
-                node=node.name,
-                recipe={"gate": gate, "noise": recipe.noise if recipe else 0},
-            ),
-            pressed=bool(recipe and recipe.gate == gate),
+            label, fill | {"recipe": {"gate": gate, "noise": noise}}, pressed=gate == used
         )
         for label, gate in _GATES.items()
         if binary != (gate == "noisy-max")

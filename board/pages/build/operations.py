@@ -107,7 +107,10 @@ def move_state(workspace: Workspace, node: str, index: int, to: int) -> None:
 def remove_state(workspace: Workspace, node: str, index: int) -> None:
     workspace.commit(editing.remove_state(workspace.scene, node, _state(workspace, node, index)))
     if any(row.node == node for row in TypedRows.of(workspace.scene).rows):
-        workspace.amend(Sheet(workspace.scene, node).settled())
+        sheet = Sheet(workspace.scene, node)
+        workspace.amend(sheet.settled())
+        if len(Sheet(workspace.scene, node).drafts) < len(sheet.drafts):
+            workspace.tell(f"Half-typed rows of {sheet.node.title} that now sum to 1 took effect.")
 
 
 @operation("move_parent")

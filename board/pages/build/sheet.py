@@ -99,14 +99,10 @@ class Sheet:
         return self.node.random and _normalised(self.texts(row)) is not None
 
     def uniform(self) -> Scene:
-        return self.replaced(np.full(self.values.shape, 1 / len(self.columns)))
+        return self._scene(np.full(self.values.shape, 1 / len(self.columns)), {})
 
     def random(self, seed: int) -> Scene:
-        return self.replaced(random_rows(np.random.default_rng(seed), *self.values.shape))
-
-    def replaced(self, values: Array) -> Scene:
-        """The scene with a whole new table and no drafts of it."""
-        return self._scene(values, {})
+        return self._scene(random_rows(np.random.default_rng(seed), *self.values.shape), {})
 
     def _mended(self, row: int | None, mend: Callable[[Row], Row | None]) -> Scene:
         mended = {i: mend(texts) for i, texts in self.drafts.items() if row in (None, i)}

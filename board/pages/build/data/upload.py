@@ -32,7 +32,7 @@ class Data:
     name: str
     content: bytes
     code_page: str | None
-    jobs: Jobs
+    jobs: Jobs = field(default_factory=Jobs)
     encoding: str | None = None
     prior: Prior = "laplace"
     strength: float = 1.0
