@@ -26,10 +26,6 @@ class UnusableEvidence(InvalidQuery):
         self.findings = tuple(findings)
 
 
-def utilities_of(net: Network) -> tuple[str, ...]:
-    return net.utilities
-
-
 @per_structure
 def decision_order(net: Network) -> tuple[str, ...]:
     """The decisions, first to last. A directed path must lead from each to the next."""
