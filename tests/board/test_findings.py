@@ -4,6 +4,7 @@ import pytest
 
 from board.view import op
 from board.workspace import Workspace, apply
+from tests.board.support import do, enter, panel, press, said
 from tests.support import example_scene
 
 
@@ -58,3 +59,15 @@ def test_bad_likelihoods_are_named_and_change_nothing(student, typed, cause):
     apply(student, op("likelihoods", node="SAT", typed=typed))
     assert cause in student.notice.text
     assert student.scene.evidence == {"SAT": "s1"}
+
+
+def test_a_slider_moves_one_likelihood_and_keeps_the_ratios_of_the_others(student):
+    do(student, "likelihoods", node="Grade", typed="4 : 1 : 3")
+    do(student, "weigh", node="Grade")
+    assert [field["value"] for field in panel(student).fields.values()] == ["1.0", "0.25", "0.75"]
+    enter(student, "likelihood/Grade/0", 0.5)
+    assert student.scene.evidence == {"Grade": (0.5, 0.25, 0.75)}
+    # .362 × .5 / (.362 × .5 + .2884 × .25 + .3496 × .75)
+    assert "g1 36.2% 0.5 35.1%" in said(student)
+    press(student, "Done")
+    assert "Added last" in said(student)

@@ -62,7 +62,7 @@ def _impacts(situation: Situation, target: str) -> str:
     event = markup.name(describe(network[target], state), "target")
     move = f"leaves {event} at {end}" if start == end else f"takes {event} from {start} to {end}"
     words = f"The evidence {move}."
-    if len(ranked) > 1 and abs(moved[ranked[0]]) > _ROUNDING:
+    if len(ranked) > 1 and without != end:
         strongest = markup.name(describe(network[ranked[0]], evidence[ranked[0]]), "observed")
         words += f" Without {strongest} it would be {without}."
     note = "In percentage points: the move from the prior that a finding makes alone, and what it "

@@ -81,7 +81,7 @@ def bars(
     for label, belief, tone in rows:
         figure = "undefined" if belief is None else shown(situation, target, belief)
         bar = markup.bar(0 if belief is None else belief[i], tone)
-        lines.append(f"<span>{escape(label)}</span><b>{escape(figure)}</b>{bar}")
+        lines.append(f"<span>{escape(label)}</span> <b>{escape(figure)}</b>{bar}")
     return f'<div class="bb-steps">{"".join(lines)}</div>'
 
 
