@@ -146,7 +146,9 @@ def test_an_intervention_opens_do_on_an_effect():
     do(workspace, "intervene", node="Sprinkler", state="true")
     net, event = workspace.scene.network, {"Sprinkler": "true"}
     wet = net["WetGrass"].index("true")
-    seen, done = (enumerate_posterior(net, ["WetGrass"], *how)[wet] for how in ([event], [{}, event]))
+    seen, done = (
+        enumerate_posterior(net, ["WetGrass"], *how)[wet] for how in ([event], [{}, event])
+    )
     words = support.said(workspace)
     assert f"P( · | Sprinkler = true) {seen:.1%} P( · | do(Sprinkler = true)) {done:.1%}" in words
 

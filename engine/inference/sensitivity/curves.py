@@ -63,11 +63,6 @@ class _Line:
         return (self.first - steeper.first) / (steeper.slope - self.slope)
 
 
-def _worth_in(policy: Policy, net: Network) -> Work[float]:
-    yield Progress(0)
-    return policy.worth_in(net)
-
-
 class Sweep:
     """What happens as `entry` runs between its bounds, with the best policy at every value."""
 
@@ -82,7 +77,11 @@ class Sweep:
 
     @classmethod
     def work(
-        cls, net: Network, entry: Entry, evidence: Evidence | None, do: Mapping[str, str] | None
+        cls,
+        net: Network,
+        entry: Entry,
+        evidence: Evidence | None = None,
+        do: Mapping[str, str] | None = None,
     ) -> Work[Self]:
         """`Sweep(...)`, as work that yields."""
         return cls.__new__(cls)._trace(net, entry, evidence, do)
@@ -191,7 +190,7 @@ class Sweep:
         return Curve(self._entry_at(np.concatenate(shares)), np.concatenate(values))
 
     def _line(self, policy: Policy) -> Work[_Line]:
-        first, last = yield from self._at_ends(lambda e: _worth_in(policy, self.net.replace(e)))
+        first, last = yield from self._at_ends(lambda e: policy.worth_in_work(self.net.replace(e)))
         return _Line(policy, first, last - first)
 
     def _best_at(self, share: float) -> Work[_Line]:

@@ -6,8 +6,8 @@ from engine import Decision, Network, Utility, best_policy, posteriors
 from engine.inference import information
 from engine.inference.decisions.problem import DecisionProblem
 from engine.inference.information import mutual_information, value_of_information
-from tests.engine.decisions.diagrams import brute_force, possible_question, wildcatter
 from engine.work import finish
+from tests.engine.decisions.diagrams import brute_force, possible_question, wildcatter
 from tests.support import enumerate_posterior, example, random_graph, random_network
 
 

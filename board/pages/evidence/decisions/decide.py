@@ -19,7 +19,7 @@ from board.view.markup import escape
 from board.view.notation import LATEX
 from board.view.numerals import amount
 from board.workspace import Situation, Workspace, choices
-from engine.inference.decisions import Policy, Rule, best_policy_work, decision_order, terms
+from engine.inference.decisions import Policy, Rule, best_policy_work, decision_order, terms_work
 from engine.inference.decisions.worth import Term
 from engine.inference.exact import joint_posterior_work
 from engine.inference.exact.pacing import in_turn
@@ -136,11 +136,6 @@ def _sum(policy: Policy) -> Work[str]:
         for i, (product, outcome) in enumerate(parts)
     )
     return f'<div class="bb-sum">{"".join(cells)}</div>'
-
-
-def terms_work(policy: Policy, name: str) -> Work[list[Term]]:
-    yield from ()
-    return list(islice(terms(policy, name), _MAX_TERMS + 1))
 
 
 def _product(term: Term) -> str:
