@@ -8,7 +8,6 @@ import msgspec
 
 from board import layout, menus
 from board.layout.sizes import card_size, oval_size
-from board.pages.lessons.captions import caption
 from board.screen import Screen
 from board.view import Drawing
 from board.view.text import isolated
@@ -36,7 +35,7 @@ def payload(
         "changes": history.changes,
         "saves": [save(version, texts) for version in (*left, history.now)],
         "trail": trail(workspace, texts),
-        "caption": caption(scene),
+        "caption": shown.caption,
         "panes": [_pane(_focused(drawing, workspace.focus), texts) for drawing in view.drawings],
         "panel": shown.panel,
         "header": menus.header(workspace),

@@ -22,10 +22,12 @@ from .workspace import Workspace
 Handler = TypeVar("Handler", bound=Callable[..., None])
 
 _handlers: dict[str, tuple[Callable[..., None], type[msgspec.Struct]]] = {}
+_naming: dict[str, tuple[str, ...]] = {}
 
 
-def operation(kind: str) -> Callable[[Handler], Handler]:
-    """Register the handler of operations of this kind."""
+def operation(kind: str, naming: tuple[str, ...] = ()) -> Callable[[Handler], Handler]:
+    """Register the handler of this kind. `naming` are further arguments that hold nodes' names."""
+    _naming[kind] = naming
 
     def register(handler: Handler) -> Handler:
         if kind in _handlers and _handlers[kind][0].__module__ != handler.__module__:
@@ -44,9 +46,9 @@ def operation(kind: str) -> Callable[[Handler], Handler]:
 
 def apply(workspace: Workspace, operation: Op) -> None:
     """Carry out one operation. If it is refused, the scene stays and a notice says why."""
-    operation = workspace.renamings.caught_up(operation, workspace.scene)
+    kind = str(operation.get("op"))
+    operation = workspace.renamings.caught_up(operation, workspace.scene, _naming.get(kind, ()))
     with workspace.reporting():
-        kind = str(operation.get("op"))
         if kind not in _handlers:
             raise InvalidQuery(f"This version of Bayesboard has no operation called {kind}.")
         handler, arguments = _handlers[kind]

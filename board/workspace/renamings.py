@@ -56,7 +56,7 @@ class Renamings(msgspec.Struct):
         """Those that a gesture which is still on its way may need."""
         return type(self)(self.count, self.latest[self._after(self.heard) :], self.heard)
 
-    def caught_up(self, operation: Op, scene: Scene) -> Op:
+    def caught_up(self, operation: Op, scene: Scene, naming: tuple[str, ...]) -> Op:
         """The operation with the names that its nodes and its state have now."""
         heard = operation.get("heard")
         if isinstance(heard, int):
@@ -68,7 +68,7 @@ class Renamings(msgspec.Struct):
         def node_now(name: str) -> str:
             return self._now(name, None, start, scene)[0]
 
-        new = operation | _with_names(operation, NODE_ARGUMENTS, node_now)
+        new = operation | _with_names(operation, NODE_ARGUMENTS + naming, node_now)
         owner, state = operation.get("member", operation.get("node")), operation.get("state")
         if isinstance(owner, str) and isinstance(state, str):
             new["state"] = self._now(owner, state, start, scene)[1]

@@ -301,12 +301,12 @@ def test_an_autosave_of_version_1_opens_whole_with_its_journal(tab, way):
     else:
         tab.open()
     expect(tab.node("Renamed")).to_be_visible()
-    saved = checked(native.loads(tab.reload().download("Download the file").read_text("utf-8")))
+    tab.settle().reload()
+    if way != "a new tab":
+        tab.page.keyboard.press("p")  # The file is presenting, which hides the menus.
+    saved = checked(native.loads(tab.download("Download the file").read_text("utf-8")))
     expected = editing.rename(checked(native.loads(text)), node, "Renamed")
+    expected = expected.with_settings(LessonSettings.of(expected).replace(presenting=False))
     assert saved.positions["Renamed"] == (-400, 30)
-    # The address chooses the page, and only its own tab goes on presenting.
-    own = [] if way != "a new tab" else [LessonSettings.of(expected)]
-    assert (
-        saved.replace(page=expected.page, positions=expected.positions).with_settings(*own)
-        == expected
-    )
+    # The address chooses the page, and a longer name may push its neighbours aside.
+    assert saved.replace(page=expected.page, positions=expected.positions) == expected

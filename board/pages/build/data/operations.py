@@ -52,7 +52,7 @@ def use_fitted_tables(workspace: Workspace) -> None:
     )
 
 
-@operation("name_column")
+@operation("name_column", naming=("name",))
 def name_column(workspace: Workspace, column: int, name: str) -> None:
     """The empty name leaves the column out. A variable leaves the column that it had."""
     data, name = _data(workspace), name.strip()
