@@ -8,6 +8,7 @@ import numpy as np
 from ..errors import ImpossibleEvidence
 from ..factors.factor import Factor
 from ..inference.exact import joint_posterior_work
+from ..inference.exact.pacing import in_turn
 from ..model.network import Network
 from ..work import Progress, Work, part
 from .evaluation import Evaluator, check_size, exact_joint, sampled_joint
@@ -15,8 +16,6 @@ from .expression import Expression, Probability, Sum
 
 _STATES_PER_BATCH = 2_000_000
 """Samples times nodes."""
-
-Marginals = dict[tuple[str, ...], Factor]
 
 
 def values_work(
@@ -41,13 +40,12 @@ def table_work(formula: Expression, net: Network, samples: int = 0, seed: int = 
     scopes = [each.given + each.of for each in parts if isinstance(each, Probability)]
     for scope in scopes:
         check_size(net.shape(net.graph.require(scope)))
-    held = 16 * sum(math.prod(net.shape(scope)) for scope in scopes)  # Each, and its conditional.
-    yield Progress(0, held)
     if samples:
         finding = _counted(net.restrict(formula.mentioned), scopes, samples, seed)
     else:
-        finding = _exact(net, scopes)
-    marginals = yield from _holding(part(finding, 0, 0.8), held)
+        finding = in_turn([joint_posterior_work(net, scope) for scope in scopes])
+    marginals = dict(zip(scopes, (yield from part(finding, 0, 0.8)), strict=True))
+    held = 2 * sum(each.values.nbytes for each in marginals.values())  # With their conditionals.
     # A sum over a variable that its body does not mention asks for that one's states.
     other = exact_joint(net)
     evaluator = Evaluator(lambda scope: marginals[scope] if scope in marginals else other(scope))
@@ -76,29 +74,9 @@ def _inside_out(formula: Expression) -> Iterator[Expression]:
     yield formula
 
 
-def _holding(work: Work[Marginals], held: int) -> Work[Marginals]:
-    """`work`, with `held` bytes added to its own."""
-    try:
-        while True:
-            done, memory = next(work)
-            yield Progress(done, memory + held)
-    except StopIteration as end:
-        marginals: Marginals = end.value
-        return marginals
-
-
-def _exact(net: Network, scopes: Sequence[tuple[str, ...]]) -> Work[Marginals]:
-    marginals = {}
-    for i, scope in enumerate(scopes):
-        start, stop = i / len(scopes), (i + 1) / len(scopes)
-        marginals[scope] = yield from part(joint_posterior_work(net, scope), start, stop)
-        yield Progress(stop)
-    return marginals
-
-
 def _counted(
     net: Network, scopes: Sequence[tuple[str, ...]], samples: int, seed: int
-) -> Work[Marginals]:
+) -> Work[list[Factor]]:
     shares = {scope: np.zeros(net.shape(scope)) for scope in scopes}
     batch = max(1, _STATES_PER_BATCH // len(net))
     for drawn in range(0, samples, batch):
@@ -107,4 +85,4 @@ def _counted(
         joint = sampled_joint(net, size, seed + (drawn << 32))  # No two batches share a seed.
         for scope, share in shares.items():
             share += joint(scope).values * (size / samples)
-    return {scope: Factor(scope, share) for scope, share in shares.items()}
+    return [Factor(scope, shares[scope]) for scope in scopes]

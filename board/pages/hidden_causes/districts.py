@@ -1,20 +1,10 @@
 """The Districts tool: the observed joint as a product, and one of its factors three ways."""
 
-from contextlib import suppress
+from collections.abc import Callable
 
-from board.view import (
-    Blocks,
-    Drawing,
-    EdgeMark,
-    NodeMark,
-    Unfinished,
-    View,
-    markup,
-    numerals,
-    op,
-    text,
-)
+from board.view import Blocks, Drawing, EdgeMark, NodeMark, View, markup, numerals, op, text
 from board.view.notation import PLAIN
+from board.view.view import gathered
 from board.workspace import Workspace, set_op
 
 from .formulas import displayed
@@ -94,36 +84,28 @@ def _chooser(study: Study) -> str:
 
 def _three_ways(study: Study, position: int) -> Blocks:
     members, tex, tone = study.projection.districts[position], study.tex, district_tone(position)
-    kernel, forced = (
-        study.kernels.district_of(members[0]),
-        study.projection.outside_parents(members),
-    )
+    kernel = study.kernels.district_of(members[0])
     observed = study.situation.worked_out(members, "Writing the factor", kernel.formula_work)
-    hidden = kernel.over_hidden()
+    hidden, forced = kernel.over_hidden(), study.projection.outside_parents(members)
     names = study.projection.ordered(observed.variables.union(members, forced))
-    values = study.values(names)
-    event, do = study.values(members), study.values(forced)
-    ways = [
-        (
-            "As a sum over the hidden variables",
-            tex.formula(hidden),
-            lambda: study.evaluated(hidden, [values])[0],
-        ),
-        (
-            "In observed conditionals",
-            tex.formula(observed),
-            lambda: study.evaluated(observed, [values])[0],
-        ),
-        ("As an intervention", tex.term(members, do=forced), lambda: study.chance(event, {}, do)),
-    ]
+    at, event, do = [study.values(names)], study.values(members), study.values(forced)
+
+    def way(words: str, latex: str, value: Callable[[], float]) -> Blocks:
+        caption = f"{words}: {markup.name(figure(value), tone)}"
+        yield displayed(f"q_{{{position + 1}}} = {latex}", caption)
+
     yield markup.callout(
         f"The factor of {study.names(members, tone)}, three ways.<br>At "
         f"{markup.escape(study.event(names[:8]))}{', …' * (len(names) > 8)}.",
         tone,
     )
-    with suppress(Unfinished):  # The way back is offered meanwhile.
-        for words, latex, value in ways:
-            caption = f"{words}: {markup.name(figure(value), tone)}"
-            yield displayed(f"q_{{{position + 1}}} = {latex}", caption)
+    as_sum, as_observed = tex.formula(hidden), tex.formula(observed)
+    yield from gathered(  # So the way back is offered while the numbers are unfinished.
+        way("As a sum over the hidden variables", as_sum, lambda: study.evaluated(hidden, at)[0]),
+        way("In observed conditionals", as_observed, lambda: study.evaluated(observed, at)[0]),
+        way(
+            "As an intervention", tex.term(members, do=forced), lambda: study.chance(event, {}, do)
+        ),
+    )
     back = markup.button("All districts", set_op(study.settings, district=None))
     yield markup.row(*study.value_buttons(names), back)

@@ -77,13 +77,19 @@ def _panel(study: Study) -> Blocks:
     if (effect := _effect(study)) is None:
         yield markup.callout("Click the cause, and then the outcome.")
         return
-    cause, outcome, tex = chosen["cause"], chosen["outcome"], study.tex
+    cause, outcome = chosen["cause"], chosen["outcome"]
     if isinstance(effect, Hedge):
         yield markup.callout(_why_not(study, effect), "error")
         yield _numbers(study, None, cause, outcome)
-        return
-    if isinstance(effect, EngineError):
-        raise effect.with_traceback(None)
+    elif isinstance(effect, EngineError):
+        yield markup.problem(effect)
+    else:
+        yield from _formulas(study, effect, cause, outcome)
+        yield _numbers(study, effect, cause, outcome)
+
+
+def _formulas(study: Study, effect: Effect, cause: str, outcome: str) -> Blocks:
+    tex = study.tex
     yield markup.callout(_how(study, effect), "active")
     formula = tex.formula(effect.formula, [cause, outcome])
     yield displayed(f"{tex.term([outcome], do=[cause])} = {formula}")
@@ -91,7 +97,6 @@ def _panel(study: Study) -> Blocks:
     if adjusted and isinstance(other := study.analysis.front_door(outcome, cause), Effect):
         words = f"The front door through {study.names(other.using, 'marked')} works too."
         yield displayed(tex.formula(other.formula), words)
-    yield _numbers(study, effect, cause, outcome)
 
 
 def _how(study: Study, effect: Effect) -> str:
