@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import combinations
 
-from ..model.graph import Edge, Graph, Neighbours, spread
+from ..model.graph import Edge, Graph, spread
 from ..model.network import Network
 from ..names import Names
 from .query import Query
@@ -18,7 +18,6 @@ class MoralGraph:
     edges: tuple[Edge, ...]
     marriages: tuple[Edge, ...]
     """The pairs that are joined only because they share a child."""
-    neighbours: Neighbours
     path: tuple[str, ...]
     """A shortest path from X to Y that avoids Z; empty exactly when they are d-separated."""
 
@@ -42,4 +41,4 @@ def moral_graph(
     before = spread(neighbours, query.x, query.observed)
     nearest = next(filter(set(query.y).__contains__, before), None)
     path = () if nearest is None else route_to(nearest, before)
-    return MoralGraph(nodes, edges, tuple(links.values())[len(edges) :], neighbours, path)
+    return MoralGraph(nodes, edges, tuple(links.values())[len(edges) :], path)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import combinations
 
 from ..caching import cached_property
 from ..errors import InvalidQuery
@@ -60,7 +61,7 @@ def checked_sets(
     x, y, given = graph.require(x), graph.require(y), graph.require(given)
     soft = () if isinstance(soft, tuple) and not soft else graph.require(soft)
     if len({*x, *y, *given}) < len(x) + len(y) + len(given):
-        raise _overlap({"X": x, "Y": y, "Z": given})
+        raise _overlap({"X": set(x), "Y": set(y), "Z": set(given)})
     if graph.hidden:
         for name in (*given, *soft):
             if name in graph.hidden:
@@ -68,12 +69,7 @@ def checked_sets(
     return x, y, given, soft
 
 
-def _overlap(sets: dict[str, tuple[str, ...]]) -> InvalidQuery:
-    home: dict[str, str] = {}
-    name, second = next(
-        (name, label)
-        for label, names in sets.items()
-        for name in names
-        if home.setdefault(name, label) != label
-    )
-    return InvalidQuery(f"{name} is in both {home[name]} and {second}; the sets must not overlap.")
+def _overlap(sets: dict[str, set[str]]) -> InvalidQuery:
+    a, b = next((a, b) for a, b in combinations(sets, 2) if sets[a] & sets[b])
+    name = min(sets[a] & sets[b])
+    return InvalidQuery(f"{name} is in both {a} and {b}; the sets must not overlap.")

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..factors.factor import Factor
+from ..factors.pool import Pool
 from ..inference.exact.ordering import greedy_order
 from ..model.evidence import Evidence, likelihood
 from ..model.network import Network
@@ -39,16 +40,14 @@ def joint_residues(net: Network, names: tuple[str, ...], evidence: Evidence) -> 
     for name, finding in evidence.items():
         factors.append(Factor([name], (yield from _residues(likelihood(net[name], finding)))))
     sizes = {node.name: len(node.states) for node in nodes}
-    work = 0
+    pool, work = Pool(factors), 0
     for step in greedy_order([factor.scope for factor in factors], sizes, keep=names):
-        work += step.entries + len(factors)
+        work += step.entries
         if work > MAX_PRODUCT_ENTRIES:
             return None
         yield Progress(work / MAX_PRODUCT_ENTRIES)
-        product = _product(factor for factor in factors if step.variable in factor.scope)
-        factors = [factor for factor in factors if step.variable not in factor.scope]
-        factors.append(_reduced(product.sum_out(step.variable)))
-    return _product(factors).marginal(names)
+        pool.add(_reduced(_product(pool.take(step.variable)).sum_out(step.variable)))
+    return _product(pool).marginal(names)
 
 
 def factorises_exactly(p_xyz: Array, p_xz: Array, p_yz: Array, p_z: Array) -> NDArray[np.bool_]:

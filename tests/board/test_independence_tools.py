@@ -11,8 +11,10 @@ from board.screen import screen
 from board.shared.separation.question import SeparationQuery
 from board.shared.separation.settings import IndependenceSettings
 from board.view import EdgeMark, op
-from board.workspace import Situation, Workspace, apply, jobs
+from board.workspace import Situation, Workspace, apply, jobs, situation
 from engine import Decision, Graph, Network, Scene, Utility
+from engine.inference.in_force import in_force
+from engine.work import Progress
 from tests.board.support import Html, do, finished, opened, said
 from tests.engine.decisions.diagrams import wildcatter
 from tests.support import binary, example_scene, random_network
@@ -137,6 +139,19 @@ def test_a_trail_may_run_along_what_a_decision_remembers_until_the_action_is_tak
     assert "are d-separated" in words(taken, "trails")
     assert edges["Result", "Drill"].cut
     assert ("Test", "Drill") not in edges
+
+
+def test_no_verdict_is_given_before_the_best_policy_shows_what_a_decision_remembers(monkeypatch):
+    def slow(*arguments):
+        yield Progress(0)
+        return (yield from in_force(*arguments))
+
+    monkeypatch.setattr(situation, "in_force", slow)
+    monkeypatch.setattr(jobs, "SLICE_SECONDS", 0)
+    asked = IndependenceSettings(x=("Test",), y=("Drill",), z=("Result",), tool="search", step=99)
+    workspace = Workspace(Scene(wildcatter(), page="independence").with_settings(asked))
+    assert "d-" not in Html(screen(workspace).panel).text
+    assert "Test and Drill are d-connected" in said(workspace)
 
 
 def test_the_way_down_from_an_open_collider_stays_lit_where_another_trail_stops():

@@ -1,7 +1,5 @@
 """The Noise tool: how the gap between P(X, Y | z) and its product depends on the gates' ε."""
 
-from dataclasses import replace
-
 from board.shared.separation.question import SeparationQuery
 from board.shared.separation.settings import IndependenceSettings
 from board.view import Blocks, Chart, Unfinished, View, charts, inputs, markup, numerals, op, text
@@ -9,7 +7,8 @@ from board.workspace import Situation, Workspace, set_op
 from engine import EngineError, Network, Scene
 from engine.independence import NumericCheck
 from engine.independence.noise import gap_curves, gates, largest_gaps, with_noise
-from engine.work import Work
+from engine.inference.in_force import in_force
+from engine.work import Work, part
 
 from .numbers import Numbers, check_work
 from .sets import chooser, waiting
@@ -97,9 +96,10 @@ def _chart(numbers: Numbers) -> Blocks:
     epsilons = [each for each in _EPSILONS if each <= _most(epsilon)]
 
     def check_at(other: float) -> Work[NumericCheck]:
-        # A whole situation, since the best policy may change with ε.
-        noisy = Situation(scene.replace(network=with_noise(scene.network, names, other)))
-        return check_work(replace(question, situation=noisy))
+        # The best policy may change with ε.
+        noisy = with_noise(scene.network, names, other)
+        fixed = yield from part(in_force(noisy, scene.evidence, scene.interventions), 0, 0)
+        return (yield from check_work(question, fixed.network))
 
     curves = question.worked_out(
         ("noise", *names), "Varying ε", lambda: gap_curves(check_at, epsilons, len(now))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from board.view import Block, Blocks, View, markup, numerals
 from board.view.markup import escape
 from board.view.notation import PLAIN
 from board.workspace import Workspace
-from engine import InvalidQuery, TooLarge
+from engine import InvalidQuery, Network, TooLarge
 from engine.independence import NumericCheck
 from engine.independence.numeric import independent_work
 from engine.work import Work
@@ -22,13 +23,12 @@ _VALUES_A_PAGE = 16
 _CELLS_A_PAGE = 16
 
 
-def check_work(question: SeparationQuery) -> Work[NumericCheck]:
+def check_work(question: SeparationQuery, network: Network) -> Work[NumericCheck]:
     """If Z has too many values, only the observed one is checked."""
     scene, x, y, z = question.scene, question.x, question.y, question.z
     for name in x + y + z:
         if scene.network[name].payoff:
             raise InvalidQuery(f"{question.title(name)} is a utility: it has no probabilities.")
-    network = question.situation.network
     soft = {name: scene.evidence[name] for name in question.soft}
     try:
         return (yield from independent_work(network, x, y, z, soft))
@@ -48,10 +48,8 @@ class Numbers:
 
     @classmethod
     def of(cls, question: SeparationQuery) -> Self:
-        check = question.worked_out(
-            "numbers", "Comparing the numbers", lambda: check_work(question)
-        )
-        return cls(question, check)
+        start = partial(check_work, question, question.situation.network)
+        return cls(question, question.worked_out("numbers", "Comparing the numbers", start))
 
     def states(self, names: tuple[str, ...], position: int) -> tuple[str, ...]:
         return self.question.scene.network.states_at(names, position)

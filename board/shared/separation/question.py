@@ -52,7 +52,7 @@ class SeparationQuery:
         settings, network = IndependenceSettings.of(scene), scene.network
         graph = network.graph
         if not network.plain:
-            situation.network  # noqa: B018 (it waits for the best policy, whose edges count)
+            situation.in_force  # noqa: B018 (it waits for the best policy, whose edges count)
             graph = graph.with_edges([*graph.edges, *situation.recalled])
         if scene.interventions:
             graph = graph.with_edges(e for e in graph.edges if e[1] not in scene.interventions)
