@@ -6,6 +6,7 @@ lets shortest-path searches find trails, and list them with polynomial delay (Ye
 
 import heapq
 from collections.abc import Callable, Collection, Iterator
+from functools import cache
 from itertools import count
 
 from ..model.graph import N, spread
@@ -20,13 +21,13 @@ _MOST_FIRSTS = 32
 
 
 class _OnDemand(dict[Arrival, list[Arrival]]):
-    """Each arrival's neighbours, worked out when a search first asks for them."""
+    """Each arrival's neighbours, worked out when a search asks for them. Nothing is kept."""
 
     def __init__(self, neighbours: Callable[[Arrival], list[Arrival]]) -> None:
         self._neighbours = neighbours
 
     def __missing__(self, arrival: Arrival) -> list[Arrival]:
-        return self.setdefault(arrival, self._neighbours(arrival))
+        return self._neighbours(arrival)
 
 
 class Walks:
@@ -43,7 +44,7 @@ class Walks:
         at_y = [(name, down) for name in query.y for down in (True, False)]
         for arrival, after in spread(_OnDemand(self._backward), at_y).items():
             self.remaining[arrival] = 0 if after is None else self.remaining[after] + 1
-        self.moves = _OnDemand(self._onward)
+        self.moves = _OnDemand(cache(self._onward))
         """Where a walk can go next and still reach Y, nearest to Y first."""
         self.starts = [(name, False) for name in query.x if self.moves[name, False]]
 
