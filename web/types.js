@@ -118,7 +118,7 @@
  * @property {boolean} [wholePage] Whether the page's keys and address are the board's.
  * @property {() => string} [address] Where links lead, if not to this page.
  * @property {() => Promise<any>} [plotly]
- * @property {() => Promise<any>} [katex]
+ * @property {() => Promise<(latex: string, into: Element) => void>} [typesetter]
  * @property {new (slot: HTMLElement, board: import("./board.js").Board) => SlotView} [DiagramView]
  */
 

@@ -4,9 +4,10 @@ An argument called `inner` is HTML that the caller has escaped; every other is p
 """
 
 import html
-import json
 from collections.abc import Iterable, Sequence
 from typing import Literal
+
+import msgspec
 
 from .drawing import Tone
 from .op import Op
@@ -18,12 +19,16 @@ def escape(text: str) -> str:
     return html.escape(isolated(text))
 
 
+def _json(value: object) -> str:
+    return msgspec.json.encode(value, enc_hook=float).decode()
+
+
 def attributes(**values: object) -> str:
     """`data_op=x` gives data-op="x". An operation becomes JSON; None, False and "" are left out."""
     written = []
     for key, value in values.items():
         if value is not None and value is not False and (value != "" or key == "value"):
-            text = json.dumps(value) if isinstance(value, dict) else str(value)
+            text = _json(value) if isinstance(value, dict) else str(value)
             written.append(f'{key.replace("_", "-")}="{html.escape(text)}"')
     return " ".join(written)
 

@@ -17,7 +17,7 @@ from .navigation import ROOT
 
 @st.cache_resource(show_spinner=False)
 def component() -> ComponentRenderer:
-    (katex,) = (_package("streamlit") / "static/static/js").glob("katex.*.js")
+    (katex,) = (_package("streamlit") / "static/static/js").glob("rehype-katex.*.js")
     settings = {
         "web": _served(ROOT / "web", "mount.js"),
         "main": _served(Path(__file__).with_name("web"), "main.js"),

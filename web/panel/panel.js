@@ -61,10 +61,10 @@ export class Panel {
   async #typeset() {
     const waiting = () => this.element.querySelectorAll("[data-latex]:empty");
     if (!waiting().length) return;
-    const katex = await this.board.host.katex?.();
+    const typeset = await this.board.host.typesetter?.();
     for (const formula of waiting()) {
-      const latex = formula.getAttribute("data-latex");
-      if (katex) katex.render(latex, formula, { throwOnError: false, strict: false });
+      const latex = formula.getAttribute("data-latex") ?? "";
+      if (typeset) typeset(latex, formula);
       else formula.textContent = latex;
     }
   }

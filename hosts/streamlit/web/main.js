@@ -1,6 +1,7 @@
 // Mounts the board outside Streamlit's element tree, so that it outlasts reruns and page switches.
 
 import { diagramView } from "./diagram.js";
+import { typesetter } from "./formula.js";
 import { ComponentTransport } from "./transport.js";
 
 /**
@@ -24,7 +25,7 @@ export async function start(settings, base) {
     address: () => reachable(settings.sharedHost, base),
     plotly: () =>
       (plotly ??= script(at(settings.plotly)).then(() => Reflect.get(window, "Plotly"))),
-    katex: async () => (await import(at(settings.katex))).default,
+    typesetter: () => typesetter(at(settings.katex)),
     DiagramView: diagramView(at(settings.agraph), settings.colours),
   });
   /** @param {{data: Uint8Array, setStateValue: (name: string, value: unknown) => void}} component */
