@@ -106,7 +106,7 @@ def test_information_has_a_value_and_the_plot_has_a_switch():
 
 def test_doing_stands_beside_seeing():
     words = said(Workspace(step(VERMA, 2)[0]))
-    assert "true) 92.7% P( · | do(Sprinkler = true)) 94.5%" in words
+    assert "true)92.7%P(·|do(Sprinkler=true))94.5%" in words.replace(" ", "")
 
 
 def test_only_the_cut_graph_separates_a_from_d():
