@@ -127,7 +127,7 @@ def test_an_exact_answer_that_is_unfinished_is_not_called_too_costly():
 def test_the_default_samplers_are_near_the_truth_or_said_to_be_stuck(name):
     workspace = opened(name, "sampling")
     words, exact = said(workspace), Situation(workspace.scene).posteriors
-    assert ("Gibbs chains are stuck" in words) == (name == "asia")
+    assert ("Gibbs chains are stuck. Try Blocked Gibbs" in words) == (name == "asia")
     for run in shown_runs(workspace):
         for variable in run.answer:
             low, high = run.answer.bounds(variable)

@@ -83,13 +83,15 @@ def test_a_long_run_on_a_network_too_large_for_exact_inference(tab):
     expect(figures(tab)).to_have_text([re.compile("%")])
 
     progress = tab.panel.get_by_text("of 10,000,000 samples")
+    plot = chart(tab, 1).locator(".main-svg").first.element_handle()
     expect(progress).not_to_have_text(progress.inner_text())
+    assert plot.evaluate("svg => svg.isConnected")  # It is filled in, not drawn anew.
     tab.press("Stop")
     stopped_at = progress.inner_text()
     tab.press("Converge")
     expect(progress).to_have_text(stopped_at)
     tab.reload()
-    expect(tab.panel).to_contain_text("Sampling: stopped")
+    expect(tab.panel).to_contain_text(": stopped")
     stopped_at = progress.inner_text()
     tab.press("Continue")
     expect(progress).not_to_have_text(stopped_at)

@@ -21,6 +21,8 @@ def verdict(question: Estimand, runs: Sequence[Run]) -> str:
     stuck = [LOOKS[r.method].label for r in runs if r.answer is not None and r.answer.stuck]
     faults = [f"{text.listing(empty)} kept no sample."] * bool(empty)
     faults += [f"{text.listing(stuck)} chains are stuck."] * bool(stuck)
+    if stuck and all(run.method != "gibbs" for run in runs):
+        faults.append("Try Blocked Gibbs, which redraws tied variables together.")
     if faults:
         return markup.callout(" ".join(faults), "error")
     given = markup.escape(conditions.in_short(question.situation))
