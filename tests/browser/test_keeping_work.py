@@ -304,7 +304,7 @@ def test_an_autosave_of_version_1_opens_whole_with_its_journal(tab, way):
     tab.settle().reload()
     if way != "a new tab":
         tab.page.keyboard.press("p")  # The file is presenting, which hides the menus.
-    saved = checked(native.loads(tab.download("Download the file").read_text("utf-8")))
+    saved = checked(native.loads(tab.download("Download .json").read_text("utf-8")))
     expected = editing.rename(checked(native.loads(text)), node, "Renamed")
     expected = expected.with_settings(LessonSettings.of(expected).replace(presenting=False))
     assert saved.positions["Renamed"] == (-400, 30)
