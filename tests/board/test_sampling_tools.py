@@ -132,3 +132,8 @@ def test_the_default_samplers_are_near_the_truth_or_said_to_be_stuck(name):
         for variable in run.answer:
             low, high = run.answer.bounds(variable)
             assert (abs(run.answer.vector(variable) - exact.vector(variable)) <= high - low).all()
+
+
+def test_a_stuck_chain_does_not_flatten_the_other_bars():
+    bars = next(b for b in finished(opened("asia", "sampling")).panel if isinstance(b, Chart))
+    assert 0.0104 < bars.layout["xaxis"]["range"][1] < 0.02  # P(tub = yes) is 0.0104.

@@ -71,7 +71,7 @@ def test_a_new_scene_has_the_textbook_sampler(tool):
 )
 def test_the_page_says_when_no_chain_runs(name, evidence, words):
     scene = scene_of(name, evidence, samples=100, methods=METHODS, method="gibbs")
-    said = plain(verdict.caption(sampled(scene)[1], ""))
+    said = plain(verdict.caption(*sampled(scene), ""))
     assert said.startswith(words)
     assert bool(said) == bool(words)
     opening = narration.sentence(Situation(scene), watched(scene)[1], "gibbs")

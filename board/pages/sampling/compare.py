@@ -24,7 +24,7 @@ def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
     yield _estimates(question, runs)
     height = plots.height_below_bars(len(runs) + 1)
     yield plots.error_chart(question, runs, lambda estimate: estimate.samples, "samples", height)
-    yield caption(runs, _below(question, runs), always="Whiskers are 95% intervals. ")
+    yield caption(question, runs, _below(question, runs), always="Whiskers are 95% intervals. ")
 
 
 def _below(question: Estimand, runs: Sequence[Run]) -> str:
@@ -47,7 +47,9 @@ def _estimates(question: Estimand, runs: Sequence[Run]) -> Chart:
     if (exact := question.exact) is not None:
         ends = {"x0": exact, "x1": exact, "yref": "paper", "y0": 0, "y1": 1}
         shapes = [{"type": "line", "line": plots.GUIDE} | ends]
-    top = max((bar.interval[1] if bar.interval else bar.share for bar in rows), default=0)
+    # A stuck chain's whisker, from 0 to 1, runs off the chart rather than flatten the other bars.
+    highs = [bar.interval[1] for bar in rows if bar.interval and bar.interval != (0, 1)]
+    top = max([0, *highs, *(bar.share for bar in rows)])
     return plots.bar_chart(rows, 1.05 * top or 1, shapes=shapes)
 
 

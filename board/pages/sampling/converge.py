@@ -38,6 +38,7 @@ def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
     y_axis = plots.axis("estimate", tickformat=tick_format(span[1]), range=span)
     yield plots.line_chart([*bands, *lines], 310, plots.log_axis("samples"), y_axis)
     yield caption(
+        question,
         runs,
         "Each line is one run's estimate as it grows. "
         "With one or two samplers, a band shows the 95% interval.",

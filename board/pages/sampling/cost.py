@@ -24,6 +24,7 @@ def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
     height = plots.height_below_bars(len(runs))
     yield plots.error_chart(question, runs, lambda e: 1e3 * e.seconds, "milliseconds", height)
     yield caption(
+        question,
         runs,
         "Error against time, preparation included: the best method is the lowest line, "
         "which need not be the one that keeps most.",

@@ -22,7 +22,7 @@ def verdict(question: Estimand, runs: Sequence[Run]) -> str:
     faults = [f"{text.listing(empty)} kept no sample."] * bool(empty)
     faults += [f"{text.listing(stuck)} chains are stuck."] * bool(stuck)
     if stuck and all(run.method != "gibbs" for run in runs):
-        faults.append("Try Blocked Gibbs, which redraws tied variables together.")
+        faults.append("Try Blocked Gibbs.")
     if faults:
         return markup.callout(" ".join(faults), "error")
     given = markup.escape(conditions.in_short(question.situation))
@@ -50,10 +50,12 @@ def no_chain(runs: Sequence[Run]) -> str:
     return f"{subject}: no finding lies below an unknown variable."
 
 
-def caption(runs: Sequence[Run], usual: str, always: str = "") -> str:
+def caption(question: Estimand, runs: Sequence[Run], usual: str, always: str = "") -> str:
     """The line under the charts. `usual` gives way if a sampler is unfinished or runs no chain."""
     if not all(run.done for run in runs):
         drawn, wanted = sum(run.drawn for run in runs), sum(run.requested for run in runs)
         return markup.aside(f"{count(drawn)} of {text.plural(wanted, 'sample')}")
+    if question.situation.set_aside and not any(run.one_block for run in runs):
+        return ""  # The note about the finding needs the room.
     words = no_chain(runs)
     return markup.note(f"{always}{words}") if words else markup.aside(f"{always}{usual}")

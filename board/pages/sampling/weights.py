@@ -35,7 +35,7 @@ def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
     ends = [counts[0], counts[-1]]
     traces = [plots.line(run, counts, sizes), plots.guide("N", ends, ends)]
     yield plots.line_chart(traces, 165, plots.log_axis("samples"), plots.log_axis("effective"))
-    yield caption(runs, "(Σw)² / Σw² says how many equal samples they are worth.")
+    yield caption(question, runs, "(Σw)² / Σw² says how many equal samples they are worth.")
 
 
 def summary(estimate: Estimate) -> str:

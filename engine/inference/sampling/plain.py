@@ -161,7 +161,7 @@ def jump(problem: SamplingProblem, q: Tables, world: dict[str, int], random: Ran
 
 
 def log_weight(problem: SamplingProblem, q: Tables, world: World) -> float:
-    """ln P(x, e) − ln Q(x)."""
+    """ln P(x, e) − ln Q(x). It is finite even for an impossible x, so that a chain can leave it."""
     logs = [_weigh(problem, name, world).log_factor for name in problem.findings.names]
     logs += [_ln(_entry(problem.net.factor(name), world)) for name in q]
     log_q = sum(math.log(_entry(table, world) or 1) for table in q.values())
