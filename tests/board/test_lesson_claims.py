@@ -11,7 +11,7 @@ from board.workspace import Situation, Workspace
 from engine import d_separated
 from engine.inference.information import value_of_information
 from engine.inference.sensitivity import Sweep, utility_slopes
-from tests.board.support import finished, said
+from tests.board.support import do, finished, opened, said
 from tests.support import enumerate_posterior
 
 BURGLARY, AIRPORT, VERMA = "explaining-away", "airport", "verma"
@@ -99,9 +99,16 @@ def test_the_best_action_is_the_starred_one(number, cards, claims):
 def test_information_has_a_value_and_the_plot_has_a_switch():
     values = value_of_information(Situation(step(AIRPORT, 6)[0]).policy.problem).values
     assert values["Traffic"] == pytest.approx(0.8 * 90 + 0.2 * 71 - 83)
+    assert 0 < values["Radio"] < values["Traffic"]
     scene, _ = step(AIRPORT, 7)
     entry = utility_slopes(Situation(scene).policy, 1)[0].entry
     assert [switch.at for switch in Sweep(scene.network, entry).switches()] == pytest.approx([-17])
+
+
+def test_a_first_step_marks_where_its_finding_moved_the_beliefs_from():
+    workspace = opened("chain")
+    do(workspace, "lesson", name=VERMA)
+    assert finished(workspace).view.drawings[0].bars["Cloudy"].before == pytest.approx([0.5, 0.5])
 
 
 def test_doing_stands_beside_seeing():

@@ -49,6 +49,7 @@ def _set(workspace: Workspace, **changes: object) -> None:
 def open_lesson(workspace: Workspace, name: str) -> None:
     lesson = named(shelf.catalogue(), name, "lesson")
     workspace.open(_visiting(workspace, lesson, 0))
+    _mark_the_last_finding(workspace)
 
 
 @operation("step")
@@ -56,6 +57,12 @@ def go_to_step(workspace: Workspace, to: int, asking: bool = True) -> None:
     scene = _visiting(workspace, _lesson(workspace, to), to, asking)
     # Whatever the class changed off the script stays under Recent.
     workspace.branch(scene, keep_unedited=False)
+    _mark_the_last_finding(workspace)
+
+
+def _mark_the_last_finding(workspace: Workspace) -> None:
+    """The bars show where they stood before it, as if it had just been clicked."""
+    scene = workspace.scene
     earlier = dict(list(scene.evidence.items())[:-1])
     workspace.before = scene.replace(evidence=earlier) if scene.evidence else None
 
