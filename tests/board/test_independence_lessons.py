@@ -119,3 +119,12 @@ def test_the_lessons_ball_starts_again_when_the_question_changes():
 def test_the_question_about_the_class_shows_no_other_member():
     first, second = finished(Workspace(step("5.6")[0])).view.drawings
     assert first.graph == second.graph
+
+
+@pytest.mark.parametrize("visits", [0, 99])
+def test_the_balls_legend_has_the_colour_of_marked_nodes_only_while_one_shows_it(visits):
+    scene = step("4.8")[0]
+    scene = scene.with_settings(IndependenceSettings.of(scene).replace(step=visits))
+    [drawing] = finished(Workspace(scene)).view.drawings
+    shown = any(mark.tone == "marked" for mark in drawing.nodes.values())
+    assert ("marked" in dict(drawing.legend)) == shown == (visits == 0)

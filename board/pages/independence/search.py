@@ -61,10 +61,14 @@ def _ball(question: SeparationQuery) -> View:
         badge = marks.get(visit.node, NodeMark()).badge
         here = "● " * (visit is done[-1])
         marks[visit.node] = NodeMark("active", badge, here + arrows[visit.node])
+    unreached = [
+        name for name in search.marked if name not in arrows and not question.role_of(name)
+    ]
     drawing = question.drawing(
         marks,
         edges={visit.edge: EdgeMark("active") for visit in done if visit.edge},
-        legend=[("marked", "marked"), ("active", "reached ↓ from a parent, ↑ from a child")],
+        legend=[("marked", "marked, not reached")] * bool(unreached)
+        + [("active", "reached ↓ from a parent, ↑ from a child")],
     )
     words = _visit(question, done[-1]) if done else _marking(question, search)
     earlier = list(enumerate(done[:-1], 1))[: -_LOGGED_VISITS - 1 : -1]
