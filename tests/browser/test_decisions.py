@@ -21,6 +21,9 @@ def test_deciding_asking_and_varying(tab):
     expect(tab.panel).to_contain_text("Above 0.9111, Leave = 1 hour early becomes best")
     expect(tab.panel.locator(".annotation-text")).to_have_text(["0.9111"])
     assert not tab.panel_scrolls()
+    tab.field("table").select_option("Wait")
+    tab.settle().field("entry").select_option(label="a day early")
+    expect(tab.panel).to_contain_text("The entry is −40.")
 
 
 def test_a_sequence_of_decisions_on_other_pages_and_half_drawn(tab):

@@ -10,7 +10,7 @@ def test_explaining_away(tab):
     expect(tab.page.get_by_role("dialog")).to_have_count(0)
     links = tab.page.get_by_test_id("stTopNavLink").locator("visible=true")
     expect(links).to_have_count(8)
-    last, menus = links.last.bounding_box(), tab.page.locator(".st-key-header").bounding_box()
+    last, menus = links.last.bounding_box(), tab.page.locator(".bb-header").bounding_box()
     assert last["x"] + last["width"] < menus["x"] and menus["y"] < last["y"] + last["height"]
     burglary = tab.state("Burglary", "true")
     tab.observe("Alarm", "true")
@@ -99,3 +99,14 @@ def test_alarm_opens_from_the_command_line_as_cards_that_do_not_overlap(new_visi
         expect(tab.state("LVFAILURE", "TRUE")).to_contain_text("82.6%")
         assert tab.overlaps() == []
         assert tab.edges_through_cards() == []
+
+
+def test_soft_evidence_by_slider_and_by_typing(tab):
+    tab.open("/?example=student").menu("SAT", "Soft evidence")
+    tab.field("likelihood/SAT/0").fill("0.25")
+    # .275 / (.725 × .25 + .275)
+    expect(tab.state("SAT", "s1")).to_contain_text("60.3%")
+    tab.press("Type the likelihoods").page.keyboard.type("1 : 0.5\n")
+    expect(tab.state("SAT", "s1")).to_contain_text("15.9%")
+    expect(tab.field("likelihood/SAT/0")).to_have_value("1")
+    expect(tab.field("likelihood/SAT/1")).to_have_value("0.5")
