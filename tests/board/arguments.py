@@ -13,6 +13,11 @@ from tests.support import example_scene
 KINDS = sorted(operations._handlers)
 
 
+def _sent(text):
+    """A file's content as a tab sends it."""
+    return base64.b64encode(text.encode("cp1252", "replace")).decode()
+
+
 class Arguments:
     """Plausible arguments for any operation, from their names and else from their types."""
 
@@ -51,10 +56,13 @@ class Arguments:
             "values": lambda: self.some_field(self.settings),
             "journal": list,
             "code": lambda: links.encode(example_scene("chain")),
-            "key": lambda: rng.choice(["bif", "net", "dagitty"]),
+            ("download", "key"): lambda: rng.choice(["bif", "net", "dagitty"]),
+            ("choose_format", "key"): lambda: rng.choice(["bif", "net", "dagitty"]),
+            ("open_data", "name"): lambda: "cases.csv",
+            ("open_data", "content"): lambda: _sent(f"{self.node}\n{self.states[0]}\n"),
             "encoding": lambda: rng.choice(["Windows-1251", "UTF-8"]),
             ("open_file", "name"): lambda: "chain.dagitty",
-            ("open_file", "content"): lambda: base64.b64encode(b"dag { A -> B }").decode(),
+            ("open_file", "content"): lambda: _sent("dag { Pluie -> Été }"),
             ("redraw", "text"): self.graph_text,
             ("restore", "text"): lambda: native.dumps(example_scene("chain")),
             ("example", "name"): lambda: "asia",
@@ -82,7 +90,7 @@ class Arguments:
                 return rng.choice([0.0, 0.1, 0.75])
             case types.BoolType():
                 return rng.random() < 0.5
-            case types.NoneType():
+            case types.NoneType() | types.AnyType():
                 return None
             case types.LiteralType():
                 return rng.choice(info.values)

@@ -131,7 +131,7 @@ def check(workspace, operation):
     elif operation["op"] not in ("undo", "redo"):
         named = {operation.get(key) for key in ("node", "parent", "child")}
         named |= {*operation.get("nodes", ()), *(child for _, child in operation.get("edges", ()))}
-        if operation in (op("retract"), op("retract", node=None)):
+        if operation in (op("retract"), op("retract", node=None), op("new_tables")):
             named = set(old.network)
         titles = {node.description: node.title for node in new.network.values()}
         reshaped = old.network.graph != new.network.graph or any(
@@ -151,6 +151,8 @@ def test_every_operation_keeps_what_it_does_not_name_or_says_so(kind):
         workspace = start(rng)
         for earlier in rng.choices(["add_edge", "add_state", "fill", "rule_out"], k=trial % 3):
             apply(workspace, Arguments(rng, workspace.scene).of(earlier))
+        if kind == "reopen_file":
+            apply(workspace, Arguments(rng, workspace.scene).of("open_file"))
         accepted += check(workspace, Arguments(rng, workspace.scene).of(kind))
         if accepted and trial >= TRIALS:
             return
