@@ -52,9 +52,8 @@ def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
     y_axis = plots.axis("share so far", tickformat="~%")
     yield plots.line_chart(means, 175, plots.axis("sweeps") | x_axis, y_axis, shapes=[shade])
     if estimate.scouts:
-        yield caption(
-            question, runs, "Scouts start far away, to test the chains, and are never counted."
-        )
+        scouts = "Scouts start far away, to test the chains, and are never counted."
+        yield caption(question, runs, scouts)
     else:
         yield markup.aside("Independent samples need no burn-in and no R-hat.")
 

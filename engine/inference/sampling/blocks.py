@@ -16,7 +16,7 @@ from ...factors.logs import normalise
 from ...model.graph import components
 from ...model.nodes import Array
 from ...work import Work, finish
-from ..exact.ordering import Heuristic, InducedGraph
+from ..exact.ordering import TRIED, Heuristic, best_of, greedy_order_work
 from .pauses import PAUSE, each
 from .problem import SamplingProblem
 from .tables import Draw, Random, States, choose, draw_all, table_rows
@@ -24,7 +24,6 @@ from .tables import Draw, Random, States, choose, draw_all, table_rows
 TIGHT = math.log(200)
 """A variable whose tables can sway it by more than these odds is slow to move alone."""
 
-_HEURISTICS: tuple[Heuristic, ...] = ("weighted-min-fill", "min-fill", "min-weight")
 _CHEAP_ENTRIES = 2_000
 """For each variable. Below this, a better order saves less than the search for it costs."""
 _INDEX = np.dtype(np.intp)
@@ -156,21 +155,21 @@ def order_within(
     """An order for the block `names` whose tables hold at most `entries` in all, if any is seen."""
     inside = set(names)
     scopes = [[name for name in f.scope if name in inside] for f in problem.posterior_factors]
-    best = None
-    for heuristic in _HEURISTICS:
+
+    def attempt(heuristic: Heuristic) -> Work[tuple[int, list[str]] | None]:
         order, total = [], 0
-        graph = yield from InducedGraph(problem.layout.sizes, heuristic).build(scopes)
-        for step in map(graph.eliminate, graph.cheapest_first()):
-            yield PAUSE
+        for step in (yield from greedy_order_work(scopes, problem.layout.sizes, heuristic)):
             order.append(step.variable)
-            total += step.entries
-            if total > entries:
-                break
-        else:
-            best, entries = order, total
-        if best is not None and entries <= _CHEAP_ENTRIES * len(inside):
-            break
-    return best
+            if (total := total + step.entries) > entries:
+                return None
+            yield PAUSE
+        return total, order
+
+    def enough(best: tuple[int, list[str]] | None, _attempts: int) -> bool:
+        return best is not None and best[0] <= _CHEAP_ENTRIES * len(inside)
+
+    best = yield from best_of(map(attempt, TRIED), lambda found: found[0], enough)
+    return best[1] if best else None
 
 
 def tight_groups(problem: SamplingProblem) -> list[set[str]]:

@@ -1,7 +1,7 @@
 """Samplers that draw each sample afresh, parents before children."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,14 +34,17 @@ def prior_samples(
     return states.T
 
 
+@dataclass
 class ForwardSampler:
     """Independent samples, each with a weight."""
 
-    def __init__(
-        self, problem: SamplingProblem, samples: int, random: Random, draws: Sequence[Draw]
-    ) -> None:
-        self.problem, self.samples, self.random, self.draws = problem, samples, random, draws
-        self.tally = WeightedTally(packing(problem.net), self.heavy_log_weight)
+    problem: SamplingProblem
+    samples: int
+    random: Random
+    draws: Sequence[Draw]
+
+    def __post_init__(self) -> None:
+        self.tally = WeightedTally(packing(self.problem.net), self.heavy_log_weight)
 
     def batches(self) -> Iterator[Work[Batch]]:
         size = self.problem.layout.batch_size
@@ -56,23 +59,14 @@ class ForwardSampler:
         return FORBIDDEN
 
 
+@dataclass
 class Rejection(ForwardSampler):
     """Draws every variable, and keeps the samples that agree with the evidence.
 
     With `early`, a sample is abandoned at its first disagreement; without, it is prior sampling.
     """
 
-    early = False
-
-    @classmethod
-    def prepared(
-        cls, problem: SamplingProblem, samples: int, random: Random, *, early: bool
-    ) -> Work[Self]:
-        # What the evidence depends on comes first, so that the rest need not be drawn in vain.
-        order = sorted(problem.order, key=lambda name: name not in problem.ancestors)
-        sampler = cls(problem, samples, random, (yield from problem.draws(order)))
-        sampler.early = early
-        return sampler
+    early: bool
 
     def batch(self, count: int) -> Work[Batch]:
         states, numbers, alive = self.problem.blank(count), np.arange(count), np.ones(count, bool)
@@ -103,15 +97,12 @@ def _agreement(
     return np.asarray(random.random(len(drawn)) * likelihood.max() < likelihood[drawn])
 
 
+@dataclass
 class Importance(ForwardSampler):
-    """Fixes the evidence, draws the rest from a proposal, and weighs."""
+    """Fixes the evidence, draws the rest from a proposal, and weighs. `draws` are barren."""
 
-    def __init__(
-        self, proposal: Proposal, samples: int, random: Random, barren: Sequence[Draw]
-    ) -> None:
-        super().__init__(proposal.problem, samples, random, barren)
-        self.proposal = proposal
-        self._heavy: float | None = None
+    proposal: Proposal
+    _heavy: float | None = None
 
     def batch(self, count: int) -> Work[Batch]:
         states, log_weights = yield from self.proposal.sample(count, self.random)

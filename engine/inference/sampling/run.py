@@ -118,13 +118,16 @@ class _Run:
     def _sampler(self) -> Work[ForwardSampler | Chains]:
         problem, samples, random = self.problem, self.samples, self.random
         if self.method in ("prior", "rejection"):
-            early = self.method == "rejection"
-            return (yield from Rejection.prepared(problem, samples, random, early=early))
+            # What the evidence depends on comes first, so that the rest need not be drawn in vain.
+            order = sorted(problem.order, key=lambda name: name not in problem.ancestors)
+            draws = yield from problem.draws(order)
+            return Rejection(problem, samples, random, draws, early=self.method == "rejection")
         yield from problem.prepare()
         if self.method in KERNELS:
             return Chains((yield from KERNELS[self.method](problem)), samples, random)
         proposal = yield from PROPOSALS[self.proposal](problem)
-        return Importance(proposal, samples, random, (yield from problem.draws(problem.barren)))
+        barren = yield from problem.draws(problem.barren)
+        return Importance(problem, samples, random, barren, proposal)
 
     def _timed(self, work: Work[T]) -> Generator[Estimate, None, tuple[T, float]]:
         """The result of `work`, and the seconds that it took without its pauses."""
