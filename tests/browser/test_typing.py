@@ -18,8 +18,7 @@ def title(tab):
 
 
 def caption(tab):
-    tab.open("/lessons?example=chain").press("Your lesson")
-    tab.panel.locator("[data-asks]").first.click()
+    tab.open("/lessons?example=chain").press("Your lesson").press("Add this step")
     return tab.page.get_by_role("dialog").locator("textarea").first
 
 

@@ -49,7 +49,8 @@ function ask({ channel, element }, form) {
   const [[title, op, fields], { drafts }] = [form, channel];
   const boxes = Object.entries(fields).map(([name, [label, value]]) => {
     const key = JSON.stringify([op, name, value]);
-    const area = html("textarea", { class: "bb-field", rows: 3 }, drafts.get(key) ?? value);
+    const area = html("textarea", { class: "bb-field", rows: 3 });
+    area.value = drafts.get(key) ?? value; // This leaves the cursor at the end.
     area.addEventListener("input", () => drafts.set(key, area.value));
     return { name, key, area, labelled: html("label", {}, label, area) };
   });
