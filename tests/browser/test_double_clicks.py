@@ -54,7 +54,7 @@ def test_the_second_click_does_not_reach_the_canvas_under_a_menu(tab):
     # A button that goes away, as those of menus and dialogs do, right over a state.
     tab.state("Alarm", "true").evaluate("""(row) => {
         const { x, y, width, height } = row.getBoundingClientRect();
-        const cover = document.body.appendChild(document.createElement("button"));
+        const cover = row.closest(".bb-app").appendChild(document.createElement("button"));
         cover.id = "cover";
         cover.style = `position:fixed;left:${x}px;top:${y}px;width:${width}px;height:${height}px`;
         cover.onclick = () => cover.remove(); }""")

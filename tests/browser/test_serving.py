@@ -56,10 +56,11 @@ def named_server(browser):
 
 
 def test_pages_opened_at_once_on_a_fresh_server(named_server, new_visitor):
-    tabs = [Tab(new_visitor(), named_server.url) for _ in PAGES[1::2]]
-    for tab, page in zip(tabs, PAGES[1::2], strict=True):
+    pages = list(PAGES)[1::2]
+    tabs = [Tab(new_visitor(), named_server.url) for _ in pages]
+    for tab, page in zip(tabs, pages, strict=True):
         tab.page.goto(f"{tab.url}/{page}", wait_until="commit")
-    for tab, page in zip(tabs, PAGES[1::2], strict=True):
+    for tab, page in zip(tabs, pages, strict=True):
         tab.wait_for_page(page).check_clean()
 
 
