@@ -26,7 +26,6 @@ from engine.work import Work
 from .jobs import Jobs
 
 T = TypeVar("T")
-Findings = StoredEvidence
 
 _REMEMBERED_ANSWERS = 32
 _BELIEFS = "Working out the beliefs"
@@ -56,17 +55,13 @@ class Situation:
         """
         return self.in_force.network
 
-    def knowing(self, evidence: Findings) -> "Situation":
+    def knowing(self, evidence: StoredEvidence) -> "Situation":
         """The same scene with other findings, and so perhaps with another best policy."""
         return Situation(self.scene.replace(evidence=evidence), self.jobs)
 
     def deciders(self, name: str) -> list[str]:
         """The open decisions that bear on `name`. Without any, no policy changes its belief."""
         return self.in_force.deciders(name)
-
-    def network_for(self, name: str, evidence: Findings) -> Network:
-        """A network that gives `name` the belief that its card would show with `evidence`."""
-        return self.knowing(evidence).network if self.deciders(name) else self.network
 
     @property
     def recalled(self) -> list[Edge]:
@@ -83,7 +78,7 @@ class Situation:
         return next(unknown, next(iter(chance), None))
 
     @property
-    def evidence(self) -> Findings:
+    def evidence(self) -> StoredEvidence:
         """The findings, less any that are impossible or that wait for a decision."""
         return self._solved.evidence
 
@@ -126,7 +121,7 @@ class Situation:
         """Like `remembered`, for work that may be long. It raises Unfinished until it is done."""
         return self._worked_out(self.scene.network, (key, self._known), label, start)
 
-    def beliefs(self, network: Network, evidence: Findings) -> Posteriors:
+    def beliefs(self, network: Network, evidence: StoredEvidence) -> Posteriors:
         """`posteriors` of any network and findings, worked out in the same way."""
         key = frozenset(evidence.items())
         return self._worked_out(network, key, _BELIEFS, lambda: beliefs_work(network, evidence))

@@ -6,6 +6,7 @@ best policy, else a fair die. Of findings that cannot hold together, the latest 
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ..caching import Recent
@@ -45,7 +46,7 @@ class InForce:
     network: Network
 
     def solved(self) -> Work[Resolved[Posteriors]]:
-        return _resolved(lambda given: beliefs_work(self.network, given), self.decided.evidence)
+        return _resolved(partial(beliefs_work, self.network), self.decided.evidence)
 
     def deciders(self, name: str) -> list[str]:
         """The open decisions that bear on `name`. Without any, no policy changes its belief."""
@@ -62,13 +63,12 @@ class InForce:
 
 
 def in_force(net: Network, evidence: StoredEvidence, do: Mapping[str, str]) -> Work[InForce]:
-    def decide(given: StoredEvidence) -> Work[Policy]:
-        return best_policy_work(net, given, do)
-
     decided: Resolved[Policy] = Resolved(evidence)
     if not net.plain:
         key = tuple(evidence.items()), frozenset(do.items())
-        decided = yield from _kept(net, key, _resolved(decide, evidence))
+        decided = yield from _kept(
+            net, key, _resolved(partial(best_policy_work, net, do=do), evidence)
+        )
     plain = decided.answer.network if decided.answer else _without_policy(net, do)
     return InForce(net, do, decided, plain)
 

@@ -55,14 +55,10 @@ def _table(situation: Situation, names: tuple[str, ...]) -> Work[str]:
     shown = (
         range(flat.size) if all_shown else np.argsort(-flat, kind="stable")[:_MOST_ROWS].tolist()
     )
-    rows = [
-        [
-            *map(escape, network.states_at(names, entry)),
-            escape(numerals.percent(flat[entry])),
-            markup.bar(flat[entry]),
-        ]
-        for entry in shown
-    ]
+    rows = []
+    for entry in shown:
+        cells = *network.states_at(names, entry), numerals.percent(flat[entry])
+        rows.append([*map(escape, cells), markup.bar(flat[entry])])
     states = network.states_at(names, best)
     winner = (f"{node.title} = {state}" for node, state in zip(nodes, states, strict=True))
     words = f"Most probable: {text.listing(markup.name(each, 'target') for each in winner)}"

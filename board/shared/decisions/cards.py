@@ -45,10 +45,8 @@ def chosen_decision(situation: Situation) -> str | None:
     """The one that the settings name, else the next to be taken, else the last."""
     if not situation.policy:
         return None
-    order, wanted = (
-        decision_order(situation.scene.network),
-        DecisionSettings.of(situation.scene).decision,
-    )
+    order = decision_order(situation.scene.network)
+    wanted = DecisionSettings.of(situation.scene).decision
     waiting = situation.policy.problem.open or order[-1:]
     return wanted if wanted in order else next(iter(waiting), None)
 

@@ -16,8 +16,8 @@ from typing import NamedTuple
 from ...limits import MAX_QUERY_BYTES
 from ...work import Progress, Work, part
 from .arithmetic import CACHED_ENTRIES
-from .ordering import LINKS, Heuristic, InducedGraph
-from .pacing import Pace, one_of_many
+from .ordering import LINKS, TRIED, Heuristic, InducedGraph, best_of
+from .pacing import Pace
 
 Scope = tuple[int, ...]
 
@@ -28,7 +28,6 @@ TERM_COST = 0.15
 PLANNING_COST = 40_000
 """For each variable, of finding one order and its contractions."""
 
-HEURISTICS: tuple[Heuristic, ...] = ("weighted-min-fill", "min-fill", "min-weight")
 HOPELESS_ENTRIES = 2**36
 """An order with a product this large is given up at once."""
 BATCHED_TERMS = 700
@@ -78,9 +77,9 @@ class _Attempt(NamedTuple):
 
 
 _ATTEMPTS = (
-    *map(_Attempt, HEURISTICS),
+    *map(_Attempt, TRIED),
     _Attempt(None),
-    *(_Attempt(heuristic, seed) for seed, heuristic in enumerate(HEURISTICS)),
+    *(_Attempt(heuristic, seed) for seed, heuristic in enumerate(TRIED)),
 )
 
 
@@ -91,13 +90,12 @@ def cheapest_plan(
 
     No heuristic always wins, so the search goes on until it has cost as much as the plan will.
     """
-    best = None
-    for before, attempt in enumerate(_ATTEMPTS):
-        plan = yield from one_of_many(_plan(scopes, sizes, attempt, pause=before > 0), before, 1)
-        if plan and (best is None or plan.cost < best.cost):
-            best = plan
-        if quick or best is None or best.cost <= (before + 1) * PLANNING_COST * len(sizes):
-            break
+
+    def enough(best: ContractionPlan | None, made: int) -> bool:
+        return quick or best is None or best.cost <= made * PLANNING_COST * len(sizes)
+
+    plans = (_plan(scopes, sizes, attempt, pause=n > 0) for n, attempt in enumerate(_ATTEMPTS))
+    best = yield from best_of(plans, lambda plan: plan.cost, enough)
     return best if best and best.memory <= MAX_QUERY_BYTES else None
 
 

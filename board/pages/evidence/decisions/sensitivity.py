@@ -89,11 +89,8 @@ def _in_usual_state(net: Network, slope: Slope) -> Slope:
 def _tables(situation: Situation) -> list[str]:
     """The nodes whose numbers are in force and free to vary."""
     scene = situation.scene
-    return [
-        name
-        for name, node in scene.network.items()
-        if not node.chosen and len(node.states) != 1 and name not in scene.interventions
-    ]
+    free = (n for n, node in scene.network.items() if not node.chosen and len(node.states) != 1)
+    return [name for name in free if name not in scene.interventions]
 
 
 def _entry(
