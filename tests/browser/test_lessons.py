@@ -56,7 +56,7 @@ def test_record_reorder_save_and_replay(tab, new_visitor, tmp_path):
     add_step("<b>Wet</b>: {P(Sprinkler=true | evidence)}")
     tab.press("Open").press("Fork").go("Independence")
     add_step("A fork")
-    tab.go("Lessons").press("Your lesson").press("↓")
+    tab.go("Lessons").press("Your lesson").press("Later")
     with tab.page.expect_download() as download:
         tab.press("Save the lesson")
     download.value.save_as(tmp_path / "mine.json")

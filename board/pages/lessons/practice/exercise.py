@@ -20,57 +20,32 @@ class Wording(NamedTuple):
     label: str
     pose: Callable[[Any, Stage], Posed]
     solve: Callable[[Any, Stage, Answer | None], Solved]
-    needs: str
-    """What a network must have, as the end of a sentence."""
 
-
-_SEPARABLE = "two variables that are connected and two that can be separated"
 
 WORDINGS: dict[Kind, Wording] = {
-    "separation": Wording(
-        "d-separation", graphs.pose_separation, graphs.solve_separation, _SEPARABLE
-    ),
-    "separator": Wording(
-        "Separating set", graphs.pose_separator, graphs.solve_separator, _SEPARABLE
-    ),
-    "blanket": Wording(
-        "Markov blanket",
-        graphs.pose_blanket,
-        graphs.solve_blanket,
-        "a variable whose Markov blanket holds some of the others, but not all",
-    ),
-    "belief": Wording(
-        "Rise, fall or stay",
-        numbers.pose_belief,
-        numbers.solve_belief,
-        "a finding that moves a belief by a percentage point, in tables small enough to read",
-    ),
-    "elimination": Wording(
-        "Elimination",
-        numbers.pose_factor,
-        numbers.solve_factor,
-        "a variable that shares a table with some of the others, but not with all",
-    ),
-    "weight": Wording(
-        "Sample weight",
-        numbers.pose_weight,
-        numbers.solve_weight,
-        "a variable that can be observed, with a probability other than 0 and 1",
-    ),
-    "equivalence": Wording(
-        "Equivalence",
-        graphs.pose_equivalence,
-        graphs.solve_equivalence,
-        "an edge that can be reversed without changing what the graph asserts",
-    ),
+    "separation": Wording("d-separation", graphs.pose_separation, graphs.solve_separation),
+    "separator": Wording("Separating set", graphs.pose_separator, graphs.solve_separator),
+    "blanket": Wording("Markov blanket", graphs.pose_blanket, graphs.solve_blanket),
+    "belief": Wording("Rise, fall or stay", numbers.pose_belief, numbers.solve_belief),
+    "elimination": Wording("Elimination", numbers.pose_factor, numbers.solve_factor),
+    "weight": Wording("Sample weight", numbers.pose_weight, numbers.solve_weight),
+    "equivalence": Wording("Equivalence", graphs.pose_equivalence, graphs.solve_equivalence),
+}
+_NEEDS: dict[Kind, str] = {
+    "separation": "two variables that are connected and two that can be separated",
+    "separator": "two variables that are connected and two that can be separated",
+    "blanket": "a variable whose Markov blanket holds some of the others, but not all",
+    "belief": "a finding that moves a belief by a percentage point, in tables small enough to read",
+    "elimination": "a variable that shares a table with some of the others, but not with all",
+    "weight": "a variable that can be observed, with a probability other than 0 and 1",
+    "equivalence": "an edge that can be reversed without changing what the graph asserts",
 }
 
 
 def refusal(error: EngineError, settings: PracticeSettings) -> str:
     if not isinstance(error, NoQuestion) or settings.kind == "mixed":
         return str(error)
-    needs = WORDINGS[settings.kind].needs
-    return f"This network allows no question of this kind. It needs {needs}."
+    return f"This network allows no question of this kind. It needs {_NEEDS[settings.kind]}."
 
 
 @dataclass(frozen=True)
