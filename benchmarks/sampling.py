@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from engine import Network, estimate, posteriors, prior_samples
-from engine.model.nodes import Array
+from engine.factors.factor import Array
 
 from .harness import Row, best_time, growth_row, mean_row, timed
 from .networks import NAMES, SHAPES, published, random_evidence, to_pgmpy, to_pyagrum

@@ -96,3 +96,8 @@ def listing(items: Iterable[str], most: int = 6) -> str:
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def clipped(text: str) -> str:
+    """`text`, short enough for a message."""
+    return text if len(text) <= 40 else text[:39] + "…"

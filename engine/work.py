@@ -12,7 +12,7 @@
 [0.5, 0.625, 0.75, 0.875]
 """
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from typing import NamedTuple, TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -35,6 +35,8 @@ STRETCH = 2**18
 """The entries handled between two pauses: a few milliseconds."""
 STEP_COST = 2_000
 """The fixed cost of a step on tables, in entries that take as long."""
+ITEMS = 256
+"""How many variables or tables a loop in Python handles between two yields: a few milliseconds."""
 
 
 def finish(work: Generator[object, None, T]) -> T:
@@ -77,3 +79,35 @@ def paced(effort: Effort[T], total: int, memory: int = 0) -> Work[T]:
         return result
     finally:
         effort.close()
+
+
+class Pace:
+    """Adds up effort, and says when a yield is due. It is counted, not timed, so runs repeat."""
+
+    __slots__ = ("_left", "_stretch")
+
+    def __init__(self, stretch: int = ITEMS) -> None:
+        self._stretch = stretch
+        self._left = stretch
+
+    def due(self, effort: int = 1) -> bool:
+        self._left -= effort
+        if self._left > 0:
+            return False
+        self._left = self._stretch
+        return True
+
+
+def in_turn(works: Sequence[Work[T]]) -> Work[list[T]]:
+    """The result of each. It yields between them, since many brief ones add up to a long one."""
+    results = []
+    for done, work in enumerate(works):
+        if done:
+            yield Progress(done / len(works))
+        results.append((yield from part(work, done / len(works), (done + 1) / len(works))))
+    return results
+
+
+def one_of_many(work: Work[T], before: int, expected: int) -> Work[T]:
+    """`work` as a round of a search that may go on: `expected` rounds bring it half-way."""
+    return part(work, before / (before + expected), (before + 1) / (before + 1 + expected))

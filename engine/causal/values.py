@@ -8,9 +8,8 @@ import numpy as np
 from ..errors import ImpossibleEvidence
 from ..factors.factor import Factor
 from ..inference.exact import joint_posterior_work
-from ..inference.exact.pacing import in_turn
 from ..model.network import Network
-from ..work import Progress, Work, part
+from ..work import Progress, Work, in_turn, part
 from .evaluation import Evaluator, check_size, exact_joint, sampled_joint
 from .expression import Expression, Probability, Sum
 

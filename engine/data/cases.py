@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ..editing.cells import parse_number
+from ..cells import parse_number
 from ..errors import InvalidNetwork, UnreadableFile
-from ..formats.common.scanner import clipped
+from ..factors.factor import Array
 from ..formats.common.text import file_bytes
 from ..formats.files import FilePath
 from ..model.network import Network
-from ..model.nodes import Array, Node
-from ..names import listing
+from ..model.nodes import Node
+from ..names import clipped, listing
 from ..spelling import is_missing
 from ..work import Progress, Work, finish
 from .arff import WEIGHTS

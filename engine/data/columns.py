@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import TooLarge, UnreadableFile
-from ..formats.common.scanner import clipped
 from ..limits import MAX_FILE_BYTES
 from ..model.network import Network
-from ..names import listing
+from ..names import clipped, listing
 from ..spelling import folded
 from ..work import Progress, Work, finish
 from .arff import WEIGHTS

@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..errors import InvalidNetwork, TooLarge
-from ..factors.factor import Factor
+from ..factors.factor import Array, Factor
 from ..inference.exact import joint_posterior
 from ..limits import check_table_shape
 from ..model.graph import Edge, Graph
 from ..model.network import Network
-from ..model.nodes import Array, Node, Variable
+from ..model.nodes import Node, Variable
 from ..model.recipes import carried
 from ..names import Names
 

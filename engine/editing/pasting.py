@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from ..cells import check_paste_size, is_figure, parse_lines
 from ..errors import InvalidNetwork, TooLarge
-from ..formats.common.scanner import clipped
 from ..limits import MAX_TABLE_ENTRIES
 from ..model.network import Network
 from ..model.nodes import Node
-from ..names import listing
-from .cells import check_paste_size, is_figure, parse_lines
+from ..names import clipped, listing
 from .headings import Vocabulary, tightened
 
 Row = list[str]

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ..errors import ImpossibleEvidence, InvalidQuery, TooLarge
 from ..limits import MAX_QUERY_BYTES
-from ..model.nodes import Array
+
+Array = NDArray[np.float64]
 from ..names import Names, as_names
 
 _ALL = slice(None)

@@ -9,9 +9,8 @@ from typing import Self
 import numpy as np
 
 from ..errors import ImpossibleEvidence
-from ..model.nodes import Array
 from ..work import STEP_COST, STRETCH, Effort
-from .factor import Factor
+from .factor import Array, Factor
 from .logs import ALMOST_ONE, SMALLEST, log, log_sum, normalise
 from .slabs import cut, slabs
 

@@ -7,7 +7,7 @@
 
 import numpy as np
 
-from ..model.nodes import Array
+from .factor import Array
 
 SMALLEST = 5e-324
 ALMOST_ONE = 1 - 2.0**-53

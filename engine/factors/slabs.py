@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import product
 
-from ..model.nodes import Array
 from ..work import STRETCH
+from .factor import Array
 
 Slab = tuple[slice, ...]
 """A range for each axis. The empty one is the whole table."""

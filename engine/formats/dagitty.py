@@ -14,9 +14,9 @@ from ..errors import TooLarge
 from ..limits import MAX_TABLE_AXES, MAX_VARIABLES, check_variable_count
 from ..model.graph_text import parse_graph
 from ..model.scene import Scene
-from ..names import listing
+from ..names import clipped, listing
 from .common.parsed import ParsedNetwork, ParsedNode
-from .common.scanner import STRING, Scanner, Syntax, clipped, fault, pattern
+from .common.scanner import STRING, Scanner, Syntax, fault, pattern
 from .common.tree import MAX_DEPTH
 from .common.values import point
 from .common.writing import Spelling, respelled

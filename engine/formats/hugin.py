@@ -10,19 +10,9 @@ from collections.abc import Iterator, Mapping
 from ..model.network import Network
 from ..model.nodes import Kind, Node
 from ..model.scene import Point, Scene
-from ..names import listing
+from ..names import clipped, listing
 from .common.parsed import ParsedNetwork
-from .common.scanner import (
-    STRING,
-    Syntax,
-    clipped,
-    fault,
-    last_line,
-    pattern,
-    quoted,
-    unbracketed,
-    unquoted,
-)
+from .common.scanner import STRING, Syntax, fault, last_line, pattern, quoted, unbracketed, unquoted
 from .common.tree import Element, block_tree
 from .common.values import intervals, point
 from .common.writing import Spelling, caution, number_rows, on_the_page, respelled, single_states

@@ -10,13 +10,13 @@ from functools import partial
 
 import numpy as np
 
-from ..model.nodes import Array, Kind
-from ..names import listing
+from ..factors.factor import Array
+from ..model.nodes import Kind
+from ..names import clipped, listing
 from .common.parsed import ParsedNetwork, ParsedNode, Shape
 from .common.scanner import (
     C_SYNTAX,
     STRING,
-    clipped,
     fault,
     is_number,
     numbers,

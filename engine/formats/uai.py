@@ -10,8 +10,8 @@ from functools import partial
 from itertools import islice
 
 from ..errors import UnreadableFile
+from ..factors.factor import Array
 from ..limits import check_table_shape, check_variable_count
-from ..model.nodes import Array
 from .common.parent_order import OrderClue
 from .common.parsed import ParsedNetwork, ParsedNode, Shape
 from .common.scanner import Scanner, Syntax, fault, numbers, pattern

@@ -4,11 +4,13 @@ import math
 import re
 from functools import partial
 
-from ..model.nodes import Array, Kind, Node
+from ..factors.factor import Array
+from ..model.nodes import Kind, Node
 from ..model.scene import Scene
+from ..names import clipped
 from .common.parsed import ParsedNetwork, ParsedNode, Shape
 from .common.properties import apply_property, key_and_value, properties_of
-from .common.scanner import clipped, fault, numbers
+from .common.scanner import fault, numbers
 from .common.tree import Element, xml_tree
 from .common.values import child_slowest
 from .common.writing import XML_DECLARATION, Spelling, number_rows, respelled, xml_text

@@ -8,10 +8,9 @@ from typing import Literal
 import numpy as np
 
 from ..errors import InvalidQuery, TooLarge
-from ..factors.factor import Factor
+from ..factors.factor import Array, Factor
 from ..inference.exact import joint_posterior_work
 from ..model.network import Network, per_network
-from ..model.nodes import Array
 from ..work import Progress, Work, part
 from .numeric import NEAR_UNDERFLOW, Flags, Sums, factorises, sums_of
 from .query import without

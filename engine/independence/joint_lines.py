@@ -2,7 +2,7 @@
 
 import re
 
-from ..editing.cells import is_number, parse_block, parse_number
+from ..cells import is_number, parse_block, parse_number
 from ..errors import InvalidNetwork
 
 Row = list[str]

@@ -18,10 +18,11 @@ from itertools import product
 
 import numpy as np
 
-from ..editing.cells import parse_number
+from ..cells import parse_number
 from ..errors import InvalidNetwork
+from ..factors.factor import Array
 from ..model.network import Network
-from ..model.nodes import ROW_TOLERANCE, Array, Variable
+from ..model.nodes import ROW_TOLERANCE, Variable
 from ..work import Progress, Work, finish
 from .distribution import check_joint_shape, distribution_of
 from .joint_lines import line, read_lines

@@ -14,10 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InvalidQuery, TooLarge
+from ..factors.factor import Array
 from ..inference.exact import joint_posterior_work
 from ..model.evidence import Evidence, Findings
 from ..model.network import Network
-from ..model.nodes import Array
 from ..names import Names
 from ..work import Progress, Work, finish, part
 from .query import Query

@@ -12,12 +12,11 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..factors.factor import Factor
+from ..factors.factor import Array, Factor
 from ..factors.pool import Pool
 from ..inference.exact.ordering import greedy_order
 from ..model.evidence import Evidence, likelihood
 from ..model.network import Network
-from ..model.nodes import Array
 from ..work import Progress, Work
 
 PRIME = 2**26 - 5

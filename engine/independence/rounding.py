@@ -7,8 +7,9 @@ from decimal import Decimal
 
 import numpy as np
 
+from ..factors.factor import Array
 from ..model.network import Network
-from ..model.nodes import Array, Node
+from ..model.nodes import Node
 from .numeric import Flags, Sums
 
 

@@ -8,8 +8,7 @@ import numpy as np
 
 from ..model.graph import Graph
 from ..model.network import Network
-from ..work import Work, part
-from .exact.pacing import in_turn
+from ..work import Work, in_turn, part
 from .in_force import StoredEvidence, beliefs_work
 
 _RIVALS_TRIED = 2

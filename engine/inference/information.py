@@ -7,17 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import TooLarge
+from ..factors.factor import Array
 from ..model.evidence import Evidence, Findings
 from ..model.network import Network
-from ..model.nodes import Array
-from ..work import Progress, Work, finish, part
+from ..work import Progress, Work, finish, in_turn, part
 from .decisions import solve_work, undecided
 from .decisions.plan import plan_work
 from .decisions.policy import TIE
 from .decisions.problem import DecisionProblem
 from .decisions.worth import with_lotteries
 from .exact import Posteriors, posteriors_work
-from .exact.pacing import in_turn
 
 BUDGET = 40_000_000
 """The work, in table entries, after which no more variables are tried."""

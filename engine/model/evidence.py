@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import InvalidQuery
+from ..factors.factor import Array
 from .network import Network
-from .nodes import Array, Node
+from .nodes import Node
 
 Finding = str | Sequence[float] | Mapping[str, float]
 Evidence = Mapping[str, Finding]

@@ -6,14 +6,14 @@ from typing import Any, ClassVar, Literal, Self
 
 import msgspec
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from ..caching import cached_property
 from ..errors import InvalidNetwork, InvalidQuery
+from ..factors.factor import Array
 from ..limits import check_table_shape
 from ..names import checked_names, suggestion
 
-Array = NDArray[np.float64]
 Kind = Literal["chance", "decision", "utility"]
 
 ROW_TOLERANCE = 1e-6

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from ..errors import InvalidNetwork
+from ..factors.factor import Array
 from .network import Network
-from .nodes import Array, Node, Recipe
+from .nodes import Node, Recipe
 
 _ON = frozenset({"true", "t", "yes", "y", "on", "present", "positive", "pos", "high", "severe"})
 _OFF = frozenset({"false", "f", "no", "n", "off", "absent", "negative", "neg", "none", "0"})

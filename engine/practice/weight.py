@@ -7,7 +7,7 @@ from decimal import Decimal
 from random import Random
 from typing import NamedTuple
 
-from ..editing.cells import parse_number
+from ..cells import parse_number
 from ..errors import InvalidQuery
 from ..inference.sampling import walk
 from ..inference.sampling.events import Drawn

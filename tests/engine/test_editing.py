@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from engine import Graph, InvalidNetwork, Network, TooLarge, editing
-from engine.editing.cells import parse_number
+from engine.cells import parse_number
 from engine.model import recipes
 from engine.model.nodes import Recipe
 from tests.support import (

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.inference.impact import course_work, impacts_work
+from engine.independence.impact import course_work, impacts_work
 from engine.inference.in_force import in_force
 from engine.work import finish
 from tests.support import enumerate_posterior, example, random_graph, random_network

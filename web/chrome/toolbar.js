@@ -13,7 +13,7 @@ const ICONS = {
   "Zoom in": "M4 10h12M10 4v12",
   Fit: "M3 7V3h4m6 0h4v4m0 6v4h-4m-6 0H3v-4",
   "Tidy layout": "M7.5 3h5v4h-5zM2 13h5v4H2zm11 0h5v4h-5zM10 7v3m-5.5 3v-3h11v3",
-  Find: "M14 8.5a5.5 5.5 0 1 1-11 0 5.5 5.5 0 0 1 11 0m-1.5 4L17 17",
+  "Find a node": "M14 8.5a5.5 5.5 0 1 1-11 0 5.5 5.5 0 0 1 11 0m-1.5 4L17 17",
   Help: "M6.5 7A3.5 3.5 0 1 1 12 9.9c-1.2.8-2 1.3-2 3.1m0 3.4v.2",
 };
 
@@ -34,7 +34,7 @@ export class Toolbar {
       tool("Zoom in", () => board.active.viewport.zoomBy(1.25), true),
       tool("Fit", () => board.panes.forEach((pane) => pane.fit())),
       tool("Tidy layout", send("tidy")),
-      tool("Find", () => findNode(board.active)),
+      tool("Find a node", () => findNode(board.active)),
       tool("Help", () => showHelp(board)),
     );
   }

@@ -1,5 +1,6 @@
 """Build: draw the graph and edit its tables."""
 
+from board.shared.decisions import notice
 from board.tools import Page, Tool, always
 
 from . import graph, operations, table
@@ -16,4 +17,5 @@ PAGE = Page(
         Tool("graph", "Graph", always, graph.view),
         Tool("data", "Data", always, data.view),
     ],
+    footnote=notice.how_fixed,
 )

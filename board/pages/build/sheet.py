@@ -6,11 +6,12 @@ from fractions import Fraction
 import numpy as np
 
 from board.workspace.typed_rows import TypedRow, TypedRows
-from engine.editing.cells import format_number, is_number, parse_number
+from engine.cells import format_number, is_number, parse_number
 from engine.editing.edges import with_table
 from engine.editing.pasting import Row, matched
 from engine.errors import InvalidNetwork
-from engine.model.nodes import ROW_TOLERANCE, Array
+from engine.factors.factor import Array
+from engine.model.nodes import ROW_TOLERANCE
 from engine.model.recipes import random_rows
 from engine.model.scene import Scene
 

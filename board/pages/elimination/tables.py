@@ -7,8 +7,8 @@ import numpy as np
 
 from board.view import numerals, text
 from board.view.markup import escape
+from engine.factors.factor import Array
 from engine.inference.elimination import EliminationStep, LogFactor, Run
-from engine.model.nodes import Array
 
 from .question import EliminationQuery
 

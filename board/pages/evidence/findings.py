@@ -3,7 +3,7 @@
 from board.view import Blocks, View, markup, numerals, op
 from board.view.markup import escape
 from board.workspace import Situation, Workspace
-from engine.inference.impact import impacts_work
+from engine.independence.impact import impacts_work
 from engine.model.evidence import describe
 
 from . import premises, soft

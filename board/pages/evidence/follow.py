@@ -6,10 +6,10 @@ from itertools import repeat
 from board.view import Blocks, Tone, View, markup, numerals, op, text
 from board.view.markup import escape
 from board.workspace import Situation, Workspace, choices
+from engine.factors.factor import Array
+from engine.independence.impact import course_work
 from engine.inference.explaining_away import ExplainingAway, explaining_away_work
-from engine.inference.impact import course_work
 from engine.model.evidence import describe
-from engine.model.nodes import Array
 
 from . import premises
 from .frame import framed

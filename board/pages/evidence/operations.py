@@ -6,7 +6,7 @@ from board.shared.findings import commit_if_possible, without
 from board.view import text
 from board.workspace import Workspace, operation
 from engine import InvalidQuery, Scene
-from engine.editing.cells import parse_number
+from engine.cells import parse_number
 from engine.model.evidence import Findings
 
 from .chosen import Field, chosen

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from board.view import Blocks, View, markup, numerals, text
 from board.view.charts import COLOURS
 from board.workspace import Workspace
+from engine.factors.factor import Array
 from engine.inference.sampling import Estimate
 from engine.inference.sampling.measures import running_shares
-from engine.model.nodes import Array
 
 from . import panel, plots
 from .controls import CHAINS

@@ -3,9 +3,10 @@
 from functools import partial
 
 from ...limits import check_table_shape, check_variable_count
+from ...names import clipped
 from ..common.parsed import ParsedNetwork, ParsedNode
 from ..common.properties import apply_property, key_and_value
-from ..common.scanner import C_SYNTAX, STRING, Scanner, clipped, fault, last_line, pattern
+from ..common.scanner import C_SYNTAX, STRING, Scanner, fault, last_line, pattern
 from .rows import Entries, Tables
 from .words import names, phrases, single, words
 

@@ -10,9 +10,10 @@ import msgspec
 import numpy as np
 
 from ...errors import UnreadableFile
-from ...model.nodes import Array
+from ...factors.factor import Array
+from ...names import clipped
 from ..common.parsed import ParsedNetwork, ParsedNode, Shape
-from ..common.scanner import Passage, clipped, fault, numbers
+from ..common.scanner import Passage, fault, numbers
 from ..common.values import child_slowest
 from .words import names
 

@@ -10,13 +10,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...errors import CycleError, InvalidNetwork, TooLarge, UnreadableFile
+from ...factors.factor import Array
 from ...limits import MAX_FILE_BYTES, check_table_shape, check_variable_count
 from ...model.network import Network
-from ...model.nodes import Array, Decision, Kind, Node, Utility, Variable
+from ...model.nodes import Decision, Kind, Node, Utility, Variable
 from ...model.scene import Point, Scene
-from ...names import listing
+from ...names import clipped, listing
 from .parent_order import OrderClue, ParentOrder
-from .scanner import clipped, fault, numbers
+from .scanner import fault, numbers
 
 Shape = tuple[int, ...]
 

@@ -6,8 +6,9 @@ import msgspec
 import numpy as np
 
 from ...errors import TooLarge, UnreadableFile
+from ...factors.factor import Array
 from ...limits import MAX_TABLE_ENTRIES, MAX_VARIABLES
-from ...model.nodes import Array
+from ...names import clipped
 
 STRING = r'"(?:[^"\\]++|\\.)*+"'
 
@@ -86,11 +87,6 @@ def quoted(text: str, masked: str = "(?!)") -> str:
     """`masked` matches the signs that another tool would take for syntax, even inside quotes."""
     escaped = re.sub(masked, lambda sign: rf"\x{ord(sign[0]):02x}", text.translate(_TO_ESCAPE))
     return f'"{escaped}"'
-
-
-def clipped(text: str) -> str:
-    """`text`, short enough for a message."""
-    return text if len(text) <= 40 else text[:39] + "…"
 
 
 def check_parts(count: int) -> None:

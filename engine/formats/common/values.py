@@ -5,10 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...model.nodes import Array
+from ...factors.factor import Array
 from ...model.scene import Point
+from ...names import clipped
 from .parsed import ParsedNode, Shape
-from .scanner import clipped, is_number
+from .scanner import is_number
 
 
 def child_slowest(node: ParsedNode, values: Array, shape: Shape) -> Array:

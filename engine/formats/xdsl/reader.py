@@ -6,11 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from ...model.nodes import Array, Kind
+from ...factors.factor import Array
+from ...model.nodes import Kind
 from ...model.recipes import noisy_max
+from ...names import clipped
 from ..common.parent_order import OrderClue
 from ..common.parsed import ParsedNetwork, ParsedNode, Shape, without_residues
-from ..common.scanner import clipped, fault, numbers
+from ..common.scanner import fault, numbers
 from ..common.tree import Element, xml_tree
 from ..common.values import certain_rows, intervals, point
 

@@ -13,11 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...factors.factor import Factor
+from ...factors.factor import Array, Factor
 from ...factors.logs import normalise
 from ...factors.slabs import cut, slabs
 from ...model.network import Network
-from ...model.nodes import Array
 from ...work import STEP_COST, STRETCH, Effort, Work, finish, paced, part
 from .plan import DecisionPlan, DecisionStep, plan_work
 from .problem import DecisionProblem

@@ -13,9 +13,8 @@ from ...errors import TooLarge
 from ...factors.pool import Pool, Scope
 from ...limits import MAX_QUERY_BYTES, MAX_TABLE_AXES
 from ...model.network import Network, per_structure
-from ...work import STEP_COST, Progress, Work, finish, part
+from ...work import STEP_COST, Pace, Progress, Work, finish, part
 from ..exact.ordering import LINKS, greedy_order_work
-from ..exact.pacing import Pace
 from .problem import DecisionProblem
 
 _WORKING_COPIES = 5

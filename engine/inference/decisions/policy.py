@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...caching import cached_property
-from ...factors.factor import Factor
+from ...factors.factor import Array, Factor
 from ...limits import check_table_shape
 from ...model.evidence import Evidence
 from ...model.network import Network, per_structure
-from ...model.nodes import Array, Node, Variable
+from ...model.nodes import Node, Variable
 from ...work import STEP_COST, Effort, Work, finish, paced, part
 from ..exact import posteriors_work
 from .elimination import Solution, solve_work

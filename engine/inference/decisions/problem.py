@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import InvalidNetwork, InvalidQuery
+from ...factors.factor import Array
 from ...model.evidence import Evidence, Findings, likelihood
 from ...model.graph import spread
 from ...model.network import Network, per_structure, require_network
-from ...model.nodes import Array, Node
+from ...model.nodes import Node
 
 Mask = NDArray[np.bool_]
 Stage = tuple[tuple[str, ...], str]

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...factors.factor import Array
 from ...model.network import Network
-from ...model.nodes import Array, Node, Variable
+from ...model.nodes import Node, Variable
 from ...work import Work, finish, part
 from ..exact import joint_posterior_work, posteriors_work
 from .elimination import solve_work

@@ -8,9 +8,8 @@ from typing import Literal, get_args
 from ...errors import InvalidQuery, TooLarge
 from ...factors.pool import Scope
 from ...model.graph import Edge, components
-from ...work import Progress, Work
+from ...work import Pace, Progress, Work
 from ..exact.ordering import LINKS, greedy_order_work
-from ..exact.pacing import Pace
 from .problem import Problem, links
 
 Heuristic = Literal[

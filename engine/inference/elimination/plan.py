@@ -10,10 +10,9 @@ from ...errors import InvalidQuery, TooLarge
 from ...factors.pool import Pool, Scope
 from ...limits import MAX_QUERY_BYTES
 from ...names import Names, as_order
-from ...work import Progress, Work, finish, part
+from ...work import Pace, Progress, Work, finish, part
 from ..exact.clique_tree import CliqueTree, clique_tree
 from ..exact.ordering import LINKS, Elimination, best_of, follow_order
-from ..exact.pacing import Pace
 from .costs import Cost
 from .orders import Heuristic, chosen_order, most_tied
 from .problem import Problem

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ...caching import cached_property
-from ...factors.factor import Factor
+from ...factors.factor import Array, Factor
 from ...factors.log_factor import LogFactor
 from ...factors.pool import Pool
 from ...model.evidence import Evidence
 from ...model.network import Network
-from ...model.nodes import Array
 from ...names import Names, as_order
 from ...work import STEP_COST, Effort, Work, finish, paced, part
 from ..exact import joint_posterior_work, log_evidence

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...model.nodes import Array
+from ...factors.factor import Array
 
 TINY = 1e-150
 """Two numbers at least this large have a product that does not underflow."""

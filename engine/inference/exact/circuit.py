@@ -12,12 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...factors.factor import Array
 from ...factors.logs import SMALLEST
-from ...model.nodes import Array
-from ...work import Progress, Work, part
+from ...work import Pace, Progress, Work, part
 from .arithmetic import LOGARITHMS, PLAIN, Arithmetic, safe_to_multiply
 from .layout import Layout
-from .pacing import Pace
 from .steps import CALL_EFFORT, Constants
 from .stretches import Schedule, flat_work, in_stretches, run_steps, runs, safe_work
 

@@ -6,8 +6,7 @@ from collections.abc import Callable, Mapping
 from ...errors import ImpossibleEvidence, TooLarge
 from ...model.evidence import Evidence, describe
 from ...model.network import Network
-from ...work import Progress, Work
-from .pacing import one_of_many
+from ...work import Progress, Work, one_of_many
 
 MOST_LISTED = 12
 

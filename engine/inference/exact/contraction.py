@@ -14,10 +14,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from ...limits import MAX_QUERY_BYTES
-from ...work import Progress, Work, part
+from ...work import Pace, Progress, Work, part
 from .arithmetic import CACHED_ENTRIES
 from .ordering import LINKS, TRIED, Heuristic, InducedGraph, best_of
-from .pacing import Pace
 
 Scope = tuple[int, ...]
 

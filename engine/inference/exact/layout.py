@@ -8,9 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from ...work import Progress, Work
+from ...work import ITEMS, Pace, Progress, Work
 from .contraction import BATCHED_TERMS, ContractionPlan, Scope
-from .pacing import ITEMS, Pace
 from .steps import Batch, CircuitStep, Positions, Product, ProductDerivatives, Shuffle, Stack
 
 TERM_BYTES = 9 * 8

@@ -16,8 +16,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from itertools import combinations
 from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar
 
-from ...work import Progress, Work, finish
-from .pacing import Pace, one_of_many
+from ...work import Pace, Progress, Work, finish, one_of_many
 
 T = TypeVar("T")
 V = TypeVar("V", bound=Hashable)

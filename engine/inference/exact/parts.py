@@ -7,14 +7,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ...factors.factor import Array
 from ...model.network import Network, per_network
-from ...model.nodes import Array
-from ...work import Progress, Work, part
+from ...work import ITEMS, Progress, Work, part
 from .arithmetic import PLAIN
 from .circuit import Circuit, Packed
 from .contraction import ContractionPlan, cheapest_plan
 from .layout import Layout
-from .pacing import ITEMS
 
 
 class States:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from ...model.nodes import Array
+from ...factors.factor import Array
 from .arithmetic import Arithmetic, matmul_effort
 from .steps import CircuitStep, Constants
 

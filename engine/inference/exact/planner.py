@@ -14,9 +14,8 @@ from typing import NamedTuple
 
 from ...caching import Recent
 from ...model.network import Network, per_structure
-from ...work import Progress, Work, part
+from ...work import ITEMS, Progress, Work, one_of_many, part
 from .contraction import PLANNING_COST, ContractionPlan
-from .pacing import ITEMS, one_of_many
 from .parts import Part, PartOutline, States
 
 Leaves = tuple[str, ...]

@@ -7,12 +7,11 @@ from functools import partial
 import numpy as np
 
 from ...errors import ImpossibleEvidence, TooLarge
-from ...factors.factor import Factor
+from ...factors.factor import Array, Factor
 from ...factors.logs import ALMOST_ONE, SMALLEST
 from ...limits import MAX_QUERY_BYTES
 from ...model.evidence import Evidence, Findings
 from ...model.network import Network, require_network
-from ...model.nodes import Array
 from ...names import Names
 from ...work import Progress, Work, finish, part
 from .arithmetic import PLAIN

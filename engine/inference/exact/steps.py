@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...model.nodes import Array
+from ...factors.factor import Array
 from .arithmetic import Arithmetic, matmul_effort
 
 Positions = NDArray[np.intp]

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.nodes import Array
-from ...work import Progress, Work, part
+from ...factors.factor import Array
+from ...work import Pace, Progress, Work, part
 from .arithmetic import PLAIN, Arithmetic, safe_to_multiply
-from .pacing import Pace
 from .pieces import copies, pieces_of
 from .steps import CircuitStep, Constants
 

@@ -11,10 +11,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from ...factors.factor import Factor
+from ...factors.factor import Array, Factor
 from ...factors.logs import normalise
 from ...model.graph import components
-from ...model.nodes import Array
 from ...work import Work, finish
 from ..exact.ordering import TRIED, Heuristic, best_of, greedy_order_work
 from .pauses import PAUSE, each

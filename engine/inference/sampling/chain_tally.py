@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...model.nodes import Array
+from ...factors.factor import Array
 from .problem import Layout
 from .tables import States
 from .tally import Z_95, Batch, Summary, score_interval, state_numbers

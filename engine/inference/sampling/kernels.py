@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...model.nodes import Array
+from ...factors.factor import Array
 from ...work import Work
 from .blocks import Block, SmallBlock, buckets_of, order_within, overlapping_orders, tight_groups
 from .pauses import each

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...model.nodes import Array
+from ...factors.factor import Array
 from .result import Estimate
 
 WORST_ERROR_OF_ONE_SAMPLE = 0.5

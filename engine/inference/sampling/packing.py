@@ -7,8 +7,8 @@ import math
 
 import numpy as np
 
+from ...factors.factor import Array
 from ...model.network import Network, per_structure
-from ...model.nodes import Array
 from .tables import States
 
 CELLS_IN_PACK = 64

@@ -20,9 +20,8 @@ from itertools import accumulate
 
 import numpy as np
 
-from ...factors.factor import Factor
+from ...factors.factor import Array, Factor
 from ...factors.logs import normalise
-from ...model.nodes import Array
 from .events import Checked, Drawn, Event, Proposed, Resampled, Started, Weighed, World
 from .problem import SamplingProblem
 from .tables import FORBIDDEN, Random, log

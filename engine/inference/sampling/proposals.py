@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...factors.factor import Factor
+from ...factors.factor import Array, Factor
 from ...factors.logs import log_sum, normalise
-from ...model.nodes import Array
 from ...work import Work
 from .pauses import PAUSE, each
 from .problem import SamplingProblem

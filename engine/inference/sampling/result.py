@@ -7,7 +7,7 @@ import numpy as np
 
 from ...caching import cached_property
 from ...errors import EngineError, InvalidQuery
-from ...model.nodes import Array
+from ...factors.factor import Array
 from .chain_tally import STUCK_R_HAT, ChainSummary
 from .problem import SamplingProblem
 from .tables import States

@@ -7,9 +7,8 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from ...factors.factor import Factor
+from ...factors.factor import Array, Factor
 from ...factors.logs import normalise
-from ...model.nodes import Array
 from ...work import Work
 from .pauses import PAUSE, each
 from .problem import SamplingProblem

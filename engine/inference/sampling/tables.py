@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...factors.factor import Factor
-from ...model.nodes import Array
+from ...factors.factor import Array, Factor
 from ...work import Work
 from .pauses import PAUSE
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...model.nodes import Array
+from ...factors.factor import Array
 from .packing import Packing
 from .tables import CELLS_IN_CACHE, FORBIDDEN, States
 

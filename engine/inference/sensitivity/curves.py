@@ -16,14 +16,14 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...factors.factor import Array
 from ...model.evidence import Evidence
 from ...model.network import Network
-from ...model.nodes import Array, Node
-from ...work import Progress, Work, finish, part
+from ...model.nodes import Node
+from ...work import Progress, Work, finish, in_turn, one_of_many, part
 from ..decisions import Policy, Rule, best_policy_work
 from ..decisions.plan import plan_for
 from ..exact import joint_posterior_work, log_evidence_work
-from ..exact.pacing import in_turn, one_of_many
 from .entries import Entry
 
 MOST_POLICIES = 24

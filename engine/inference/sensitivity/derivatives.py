@@ -6,14 +6,13 @@ from typing import Self
 import numpy as np
 
 from ...errors import TooLarge
+from ...factors.factor import Array
 from ...model.evidence import Evidence, Findings, likelihood
 from ...model.network import Network
-from ...model.nodes import Array
-from ...work import Progress, Work, part
+from ...work import Pace, Progress, Work, part
 from ..exact.arithmetic import LOGARITHMS
 from ..exact.circuit import Circuit
 from ..exact.layout import Layout
-from ..exact.pacing import Pace
 from ..exact.parts import PartOutline
 from ..exact.planner import states_of
 

@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...factors.factor import Array
 from ...model.evidence import Evidence, likelihood
 from ...model.network import Network
-from ...model.nodes import Array
-from ...work import Progress, Work, finish, part
+from ...work import Pace, Progress, Work, finish, in_turn, part
 from ..decisions import Policy
 from ..decisions.worth import with_lotteries
 from ..exact import joint_posterior_work
-from ..exact.pacing import Pace, in_turn
 from .derivatives import Derivatives
 from .entries import Entry, utility_span
 

@@ -6,8 +6,8 @@ from itertools import islice
 from board.view import Blocks, Scrolling, markup, op, text
 from engine import EngineError, Network
 from engine.data.values import NEW, Meaning
-from engine.formats.common.scanner import clipped
 from engine.learning import NoHeader, UnknownValue
+from engine.names import clipped
 
 from ..choices import choice, choice_list
 from .upload import Data

@@ -9,13 +9,12 @@ from board.view.markup import escape
 from board.view.notation import LATEX
 from board.view.numerals import amount
 from board.workspace import Situation, Workspace, set_op
+from engine.independence.impact import cannot_matter
 from engine.inference.decisions import Policy, action_values_work
 from engine.inference.decisions.problem import DecisionProblem
 from engine.inference.exact import joint_posterior_work
-from engine.inference.exact.pacing import in_turn
-from engine.inference.impact import cannot_matter
 from engine.inference.information import Ranking, mutual_information_work, value_of_information_work
-from engine.work import Work
+from engine.work import Work, in_turn
 
 from ..follow import followed_state, shown
 from ..frame import framed

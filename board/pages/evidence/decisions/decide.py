@@ -22,8 +22,7 @@ from board.workspace import Situation, Workspace, choices
 from engine.inference.decisions import Policy, Rule, best_policy_work, decision_order, terms_work
 from engine.inference.decisions.worth import Term
 from engine.inference.exact import joint_posterior_work
-from engine.inference.exact.pacing import in_turn
-from engine.work import Work, part
+from engine.work import Work, in_turn, part
 
 from ..frame import framed
 

@@ -11,9 +11,8 @@ from board.view.markup import escape
 from board.view.numerals import amount
 from board.workspace import Situation
 from engine import Network
-from engine.inference.exact.pacing import in_turn
 from engine.inference.sensitivity import Curve, Entry, Sweep, Switch
-from engine.work import Work, part
+from engine.work import Work, in_turn, part
 
 _MAX_ACTIONS, _MAX_LABELS = 4, 4
 _STYLES: list[tuple[Tone, str]] = [

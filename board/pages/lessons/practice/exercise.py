@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 from board.workspace import Situation, Workspace
 from engine import EngineError, Network, Scene
 from engine.caching import cached_property
-from engine.editing.cells import is_number
+from engine.cells import is_number
 from engine.practice import Answer, Kind, NoQuestion, Question, ask_work
 
 from . import graphs, numbers

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..independence import d_separated
+from ..factors.factor import Array
+from ..inference.exact import joint_posterior_work
+from ..inference.in_force import InForce, StoredEvidence, beliefs_work
 from ..model.evidence import Evidence
 from ..model.network import Network
-from ..model.nodes import Array
-from ..work import Work, part
-from .exact import joint_posterior_work
-from .exact.pacing import in_turn
-from .in_force import InForce, StoredEvidence, beliefs_work
+from ..work import Work, in_turn, part
+from .separation import d_separated
 
 
 class Impact(NamedTuple):

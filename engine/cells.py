@@ -7,8 +7,8 @@ import unicodedata
 from decimal import Decimal
 from fractions import Fraction
 
-from ..errors import InvalidNetwork, TooLarge
-from ..formats.common.scanner import clipped
+from .errors import InvalidNetwork, TooLarge
+from .names import clipped
 
 MAX_PASTE = 5_000_000
 
