@@ -7,10 +7,9 @@ import sys
 import zipfile
 from types import SimpleNamespace
 
-import launcher
 import pytest
-from board.menus.header import reachable
 
+from hosts.streamlit import launcher
 from tests.support import ROOT
 
 
@@ -105,9 +104,3 @@ def test_a_class_gets_no_unplugged_or_virtual_address(monkeypatch, adapters, exp
     monkeypatch.setattr(launcher.psutil, "net_if_addrs", lambda: found)
     monkeypatch.setattr(launcher.psutil, "net_if_stats", lambda: states)
     assert launcher.class_addresses() == expected
-
-
-def test_links_carry_an_address_that_others_can_open():
-    assert reachable("http://127.0.0.1:8501/build", "10.0.0.4") == "http://10.0.0.4:8501/build"
-    assert reachable("http://localhost:8501", None) == "http://localhost:8501"
-    assert reachable("https://localhost.test/bayes", "10.0.0.4") == "https://localhost.test/bayes/"

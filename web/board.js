@@ -60,6 +60,7 @@ export class Board {
       if (typing instanceof HTMLElement) typing.blur();
     });
     new ResizeObserver(() => this.#fitPanel()).observe(element);
+    document.fonts.addEventListener("loadingdone", () => this.#fitPanel());
   }
 
   /** @param {Payload} payload */

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..errors import ImpossibleEvidence, InvalidQuery, TooLarge
 from ..limits import MAX_QUERY_BYTES
+from ..names import Names, as_names
 
 Array = NDArray[np.float64]
-from ..names import Names, as_names
 
 _ALL = slice(None)
 

@@ -30,7 +30,8 @@ def component() -> ComponentRenderer:
     # Only the browser knows a proxy's prefix: it is where Streamlit's own script came from.
     loader = f"""const settings = {json.dumps(settings)};
         const base = new URL("../..", document.querySelector('script[src*="static/js/"]').src);
-        const started = import(new URL(settings.main, base)).then((main) => main.start(settings, base));
+        const main = import(new URL(settings.main, base));
+        const started = main.then(({{ start }}) => start(settings, base));
         export default (component) => started.then(
             (receive) => receive(component),
             () => document.body.replaceChildren(`Bayesboard could not load ${{base}}component/. ` +

@@ -74,7 +74,7 @@ def test_under_a_prefix_and_a_given_name_the_app_works_and_its_link_copies(
         link = tab.reload().link()
         assert link.startswith(tab.url)
         tab.press("Copy").page.keyboard.press("Escape")
-        tab.press("Find").page.keyboard.press("ControlOrMeta+v")
+        tab.press("Find a node").page.keyboard.press("ControlOrMeta+v")
         expect(tab.page.get_by_label("Find a node")).to_have_value(link)
         other = Tab(new_visitor(), "").open(link)
         expect(other.state("Burglary", "true")).to_contain_text("37.4%")
@@ -89,3 +89,10 @@ def test_under_an_unknown_name_the_page_says_why(named_server, new_visitor, rewr
         page = new_visitor().new_page()
         page.goto(f"http://stranger.localhost:{port}/")
         expect(page.locator("body")).to_contain_text("bayesboard --host stranger.localhost")
+
+
+def test_links_carry_an_address_that_others_can_open(browser, monkeypatch):
+    monkeypatch.setenv("BAYESBOARD_SHARED_HOST", "lab.test")
+    with Server() as server, browser.new_context() as context:
+        link = Tab(context, server.url).open("/build").press("Save").popover.locator(".bb-link")
+        assert link.inner_text().startswith(f"http://lab.test:{server.port}/build#scene=")

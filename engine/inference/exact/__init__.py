@@ -2,7 +2,7 @@
 
 queries → planner → parts → contraction (ordering) → circuit (layout, steps, arithmetic)
 
-Long work yields: pacing says when, and stretches and pieces cut up the arithmetic.
+Long work yields: engine.work says when, and stretches and pieces cut up the arithmetic.
 """
 
 from .queries import (
