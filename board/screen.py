@@ -9,8 +9,9 @@ from engine import EngineError
 from .pages import PAGES
 from .pages.lessons.captions import caption
 from .tools import Page, Tool
-from .view import Block, Drawing, Unfinished, View, markup, op
+from .view import Block, Drawing, Unfinished, View, markup, numerals, op
 from .workspace import Settings, Workspace, set_op
+from .workspace.display import NumberSettings
 from .workspace.jobs import Jobs
 
 
@@ -34,7 +35,7 @@ def screen(workspace: Workspace) -> Screen:
     words: dict[str, Any] = {}
     # Whatever goes wrong, the canvas carries Undo and the tabs lead away, so both must be there.
     try:
-        with workspace.jobs.slice():
+        with workspace.jobs.slice(), numerals.styled(NumberSettings.of(workspace.scene).style):
             words = caption(workspace.scene, workspace.jobs)
             tool = page.chosen(situation)
             tabs = _tabs(page.settings.of(workspace.scene), page.offered(situation), tool)

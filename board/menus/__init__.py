@@ -7,11 +7,11 @@ from board.view import Block, markup, op
 from board.view.view import gathered
 from board.workspace import Workspace, operation
 
-from . import opening, saving
+from . import opening, saving, viewing
 
-Menu = Literal["open", "save"]
+Menu = Literal["view", "open", "save"]
 
-_MENUS = {"open": opening.menu, "save": saving.menu}
+_MENUS = {"view": viewing.menu, "open": opening.menu, "save": saving.menu}
 
 
 @operation("menu")

@@ -57,7 +57,7 @@ def belief_bars(situation: Situation, compared: Scene | None = None) -> dict[str
         chosen = [node.index(finding)] if isinstance(finding, str) else []
         weights = likelihood(node, finding) if isinstance(finding, tuple) else ()
         struck = [i for i, weight in enumerate(weights) if weight == 0]
-        bars[name] = Bars(values, numerals.percents(values), before, chosen, struck)
+        bars[name] = Bars(values, numerals.probabilities(values), before, chosen, struck)
     with suppress(Unfinished):
         for name, comparison in cards.comparisons(situation).items():
             texts = [comparison.text(action) for action in scene.network[name].states]

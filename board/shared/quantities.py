@@ -73,7 +73,7 @@ def _probability(situation: Situation, arguments: str) -> str:
         ("P", *event),
         lambda: joint_posterior_work(network, list(event), scene.evidence),
     )
-    return numerals.percent(
+    return numerals.probability(
         float(joint.values[tuple(network[n].index(s) for n, s in event.items())])
     )
 

@@ -1,26 +1,54 @@
 """Every way in which a number is written. A probability reads 0 or 1 only if it is exactly so."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple
 
 TINY = 1e-6
-"""Below this, a percentage has too many zeros to read."""
+"""Below this, a probability has too many zeros to read."""
 
 
-def percent(p: float) -> str:
-    """A probability for the back row. It reads 0.0% or 100.0% only when exactly so."""
-    if 0.0005 <= p < 0.9995 or p in (0, 1):
-        return f"{100 * p:.1f}%"
-    if p < 0.5:
-        return f"{100 * p:.2f}%" if p >= 0.0001 else "<0.01%"
-    return f"{100 * p:.2f}%" if p <= 0.9999 else ">99.99%"
+class Style(NamedTuple):
+    percentages: bool = True
+    places: int = 3
+    """Of the probability itself, so 3 gives 37.4% or 0.374."""
 
 
-def percents(distribution: Sequence[float]) -> list[str]:
-    """Like `percent`, but a value that has only been rounded to one does not read 100.0%."""
+_USUAL = Style()
+style: ContextVar[Style] = ContextVar("style", default=_USUAL)
+
+
+@contextmanager
+def styled(chosen: Style) -> Iterator[None]:
+    """Write all probabilities inside this block as the visitor has chosen."""
+    token = style.set(chosen)
+    try:
+        yield
+    finally:
+        style.reset(token)
+
+
+def _written(p: float, places: int) -> str:
+    return f"{100 * p:.{places - 2}f}%" if style.get().percentages else f"{p:.{places}f}"
+
+
+def probability(p: float) -> str:
+    """For the back row. Next to 0 or 1 it takes one more digit, and past that a sign."""
+    places = style.get().places
+    if p in (0, 1) or 0.5 * 10**-places <= p < 1 - 0.5 * 10**-places:
+        return _written(p, places)
+    least = 10 ** -(places + 1)
+    shown = min(max(p, least), 1 - least)
+    return ("<" if p < shown else ">" if p > shown else "") + _written(shown, places + 1)
+
+
+def probabilities(distribution: Sequence[float]) -> list[str]:
+    """Like `probability`, but a value that has only been rounded to one does not read as one."""
     if 1 in distribution and sum(p > 0 for p in distribution) > 1:
-        return [percent(min(p, 0.99999)) for p in distribution]
-    return [percent(p) for p in distribution]
+        return [probability(min(p, math.nextafter(1, 0))) for p in distribution]
+    return [probability(p) for p in distribution]
 
 
 def from_log(log_value: float) -> str:
@@ -42,25 +70,25 @@ def _scientific(mantissa: float, exponent: int) -> str:
 
 
 def chance(p: float) -> str:
-    """`percent`, but with two significant digits of the distance to 0 or to 1."""
+    """`probability`, but with two significant digits of the distance to 0 or to 1."""
     gap = min(p, 1 - p)
     if not 0 < gap < 0.01:
-        return percent(p)
+        return probability(p)
     if gap < TINY:
         return "1 − " * (p > 0.5) + from_log(math.log(gap))
-    return f"{100 * p:.{-1 - math.floor(math.log10(gap))}f}%"
+    return _written(p, max(style.get().places, 1 - math.floor(math.log10(gap))))
 
 
 def rough(p: float) -> str:
     """An estimate on a card. It reads 0% or 100% only if no sample says otherwise."""
     if 0 < p < 0.01:
-        return "<1%"
-    return ">99%" if 0.99 < p < 1 else f"≈{100 * p:.0f}%"
+        return f"<{_written(0.01, 2)}"
+    return f">{_written(0.99, 2)}" if 0.99 < p < 1 else f"≈{_written(p, 2)}"
 
 
-def tick_format(top: float) -> str:
+def tick_format(top: float = 1) -> str:
     """For an axis of probabilities that reaches `top`."""
-    return ".2~e" if top < 10 * TINY else ".6~p"
+    return ".2~e" if top < 10 * TINY else ".6~p" if style.get().percentages else ".6~r"
 
 
 def amount(value: float) -> str:

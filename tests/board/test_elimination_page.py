@@ -44,7 +44,7 @@ def test_any_settings_lead_to_the_posterior(seed):
     for step in range(-1, 6):
         shown = "".join(finished(at("steps", scene, step=step, also=("V4",), **stored)).panel)
         assert 'role="status"' in shown and 'role="alert"' not in shown
-    answer = numerals.percent(posteriors(net, evidence, forced)[target]["1"])
+    answer = numerals.probability(posteriors(net, evidence, forced)[target]["1"])
     assert f"has probability {answer}." in said(at("steps", scene, step=10**9, **stored))
 
 

@@ -54,7 +54,7 @@ def test_each_row_of_follow_is_what_the_card_showed(clicks):
     words = said("follow", after("airport", *operations), "Flight")
     for count, (node, state) in enumerate(clicks, 1):
         card = Situation(after("airport", *operations[:count]).scene).posteriors["Flight"]["caught"]
-        assert f"+ {node} = {state} {numerals.percent(card)}" in words
+        assert f"+ {node} = {state} {numerals.probability(card)}" in words
 
 
 def test_a_finding_that_acts_only_through_the_policy_is_not_called_separated():

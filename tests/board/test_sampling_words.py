@@ -96,7 +96,7 @@ def test_a_redrawn_state_has_the_chance_that_the_stated_condition_gives(method, 
                 stated |= soft if f"soft evidence on {second}" in words else {}
                 truth = enumerate_posterior(net, [event.variable], stated, do)
                 assert words.endswith(
-                    f"a chance of {numerals.percents(truth.tolist())[event.state]}."
+                    f"a chance of {numerals.probabilities(truth.tolist())[event.state]}."
                 )
                 checked += 1
     assert checked

@@ -27,11 +27,11 @@ from tests.support import example_scene, random_graph
     ],
 )
 def test_percent(p, shown):
-    assert numerals.percent(p) == shown
+    assert numerals.probability(p) == shown
 
 
 def test_a_rounded_one_is_not_certainty():
-    assert numerals.percents([1.0, 1e-20]) == [">99.99%", "<0.01%"]
+    assert numerals.probabilities([1.0, 1e-20]) == [">99.99%", "<0.01%"]
 
 
 def test_numbers_too_small_for_a_float():

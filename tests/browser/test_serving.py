@@ -75,7 +75,7 @@ def test_under_a_prefix_and_a_given_name_the_app_works_and_its_link_copies(
         assert link.startswith(tab.url)
         tab.press("Copy").page.keyboard.press("Escape")
         tab.press("Find a node").page.keyboard.press("ControlOrMeta+v")
-        expect(tab.page.get_by_label("Find a node")).to_have_value(link)
+        expect(tab.page.get_by_placeholder("Find a node")).to_have_value(link)
         other = Tab(new_visitor(), "").open(link)
         expect(other.state("Burglary", "true")).to_contain_text("37.4%")
         tab.check_clean()

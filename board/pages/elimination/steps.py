@@ -165,7 +165,7 @@ def _normalising(situation: Situation, question: EliminationQuery, plan: Elimina
     if len(problem.query) == 1:
         node = question.net[problem.query[0]]
         state = text.usual_state(node.states)
-        share = numerals.percents(run.vector(node.name).tolist())[node.index(state)]
+        share = numerals.probabilities(run.vector(node.name).tolist())[node.index(state)]
         answer = markup.name(f"{node.title} = {state}", "target")
         sentence += f" {answer} has probability {markup.name(share)}."
     yield _said(sentence, formula)

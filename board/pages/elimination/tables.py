@@ -41,7 +41,7 @@ def step_table(question: EliminationQuery, step: EliminationStep, made: str) -> 
 
 
 def answer_table(question: EliminationQuery, run: Run) -> str:
-    shares = numerals.percents(run.posterior.values.ravel()[:_MOST_ROWS].tolist())
+    shares = numerals.probabilities(run.posterior.values.ravel()[:_MOST_ROWS].tolist())
     products = _cells(run.product.logs.values, 1)
     rows = [[*row, share] for row, share in zip(products, shares, strict=True)]
     header = ["product", "normalised"]

@@ -68,7 +68,7 @@ def _panel(situation: Situation, names: tuple[str, ...]) -> Blocks:
 
 def _result(situation: Situation, best: Explanation, summed: bool) -> str:
     network, posteriors = situation.network, situation.posteriors
-    chance = numerals.percent(best.probability)
+    chance = numerals.probability(best.probability)
     if best.probability < 0.0001:
         chance = numerals.from_log(best.log_probability)
     states = (f"{network[name].title} = {state}" for name, state in best.assignment.items())
@@ -79,7 +79,7 @@ def _result(situation: Situation, best: Explanation, summed: bool) -> str:
         node, own = network[name], ""
         if posteriors is not None:
             vector, i = posteriors.vector(name), node.index(state)
-            own = numerals.percents(vector.tolist())[i]
+            own = numerals.probabilities(vector.tolist())[i]
             if vector[i] < vector.max() - 1e-9:
                 outvoted.append(markup.name(f"{node.title} = {state}", "active"))
         rows.append([escape(node.title), markup.name(state, "active"), escape(own)])

@@ -94,6 +94,6 @@ def _others(situation: Situation, seeing: Posteriors, doing: Posteriors) -> str:
     for name in differing[:_MAX_ROWS]:
         state = text.usual_state(network[name].states)
         i = network[name].index(state)
-        cells = (numerals.percents(each.vector(name).tolist())[i] for each in (seeing, doing))
+        cells = (numerals.probabilities(each.vector(name).tolist())[i] for each in (seeing, doing))
         rows.append([*map(escape, (describe(network[name], state), *cells))])
     return markup.table(["They also differ on", "Seeing", "Doing"], rows) if rows else ""

@@ -70,7 +70,7 @@ def state_row(situation: Situation, target: str, *more: str) -> str:
 
 def shown(situation: Situation, target: str, belief: Array) -> str:
     """The followed state's share of a `belief` in the target, as its card would show it."""
-    return numerals.percents(belief.tolist())[followed_index(situation, target)]
+    return numerals.probabilities(belief.tolist())[followed_index(situation, target)]
 
 
 def bars(
@@ -106,7 +106,7 @@ def _sentence(case: ExplainingAway, situation: Situation) -> str:
 
     cause = markup.name(describe(network[case.cause], case.state), "target")
     prior, raised, lowered = (
-        escape(numerals.percent(p)) for p in (case.prior, case.raised, case.lowered)
+        escape(numerals.probability(p)) for p in (case.prior, case.raised, case.lowered)
     )
     return (
         f"{finding(case.rival)} explains away {cause}. "

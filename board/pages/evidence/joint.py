@@ -57,12 +57,12 @@ def _table(situation: Situation, names: tuple[str, ...]) -> Work[str]:
     )
     rows = []
     for entry in shown:
-        cells = *network.states_at(names, entry), numerals.percent(flat[entry])
+        cells = *network.states_at(names, entry), numerals.probability(flat[entry])
         rows.append([*map(escape, cells), markup.bar(flat[entry])])
     states = network.states_at(names, best)
     winner = (f"{node.title} = {state}" for node, state in zip(nodes, states, strict=True))
     words = f"Most probable: {text.listing(markup.name(each, 'target') for each in winner)}"
-    words += f", with {markup.name(numerals.percent(flat[best]))}."
+    words += f", with {markup.name(numerals.probability(flat[best]))}."
     if ties := int(np.isclose(flat, flat[best], rtol=_TIE, atol=0).sum()) - 1:
         words += f" It ties with {text.plural(ties, 'other')}."
     html = markup.callout(words)

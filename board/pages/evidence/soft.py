@@ -50,7 +50,9 @@ def _weights(scene: Scene, node: Node) -> list[float]:
 def _update(situation: Situation, node: Node) -> str:
     others = {name: found for name, found in situation.evidence.items() if name != node.name}
     before, after = (
-        numerals.percents(situation.beliefs(situation.network, given).vector(node.name).tolist())
+        numerals.probabilities(
+            situation.beliefs(situation.network, given).vector(node.name).tolist()
+        )
         for given in (others, situation.evidence)
     )
     weights = map(numerals.significant, _weights(situation.scene, node))

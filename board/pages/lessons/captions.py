@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from board.shared.quantities import computed, pending
-from board.view import Unfinished, text
+from board.view import Unfinished, numerals, text
 from board.workspace import LessonSettings, clamped, without_lesson
 from board.workspace.jobs import Jobs
 from board.workspace.settings import personal
@@ -45,10 +45,11 @@ def worded(words: str, scene: Scene, jobs: Jobs | None = None) -> Words:
 
 
 def _remembered(lesson: Lesson, index: int, words: str, jobs: Jobs | None) -> Words:
-    memo: dict[tuple[int, str], Words] = vars(lesson).setdefault("words", {})
-    if (index, words) not in memo:
-        memo[index, words] = worded(words, lesson.steps[index].scene, jobs)
-    return memo[index, words]
+    memo: dict[object, Words] = vars(lesson).setdefault("words", {})
+    key = index, words, numerals.style.get()
+    if key not in memo:
+        memo[key] = worded(words, lesson.steps[index].scene, jobs)
+    return memo[key]
 
 
 def _isolated(runs: Words) -> Words:

@@ -49,7 +49,7 @@ def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
 
     means = [_chain(i, sweeps, running_shares(row), "linear") for i, row in enumerate(visits)]
     means += plots.exact_level(question, means)
-    y_axis = plots.axis("share so far", tickformat="~%")
+    y_axis = plots.axis("share so far", tickformat=numerals.tick_format())
     yield plots.line_chart(means, 175, plots.axis("sweeps") | x_axis, y_axis, shapes=[shade])
     if estimate.scouts:
         scouts = "Scouts start far away, to test the chains, and are never counted."

@@ -68,7 +68,7 @@ def _started(situation: Situation, event: ev.Started, method: Method) -> str:
 
 def _outcome(net: Network, event: ev.Drawn | ev.Resampled) -> str:
     state = markup.name(net[event.variable].states[event.state], "active")
-    chance = markup.escape(numerals.percents(event.distribution)[event.state])
+    chance = markup.escape(numerals.probabilities(event.distribution)[event.state])
     return f"It comes up {state}, which had a chance of {chance}."
 
 
@@ -86,7 +86,9 @@ def _drawn(situation: Situation, event: ev.Drawn) -> str:
 def _checked(net: Network, event: ev.Checked) -> str:
     name = _names(net, [event.variable], "observed")
     if 0 < event.chance < 1:
-        odds = f"The soft finding on {name} keeps {markup.escape(numerals.percent(event.chance))}"
+        odds = (
+            f"The soft finding on {name} keeps {markup.escape(numerals.probability(event.chance))}"
+        )
         return f"{odds} of such samples. This one {'passes' if event.passed else 'is rejected'}."
     if event.passed:
         return f"{name} agrees with its finding."
@@ -120,7 +122,7 @@ def _proposed(situation: Situation, event: ev.Proposed) -> str:
     why = "weights" if event.blanket is None else "probabilities"
     return (
         f"Propose {what} {_facts(situation, event.changes, 'active')}. The ratio of {why} gives it "
-        f"a chance of {markup.escape(numerals.percent(event.chance))}, and it is "
+        f"a chance of {markup.escape(numerals.probability(event.chance))}, and it is "
         f"{'accepted' if event.accepted else 'refused'}."
     )
 
@@ -159,7 +161,7 @@ def _rows(
     columns = _around(state, len(net[name].states), _MOST_COLUMNS)
     lines = []
     for number, (label, distribution) in enumerate(rows):
-        figures = numerals.percents(distribution)
+        figures = numerals.probabilities(distribution)
         if number == used:
             cells = [markup.name(figures[i], "active" if i == state else None) for i in columns]
             lines.append([markup.name(f"▸ {label}", "marked"), *cells])

@@ -120,7 +120,7 @@ def drawing(situation: Situation, reel: Reel) -> Drawing:
         full = [float(i == state) for i in range(len(net[name].states))]
         rows[name] = full, ["●" if value else "" for value in full]
     if isinstance(event, ev.Drawn | ev.Resampled):
-        rows[event.variable] = event.distribution, numerals.percents(event.distribution)
+        rows[event.variable] = event.distribution, numerals.probabilities(event.distribution)
 
     base = belief_drawing(situation, hint=HINT)
     acting, consulted = _acting(situation, event), _consulted(event)

@@ -71,6 +71,6 @@ def _histogram(bars: WeightHistogram, colour: str) -> Chart:
     labels = [*map(numerals.from_log, bars.ticks.values())]
     x_axis = plots.axis(title, tickvals=[*bars.ticks], ticktext=labels)
     top = max([*bars.samples.values(), *bars.weight.values()])
-    y_axis = {"tickformat": "~%", "range": [0, 1.2 * top]}
+    y_axis = {"tickformat": numerals.tick_format(), "range": [0, 1.2 * top]}
     margin = plots.MARGIN | {"t": 26, "r": 20}
     return Chart(traces, {"xaxis": x_axis, "yaxis": y_axis, "margin": margin}, 195)

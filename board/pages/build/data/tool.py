@@ -123,7 +123,7 @@ def _counts(fitted: Fit, name: str) -> Blocks:
             *(
                 f"<b>{_weight(count)}</b>&nbsp;→&nbsp;{markup.escape(share)}"
                 for count, share in zip(
-                    own[:_MOST_STATES], numerals.percents(list(row)), strict=False
+                    own[:_MOST_STATES], numerals.probabilities(list(row)), strict=False
                 )
             ),
         ]

@@ -176,7 +176,7 @@ def _cases(
         ("answers", asked, about), "Trying each answer", lambda: in_turn([*map(case, states)])
     )
     rows = [
-        [escape(state), escape(numerals.percent(chances[state])), *outcome]
+        [escape(state), escape(numerals.probability(chances[state])), *outcome]
         for state, outcome in zip(states, outcomes, strict=True)
     ]
     table = markup.table([f"If {situation.network[asked].title}", "Chance", *header], rows)

@@ -180,7 +180,7 @@ def _rule_table(policy: Policy, rule: Rule) -> Work[str]:
         action = rule.decision.states[rule.choices.item(case)]
         chosen = markup.name(action, "active") if now.item(case) else escape(action)
         states = map(escape, policy.network.states_at(names, case))
-        rows.append([*states, chosen, escape(numerals.percent(now.item(case)))])
+        rows.append([*states, chosen, escape(numerals.probability(now.item(case)))])
     header = [*(f"If {node.title}" for node in rule.given), rule.decision.title, "Chance"]
     table = markup.table(header, rows, labels=len(header) - 1)
     if len(cases) > len(rows):

@@ -44,7 +44,7 @@ def blocks(situation: Situation, entry: Entry, belief: tuple[str, str] | None) -
     layout = {
         "showlegend": bool(plot.actions),
         "xaxis": {"title": {"text": text.plotly(entry_name(net, entry)), "standoff": 4}},
-        "yaxis": {"tickformat": "~%", "rangemode": "tozero"} if belief else {},
+        "yaxis": {"tickformat": numerals.tick_format(), "rangemode": "tozero"} if belief else {},
     }
     yield markup.callout(_words(net, entry, plot, belief))
     yield Chart(_traces(plot, entry.value(net), belief), layout | _marks(plot.switches), height=250)
@@ -80,7 +80,9 @@ def _words(net: Network, entry: Entry, plot: _Plot, belief: tuple[str, str] | No
         best = markup.name(f"{net[nearest.decision].title} = {action}", "active")
         condition = f" if {escape(case)}" if case else ""
         return f"{start} {side} <b>{amount(nearest.at)}</b>, {best} becomes best{condition}."
-    first, last = (escape(numerals.percent(v) if belief else amount(v)) for v in values[[0, -1]])
+    first, last = (
+        escape(numerals.probability(v) if belief else amount(v)) for v in values[[0, -1]]
+    )
     subject = "the belief" if belief else "the expected utility"
     moves = (
         f"stays at <b>{first}</b>"

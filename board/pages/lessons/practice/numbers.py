@@ -42,14 +42,14 @@ def _belief_marks(question: Belief) -> dict[str, NodeMark]:
 def solve_belief(question: Belief, stage: Stage, answer: Answer | None) -> Solved:
     x, y = question.target[0], question.finding[0]
     drawing, reason = trail_view(stage, x, y, tuple(question.known))
-    before, after = (escape(numerals.percent(p)) for p in (question.before, question.after))
+    before, after = (escape(numerals.probability(p)) for p in (question.before, question.after))
     stays = question.solution == "stay"
     words = f"stays at {before}" if stays else f"{question.solution}s from {before} to {after}"
     reason += "".join(f" {_rivalry(stage, each)}" for each in question.rivalries)
     marks = dict(drawing.nodes)
     for name, mark in _belief_marks(question).items():
         marks[name] = msgspec.structs.replace(mark, note=marks[name].note or mark.note)
-    shown = numerals.percent(question.before) + f" → {numerals.percent(question.after)}" * (
+    shown = numerals.probability(question.before) + f" → {numerals.probability(question.after)}" * (
         not stays
     )
     marks[x] = NodeMark("x", {"rise": "↑", "fall": "↓", "stay": "="}[question.solution], shown)
