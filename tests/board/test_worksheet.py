@@ -10,9 +10,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from board.pages.lessons.practice import figure
 from board.pages.lessons.practice.exercise import current
 from board.pages.lessons.practice.settings import PracticeSettings
+from board.shared import figure
 from board.view import Drawing, op
 from board.workspace import Workspace, apply
 from engine import Graph, Network, Scene, Variable

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from board.shared import figure
 from board.view import Drawing, Unfinished, text
 from board.view.markup import escape
 from board.workspace import Situation, Workspace
@@ -10,7 +11,6 @@ from engine import EngineError, Scene
 from engine.practice import distinct_work
 from engine.work import Progress, Work, part
 
-from . import figure
 from .exercise import WORDINGS, Exercise, own_network, refusal
 from .settings import PracticeSettings
 
