@@ -97,6 +97,10 @@ class EliminationQuery:
     rival: Ordering
     summable: set[str]
     """The variables that an order may name."""
+    most_rows: int = 16
+    most_columns: int = 6
+    most_tables: int = 6
+    """How much of a step's factors is shown. Paper has more room than the panel."""
 
     @classmethod
     def of(cls, workspace: Workspace) -> Self:
