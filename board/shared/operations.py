@@ -8,6 +8,7 @@ import msgspec
 from board import layout
 from board.view import Op, op
 from board.workspace import LessonSettings, Workspace, apply, links, operation
+from board.workspace.display import OpeningQuery
 from board.workspace.settings import KINDS
 from board.workspace.trail import resume
 from engine import Network, Scene
@@ -32,7 +33,7 @@ def change_settings(workspace: Workspace, settings: str, values: dict[str, Any])
 @operation("target")
 def follow(workspace: Workspace, node: str) -> None:
     workspace.scene.network.node(node)
-    workspace.commit(workspace.scene.replace(target=node))
+    workspace.commit(workspace.scene.replace(target=node).with_settings(OpeningQuery()))
 
 
 @operation("go")

@@ -1,16 +1,18 @@
 """What the settings of every page share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar, Self, TypeVar
 
 import msgspec
 
-from board.view import Op, markup, op
+from board.view import Op, inputs, markup, op
 from engine import Network, Scene, UnreadableFile
 from engine.model.scene import Attachment, Rename
 
 T = TypeVar("T")
+
+_MOST_BUTTONS = 6
 
 KINDS: dict[str, type["Settings"]] = {}
 """Every kind of settings that has been imported, by key."""
@@ -94,6 +96,15 @@ def choices(settings: Settings, field: str, labels: Mapping[T, str], chosen: T |
         markup.button(label, set_op(settings, **{field: value}), pressed=value == chosen)
         for value, label in labels.items()
     ]
+
+
+def state_choice(settings: Settings, states: Sequence[str], chosen: str) -> list[str]:
+    """For the field `state`: a button for each of a few states, or a list of many."""
+    labels = {state: state for state in states}
+    if len(states) <= _MOST_BUTTONS:
+        return choices(settings, "state", labels, chosen)
+    choose = set_op(settings, state=inputs.typed("state"))
+    return [inputs.picker("state", "State", labels, chosen, choose)]
 
 
 def clamped(position: int, last: int) -> int:

@@ -23,6 +23,7 @@ from engine.model.graph import Edge
 from engine.model.network import per_network
 from engine.work import Work
 
+from .display import OpeningQuery
 from .jobs import Jobs
 
 T = TypeVar("T")
@@ -72,8 +73,9 @@ class Situation:
     def target(self) -> str | None:
         """The variable to follow: the chosen one, else the first that is not known."""
         scene, chance = self.scene, self.scene.network.variables
-        if scene.target in chance:
-            return scene.target
+        for wanted in OpeningQuery.of(scene).target_in(scene), scene.target:
+            if wanted in chance:
+                return wanted
         unknown = (n for n in chance if n not in scene.evidence and n not in scene.interventions)
         return next(unknown, next(iter(chance), None))
 

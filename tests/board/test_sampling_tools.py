@@ -125,7 +125,7 @@ def test_an_exact_answer_that_is_unfinished_is_not_called_too_costly():
 
 @pytest.mark.parametrize("name", ["sprinkler", "burglary", "student", "asia"])
 def test_the_default_samplers_are_near_the_truth_or_said_to_be_stuck(name):
-    workspace = opened(name, "sampling")
+    workspace = opened(example_scene(name).replace(settings={}), "sampling")
     words, exact = said(workspace), Situation(workspace.scene).posteriors
     assert ("Gibbs chains are stuck. Try Blocked Gibbs" in words) == (name == "asia")
     for run in shown_runs(workspace):
@@ -135,5 +135,6 @@ def test_the_default_samplers_are_near_the_truth_or_said_to_be_stuck(name):
 
 
 def test_a_stuck_chain_does_not_flatten_the_other_bars():
-    bars = next(b for b in finished(opened("asia", "sampling")).panel if isinstance(b, Chart))
+    workspace = opened(example_scene("asia").replace(settings={}), "sampling")
+    bars = next(b for b in finished(workspace).panel if isinstance(b, Chart))
     assert 0.0104 < bars.layout["xaxis"]["range"][1] < 0.02  # P(tub = yes) is 0.0104.

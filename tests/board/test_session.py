@@ -103,7 +103,8 @@ def test_a_click_writes_and_sends_only_its_own_scene(monkeypatch):
 def test_stored_steps_are_bounded_but_findings_share_their_network(monkeypatch):
     browser = Browser("burglary")
     browser.send(typing(11))
-    monkeypatch.setattr(saves, "STORED_CHARACTERS", 3.5 * max(map(len, browser.texts.values())))
+    nodes = browser.texts[browser.last["saves"][-1]["parts"]["nodes"]]
+    monkeypatch.setattr(saves, "STORED_CHARACTERS", 3.5 * len(nodes))
     browser.send(*map(typing, range(12, 20)))
     assert len(browser.last["trail"]["past"]) == 3
     browser.send(*[CLICK] * 30)

@@ -66,3 +66,14 @@ def test_right_to_left_names_keep_the_child_before_the_bar(tab):
         expect(term).to_contain_text(wet)
         child, parent = (term.get_by_text(name).last.bounding_box()["x"] for name in (wet, rain))
         assert child < parent
+
+
+def test_the_keyboard_stays_with_the_variable_that_it_moves(tab):
+    tab.open("/structure?example=burglary").press("Order")
+    arrow = tab.page.get_by_role("button", name="Move Alarm earlier")
+    arrow.focus()
+    for _ in range(3):
+        tab.page.keyboard.press("Enter")
+        tab.settle()
+        expect(arrow).to_be_focused()
+    expect(tab.panel.locator("[data-spot]").first).to_have_attribute("data-spot", "Alarm")

@@ -5,7 +5,7 @@ from itertools import repeat
 
 from board.view import Blocks, Tone, View, markup, numerals, op, text
 from board.view.markup import escape
-from board.workspace import Situation, Workspace, choices
+from board.workspace import Situation, Workspace, state_choice
 from engine.factors.factor import Array
 from engine.independence.impact import course_work
 from engine.inference.explaining_away import ExplainingAway, explaining_away_work
@@ -16,7 +16,6 @@ from .frame import framed
 from .settings import EvidenceSettings
 
 _MAX_STEPS = 6
-_MAX_STATES = 12
 
 
 def view(workspace: Workspace) -> View:
@@ -63,8 +62,7 @@ def followed_index(situation: Situation, target: str) -> int:
 
 def state_row(situation: Situation, target: str, *more: str) -> str:
     node, state = situation.network[target], followed_state(situation, target)
-    labels = {other: other for other in node.states[:_MAX_STATES]}
-    buttons = choices(EvidenceSettings.of(situation.scene), "state", labels, state)
+    buttons = state_choice(EvidenceSettings.of(situation.scene), node.states, state)
     return markup.row(markup.heading(f"Belief in {node.title} ="), *buttons, *more)
 
 

@@ -16,6 +16,12 @@ EXAMPLES = {
     "XOR": "A B C P\n0 0 0 1/4\n0 1 1 1/4\n1 0 1 1/4\n1 1 0 1/4",
 }
 MAX_COPIED_ROWS = 4096
+_ADOPT = markup.button(
+    "Make it a network",
+    op("adopt", graph="order"),
+    tone="target",
+    tip="Open its minimal I-map, with tables that give this joint",
+)
 
 
 def view(workspace: Workspace) -> View:
@@ -35,14 +41,14 @@ def view(workspace: Workspace) -> View:
         starts.append(markup.button("The network's", op("copy_joint")))
     label = "Names, then one line for each combination of states"
     retype = set_op(settings, table=inputs.typed("table"))
-    editor = inputs.text_field("table", label, settings.table, retype, lines=10)
+    editor = inputs.text_field("table", label, settings.table, retype, lines=9)
     try:
         drawing, *report = _read(Subject.of(workspace.situation))
     except EngineError as error:
         drawing, report = Drawing.of(scene), [markup.problem(error)]
     except Unfinished:
         drawing, report = Drawing.of(scene), []
-    return View(drawing, sources, markup.row(*starts), report, editor)
+    return View(drawing, sources, markup.row(*starts), report, editor, markup.row(_ADOPT))
 
 
 def _read(subject: Subject) -> tuple[Drawing, str, str]:

@@ -96,11 +96,13 @@ def _term(subject: Subject, place: int, parents: tuple[str, ...], parameters: in
         for earlier in order[:place]
     )
     term = PLAIN.probability([subject.name(name)], given, symbol="<i>P</i>")
+    # Even at the ends they stay enabled, so that the keyboard stays with its variable.
     moves = (
         markup.button(
             sign,
-            op("reorder", node=name, by=by) if 0 <= place + by < len(order) else None,
+            op("reorder", node=name, by=by),
             tip=f"Move {network[name].title} {way}",
+            repeats=True,
         )
         for sign, by, way in [("↑", -1, "earlier"), ("↓", 1, "later")]
     )
