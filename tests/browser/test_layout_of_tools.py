@@ -1,0 +1,59 @@
+"""Every tool is whole on every screen, and the check finds each kind of fault that is planted."""
+
+import pytest
+
+from board.pages import PAGES
+
+from .layout import faults, resize, survey
+
+EXAMPLES = {
+    "evidence": ["asia", "simpson", "wildcatter"],
+    "build": ["student"],
+    "independence": ["asia", "collider"],
+    "structure": ["burglary"],
+    "elimination": ["student"],
+    "sampling": ["sprinkler"],
+    "hidden_causes": ["verma"],
+    "lessons": ["burglary"],
+}
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_each_tool(tab, page):
+    found, seen = [], set()
+    for example in EXAMPLES[page]:
+        tab.open(f"/{page}?example={example}").wait_for_page(page)
+        for tool in PAGES[page].tools:
+            button = tab.page.locator(f'[data-tool="{tool.id}"]')
+            if tool.id not in seen and button.count():
+                seen.add(tool.id)
+                button.click()
+                found += survey(tab.finish(), f"{page}/{tool.id} on {example}")
+    assert not found, "\n".join(found)
+    assert seen == {tool.id for tool in PAGES[page].tools}
+
+
+PLANTED = [
+    (1280, ".bb-callout, .bb-words { font-size: 10px !important }", "small: bb-words"),
+    (1280, ".bb-tabs { zoom: 0.6 }", "small: bb-button"),
+    (1280, ".bb-surface > g { scale: 0.4 }", "small: bb-title"),
+    (1280, ".bb-surface > g { translate: -300px }", "clipped: bb-body"),
+    (1280, ".bb-place { max-width: 20px; overflow: hidden }", "clipped: bb-place"),
+    (1280, ".bb-toolbar { inset: 60px 0 0 !important }", "covered: bb-state"),
+    (1280, ".bb-node { transform: translate(300px, 200px) }", "covered: bb-node"),
+    (1280, ".bb-panel::after { content: ''; position: absolute; inset: 0 }", "covered: bb-button"),
+    (1280, ".bb-tabs { height: 900px }", "scrolls down: bb-panel"),
+    (390, ".bb-tabs { width: 900px }", "scrolls across: bb-panel"),
+    (390, ".bb-hit { height: 13px }", "small to tap"),
+    (390, ".bb-panel { max-height: 30px }", "clipped: the panel"),
+    (390, ".bb-caption .bb-button { min-width: 400px }", "clipped: bb-button"),
+]
+
+
+def test_each_planted_fault_is_found(tab):
+    tab.open("/?lesson=explaining-away").finish()
+    for width, style, fault in PLANTED:
+        assert faults(resize(tab, width, 844)) == []
+        planted = tab.page.add_style_tag(content=style)
+        assert any(found.startswith(fault) for found in faults(tab)), style
+        planted.evaluate("style => style.remove()")
