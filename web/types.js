@@ -10,8 +10,10 @@
  * @typedef {object} NodeShape
  * @property {string} name
  * @property {string} title
+ * @property {string} short The title, cut to fit and still unlike the others.
  * @property {"chance" | "decision" | "utility"} kind
  * @property {string[]} states
+ * @property {string[]} labels The states, cut likewise.
  * @property {boolean} hidden
  * @property {Point} card
  * @property {Point} oval
@@ -21,6 +23,7 @@
 /** @typedef {[values: number[], texts: string[], before: number[] | null, chosen: number[], struck: number[]]} Bars */
 /** @typedef {{tone?: string, badge?: string, note?: string, value?: string, faded?: boolean}} NodeMark */
 /** @typedef {{tone?: string, heads?: string, dashed?: boolean, faded?: boolean, cut?: boolean, stop?: string, label?: string}} EdgeMark */
+/** @typedef {{caption: string, header: string[], rows: string[][], given: number, forced: boolean}} Table */
 /** @typedef {{nodes: string[], edges: Edge[]}} Spot */
 /** @typedef {{label: string, op: Op, per_state?: boolean, only?: string[]}} MenuItem */
 /** @typedef {Spot & {id: string, text: string, tone: string}} Notice */
@@ -29,6 +32,8 @@
  * @typedef {object} Drawing
  * @property {string} graph The digest of a GraphShape.
  * @property {string} positions The digest of a record of points.
+ * @property {string | null} tables The digest of a record of Tables.
+ * @property {number} spread How far the positions are stretched to make room for tables.
  * @property {Record<string, Bars> | null} bars
  * @property {Record<string, NodeMark>} nodes
  * @property {[string, string, EdgeMark][]} edges

@@ -7,13 +7,16 @@ from typing import Any, TypeVar
 import msgspec
 
 from board import layout, menus
+from board.layout.names import shortened
 from board.layout.sizes import card_size, oval_size
 from board.screen import Screen
+from board.shared import node_tables
 from board.view import Drawing
 from board.view.text import isolated
 from board.workspace import Workspace
+from board.workspace.display import CanvasSettings, NumberSettings
 from board.workspace.history import Version
-from engine import Graph, Network
+from engine import Graph, Network, Scene
 from engine.caching import Recent
 from engine.model.network import per_structure
 from engine.model.scene import Point
@@ -36,7 +39,7 @@ def payload(
         "saves": [save(version, texts) for version in (*left, history.now)],
         "trail": trail(workspace, texts),
         "caption": shown.caption,
-        "panes": [_pane(_focused(drawing, workspace.focus), texts) for drawing in view.drawings],
+        "panes": [_pane(drawing, scene, workspace.focus, texts) for drawing in view.drawings],
         "panel": shown.panel,
         "header": menus.header(workspace),
         "menu": menus.menu(workspace),
@@ -58,12 +61,27 @@ def _download(key: str, filename: str, text: str, texts: Texts) -> tuple[str, st
     return key, filename, texts.send(text, key)
 
 
-def _pane(drawing: Drawing, texts: Texts) -> dict[str, Any]:
-    network, graph = drawing.network, drawing.graph
-    shape = _own_shape(network) if graph is network.graph else _shape(graph, network)
+def _pane(whole: Drawing, scene: Scene, focus: str | None, texts: Texts) -> dict[str, Any]:
+    drawing = _focused(whole, focus)
+    network, graph, style = drawing.network, drawing.graph, NumberSettings.of(scene).style
+    tables, spread = None, 1
+    if CanvasSettings.of(scene).tables and whole.graph is scene.network.graph:
+        if len(graph) > node_tables.MAX_NODES:
+            drawing = msgspec.structs.replace(drawing, hint=node_tables.TOO_MANY)
+        else:
+            written = node_tables.tables(scene, graph.nodes, style)
+            tables = texts.send(msgspec.json.encode(written).decode())
+            spread = node_tables.spread(graph)
+    positions = drawing.positions
+    if spread != 1:
+        positions = {name: (x * spread, y * spread) for name, (x, y) in positions.items()}
+    shapes = _own_shapes(network) if graph is network.graph else Recent(1)
+    shape = shapes.remember(style.places, lambda: _shape(graph, network, style.places))
     return msgspec.structs.asdict(drawing) | {
         "graph": texts.send(*shape),
-        "positions": texts.send(msgspec.json.encode(drawing.positions, enc_hook=float).decode()),
+        "positions": texts.send(msgspec.json.encode(positions, enc_hook=float).decode()),
+        "tables": tables,
+        "spread": spread,
         "network": None,
         "nodes": {name: _worded(mark, "note", "value") for name, mark in drawing.nodes.items()},
         "edges": [(*edge, _worded(mark, "label")) for edge, mark in drawing.edges.items()],
@@ -111,18 +129,22 @@ def _latest_layout(network: Network) -> Recent[Hashable, dict[str, Point]]:
     return Recent(1)
 
 
-def _shape(graph: Graph, network: Network) -> tuple[str, str]:
+def _shape(graph: Graph, network: Network, places: int) -> tuple[str, str]:
+    titles = {name: network[name].title if name in network else name for name in graph.nodes}
     nodes = []
-    for name in graph.nodes:
+    for (name, title), short in zip(titles.items(), shortened(titles.values(), 20), strict=True):
         node = network.get(name)
+        states = node.states if node else ()
         nodes.append(
             {
                 "name": name,
-                "title": node.title if node else name,
+                "title": title,
+                "short": short,
                 "kind": node.kind if node else "chance",
-                "states": node.states if node else (),
+                "states": states,
+                "labels": shortened(states, 17),
                 "hidden": name in graph.hidden,
-                "card": card_size(network, name),
+                "card": card_size(network, name, places),
                 "oval": oval_size(network, name),
             }
         )
@@ -131,5 +153,5 @@ def _shape(graph: Graph, network: Network) -> tuple[str, str]:
 
 
 @per_structure
-def _own_shape(network: Network) -> tuple[str, str]:
-    return _shape(network.graph, network)
+def _own_shapes(network: Network) -> Recent[int, tuple[str, str]]:
+    return Recent(2)

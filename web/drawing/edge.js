@@ -3,7 +3,7 @@
 /** @import {Box, EdgeMark, Point} from "../types.js" */
 /** @import {NodeView} from "./node.js" */
 import { set, svg } from "../dom.js";
-import { pill } from "./node.js";
+import { Pill } from "./pill.js";
 import { distance, route } from "./routing.js";
 
 const [HEAD, ROUNDING] = [12, 26];
@@ -13,6 +13,10 @@ export class EdgeView {
   mark = {};
   /** @type {Point[]} */
   points = [];
+  /** Straight pieces that follow the line as it is drawn. @type {[Point, Point][]} */
+  segments = [];
+  /** @type {Pill | null} */
+  note = null;
   #drawnFor = "";
   #line = svg("path", { class: "bb-line" });
   #hit = svg("path", { class: "bb-line-hit" });
@@ -98,7 +102,35 @@ export class EdgeView {
       cut && crossbar(towards(middle, a, 4), a) + crossbar(towards(middle, b, 4), b),
     ].filter(Boolean);
     if (strokes.length) this.#extras.append(svg("path", { class: "bb-stop", d: strokes.join("") }));
-    if (label) this.#extras.append(pill("bb-note", label, ...middle));
+    const course = arched ? [0, 1, 2, 3, 4, 5, 6].map((i) => onArch(points, i / 6)) : points;
+    this.segments = course.slice(1).map((point, i) => [course[i], point]);
+    this.note = label ? new Pill("bb-note", label) : null;
+    this.#extras.append(this.note?.element ?? "");
+    this.placePills();
+  }
+
+  get pills() {
+    return this.note ? [this.note] : [];
+  }
+
+  /** Put the label on the line if there is room, else beside it. @param {Box[]} [arrowheads] @param {Box[]} others */
+  placePills(arrowheads, others = [this.parent.box, this.child.box]) {
+    if (!this.note) return [];
+    const [a, b] = this.segments[(this.segments.length - 1) >> 1];
+    const along = [0.5, 0.35, 0.65, 0.2].map((share) => towards(a, b, share * distance(a, b)));
+    const [dx, dy] = [this.note.box.w / 2 + 10, this.note.box.h];
+    const shifts = [
+      [0, 0],
+      [dx, 0],
+      [-dx, 0],
+      [0, -dy],
+      [0, dy],
+      [0, -2 * dy],
+      [0, 2 * dy],
+    ];
+    const places = shifts.flatMap(([u, v]) => along.map(([x, y]) => [x + u, y + v]));
+    arrowheads ??= [this.parent, this.child].flatMap((node) => node.arrowheadBoxes());
+    return [this.note.place(places, [0, 0], arrowheads, others)];
   }
 }
 
@@ -123,6 +155,12 @@ export function boundary({ x, y, w, h, outline }, point) {
 function arch(a, b) {
   const length = distance(a, b);
   return [a, towards(a, b, length / 2, 30 + length / 4), b];
+}
+
+/** The point a share `t` of the way along a quadratic curve. @param {Point[]} points @param {number} t @returns {Point} */
+function onArch([a, b, c], t) {
+  const [x, y] = [0, 1].map((i) => (1 - t) ** 2 * a[i] + 2 * t * (1 - t) * b[i] + t ** 2 * c[i]);
+  return [x, y];
 }
 
 /** @param {Point[]} points @param {number} radius */

@@ -3,7 +3,8 @@
 /** @import {Bars, Box, NodeMark, NodeShape} from "../types.js" */
 /** @typedef {"card" | "compact" | "oval" | "blank card" | "blank oval"} Form */
 import { set, svg } from "../dom.js";
-import { fitText, label, textWidth } from "./label.js";
+import { fitText, label } from "./label.js";
+import { PILL_HEIGHT, Pill } from "./pill.js";
 import { HEADER, states, summary } from "./rows.js";
 
 export class NodeView {
@@ -14,15 +15,17 @@ export class NodeView {
   /** @type {import("./rows.js").Update | null} */
   #update = null;
   /** @type {Bars | undefined} */
-  #bars;
+  bars;
   /** @type {NodeMark} */
   #mark = {};
   /** Where edges point at the node. @type {Map<Element, import("../types.js").Point>} */
   arrowheads = new Map();
-  /** @type {Element | null} */
+  /** @type {Pill | null} */
   #badge = null;
-  /** @type {Element | null} */
-  #note = null;
+  /** @type {Pill | null} */
+  note = null;
+  /** @type {import("./table.js").TableView | null} */
+  table = null;
   #observable = false;
   #barsShown = "";
   #markShown = "";
@@ -48,6 +51,7 @@ export class NodeView {
     if (x === this.box.x && y === this.box.y) return;
     Object.assign(this.box, { x, y });
     this.element.setAttribute("transform", `translate(${x} ${y})`);
+    this.table?.follow();
   }
 
   /** @param {Form} form @param {boolean} observable Whether its states can be pressed. */
@@ -79,12 +83,12 @@ export class NodeView {
     this.element.append(this.#extras);
     if (form === "card" || form === "oval") this.element.append(...this.#handles(plain));
     this.#barsShown = this.#markShown = "";
-    this.show(this.#bars, this.#mark);
+    this.show(this.bars, this.#mark);
   }
 
   /** @param {Bars | undefined} bars @param {NodeMark} mark */
   show(bars, mark) {
-    [this.#bars, this.#mark] = [bars, mark];
+    [this.bars, this.#mark] = [bars, mark];
     const [barsText, markText] = [
       JSON.stringify((this.#update && bars) ?? null),
       JSON.stringify(mark),
@@ -103,44 +107,48 @@ export class NodeView {
     this.#barsShown = "";
   }
 
-  /** Put the badge and the note on the outline, each in the first place that hides no arrowhead. */
-  placePills() {
+  get pills() {
+    return [this.note, this.#badge].filter((pill) => pill !== null);
+  }
+
+  /** @returns {Box[]} */
+  arrowheadBoxes() {
     for (const edge of this.arrowheads.keys()) if (!edge.isConnected) this.arrowheads.delete(edge);
-    const { w, h, outline } = this.box;
-    this.#place(this.#note, () => [
-      [0, h / 2 + 11],
-      [0, -11 - h / 2],
-    ]);
-    this.#place(this.#badge, (half) => {
-      const [side, top, slant] = [2 - w / 2 - half, HEADER / 2 + 2 - h / 2, 0.25 * half + 0.36 * w];
-      return outline === "rect"
-        ? [
-            [side, top],
-            [side, -top],
-            [half + 22 - w / 2, -4 - h / 2],
-            [-side, -top],
-          ]
-        : [
-            [side, 0],
-            [-slant, -0.42 * h],
-            [-slant, 0.42 * h],
-            [-side, 0],
-            [slant, 0.42 * h],
-          ];
+    return [...this.arrowheads.values()].map(([x, y]) => ({ x, y, w: 16, h: 16 }));
+  }
+
+  /** Put the note and the badge on the outline, where they hide least. @param {Box[]} [arrowheads] @param {Box[]} others */
+  placePills(arrowheads, others = []) {
+    if (!this.pills.length) return [];
+    const taken = others.filter((box) => box !== this.box);
+    return this.pills.map((pill) => {
+      const places = pill === this.note ? this.#around(pill.box.w) : this.#corners(pill.box.w);
+      const heads = arrowheads ?? this.arrowheadBoxes();
+      taken.push(pill.place(places, [this.box.x, this.box.y], heads, taken));
+      return pill.box;
     });
   }
 
-  /** @param {Element | null} element @param {(halfWidth: number) => number[][]} placesFor */
-  #place(element, placesFor) {
-    if (!element) return;
-    const half = textWidth(element.textContent ?? "", 13) / 2;
-    const [places, { x, y }] = [placesFor(half), this.box];
-    /** @param {number[]} place */
-    const free = ([dx, dy]) =>
-      [...this.arrowheads.values()].every(
-        ([u, v]) => Math.abs(u - x - dx) > half + 11 || Math.abs(v - y - dy) > 17,
-      );
-    set(element, { transform: `translate(${(places.find(free) ?? places[0]).join(" ")})` });
+  /** Places for a pill outside the node, the best first. @param {number} width */
+  #around(width) {
+    const { w, h } = this.box;
+    const [side, below] = [(w + width) / 2 + 2, (h + PILL_HEIGHT) / 2 + 2];
+    return [
+      ...[0, width / 2 + 14, -width / 2 - 14].flatMap((x) => [below, -below].map((y) => [x, y])),
+      ...[0, h / 2 - 10, 10 - h / 2].flatMap((y) => [-side, side].map((x) => [x, y])),
+      ...[below + 18, -below - 18].map((y) => [0, y]),
+    ];
+  }
+
+  /** Places for a pill on the outline, the best first. @param {number} width */
+  #corners(width) {
+    const { w, h, outline } = this.box;
+    const [x, y] =
+      outline === "rect" ? [w / 2 + 6 - width / 2, h / 2 + 4] : [0.36 * w + width / 8, h / 2 - 2];
+    const corners = [-y, y + (outline === "rect" ? 2 : 0)].flatMap((v) =>
+      [-x, x].map((u) => [u, v]),
+    );
+    return [...corners, ...this.#around(width)];
   }
 
   #body() {
@@ -154,16 +162,16 @@ export class NodeView {
     return svg("rect", { class: "bb-body", x: -w / 2, y: -h / 2, width: w, height: h, rx });
   }
 
-  /** @param {number} y @param {number} size @param {number} room @param {number} [smallest] */
-  #title(y, size, room, smallest) {
-    return fitText(label("bb-title", 0, y), this.shape.title, size, room, smallest);
+  /** @param {number} y @param {number} size @param {number} room */
+  #title(y, size, room) {
+    return fitText(label("bb-title", 0, y), this.shape.short, size, room, 0);
   }
 
   /** @param {Form} form */
   #fillCard(form) {
     const { w, h } = this.box;
     if (form === "card") this.element.append(this.#title(HEADER / 2 + 1 - h / 2, 17, w - 38));
-    else this.element.append(this.#title(-22, 32, w - 12, 14));
+    else this.element.append(this.#title(-22, 32, w - 12));
     this.#update = (form === "card" ? states : summary)(this.element, this.shape, this.box);
   }
 
@@ -185,17 +193,9 @@ export class NodeView {
     set(this.element, { "data-tone": tone, "data-faded": faded });
     this.#extras.replaceChildren();
     if (value) this.#extras.append(fitText(label("bb-value", 0, 13), value, 16, w * 0.55));
-    this.#badge = badge ? pill("bb-badge", badge, 0, 0) : null;
-    this.#note = note ? pill("bb-note", note, 0, 0) : null;
-    this.#extras.append(this.#badge ?? "", this.#note ?? "");
+    this.#badge = badge ? new Pill("bb-badge", badge) : null;
+    this.note = note ? new Pill("bb-note", note) : null;
+    this.#extras.append(...this.pills.map((pill) => pill.element));
     this.placePills();
   }
-}
-
-/** A few words on a rounded patch. @param {string} kind @param {string} text @param {number} x @param {number} y */
-export function pill(kind, text, x, y) {
-  const words = fitText(label("", x, y), text, 13, 280);
-  const width = Math.max(19, Math.min(280, textWidth(text, 13)) + 11);
-  const patch = svg("rect", { x: x - width / 2, y: y - 9.5, width, height: 19, rx: 9.5 });
-  return svg("g", { class: kind }, patch, words);
 }

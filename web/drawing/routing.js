@@ -26,7 +26,7 @@ function firstHit(a, b, boxes) {
  * How far along the segment it enters the box grown by `margin`, or Infinity.
  * @param {Point} a @param {Point} b @param {Box} box @param {number} margin
  */
-function entry(a, b, box, margin) {
+export function entry(a, b, box, margin) {
   const dx = b[0] - a[0] || 1e-9;
   const dy = b[1] - a[1] || 1e-9;
   const tx = (box.x - a[0]) / dx;

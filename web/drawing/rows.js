@@ -1,10 +1,10 @@
 // The inside of a card: a row a state, a histogram for many states, or a one-line summary.
-// Each builder returns the function that updates it in place. Sizes match ui/layout/sizes.py.
+// Each builder returns the function that updates it in place. Sizes match board/layout/sizes.py.
 
 /** @import {Bars, Box, NodeShape} from "../types.js" */
 /** @typedef {(bars: Bars | undefined) => void} Update */
 import { set, setText, svg } from "../dom.js";
-import { fitText, label } from "./label.js";
+import { fitText, label, textWidth } from "./label.js";
 
 export const HEADER = 30;
 const [ROW, INSET, MAX_ROWS] = [27, 10, 8];
@@ -31,6 +31,15 @@ function describe(element, shape, i, [, texts, , chosen, struck]) {
   });
 }
 
+/**
+ * Write a state and its figure on one line. The figure is whole, and the state takes what is left.
+ * @param {number} span @param {SVGTextElement} name @param {string} state @param {SVGTextElement} value
+ */
+function share(span, name, state, value, figure = "") {
+  setText(value, figure);
+  fitText(name, state, 15, span - Math.max(48, textWidth(figure, 15) + 4), 0);
+}
+
 /** @type {typeof states} */
 function rows(parent, shape, { w, h }) {
   const [left, span] = [INSET - w / 2, w - 2 * INSET];
@@ -38,7 +47,6 @@ function rows(parent, shape, { w, h }) {
     const top = HEADER + 1 + i * ROW - h / 2;
     const strip = { x: left, y: top + 18, height: 7, rx: 2 };
     const name = label("bb-state-name", left, top + 9, "start");
-    fitText(name, state, 15, span - (shape.kind === "decision" ? 70 : 54));
     const value = label("bb-value", left + span, top + 9, "end");
     const bar = svg("rect", { class: "bb-fill", ...strip, width: 0 });
     const mark = svg("rect", { class: "bb-before", y: top + 16, width: 2.5, height: 11 });
@@ -48,7 +56,7 @@ function rows(parent, shape, { w, h }) {
     parent.append(row);
     return (/** @type {Bars} */ bars) => {
       const [values, texts, before] = bars;
-      setText(value, texts[i] ?? "");
+      share(span, name, shape.labels[i], value, texts[i]);
       set(bar, { width: (span * (values[i] ?? 0)).toFixed(2) });
       set(mark, { x: left + span * (before?.[i] ?? 0) - 1.25, display: before ? null : "none" });
       describe(row, shape, i, bars);
@@ -66,18 +74,17 @@ function histogram(parent, shape, { w, h }) {
   let shown = EMPTY;
   /** @param {number} i */
   const caption = (i) => {
-    fitText(name, shape.states[i] ?? `${shape.states.length} states`, 15, span - 54);
-    setText(value, shown[1][i] ?? "");
+    share(span, name, shape.labels[i] ?? `${shape.states.length} states`, value, shown[1][i]);
   };
   const columns = shape.states.map((state, i) => {
     const strip = { x: left + i * step, width: step * 0.85 };
-    const [bar, tip] = [svg("rect", { class: "bb-fill", ...strip }), svg("title")];
+    const bar = svg("rect", { class: "bb-fill", ...strip });
     const mark = svg("rect", { class: "bb-before", ...strip, height: 1.5 });
     const area = { x: strip.x, y: top, width: step, height };
-    const column = stateButton(state, area, bar, mark, tip);
+    const column = stateButton(state, area, bar, mark);
     for (const type of ["pointerenter", "focus"]) column.addEventListener(type, () => caption(i));
     column.addEventListener("pointerleave", () => caption(likeliest(shown)));
-    return { bar, tip, mark, column };
+    return { bar, mark, column };
   });
   const floor = svg("rect", {
     class: "bb-track",
@@ -88,13 +95,12 @@ function histogram(parent, shape, { w, h }) {
   });
   parent.append(floor, name, value, ...columns.map(({ column }) => column));
   return (bars = EMPTY) => {
-    const [values, texts, before] = (shown = bars);
+    const [values, , before] = (shown = bars);
     const tallest = [...values, ...(before ?? [])].reduce((a, b) => Math.max(a, b), 1e-9);
     const rise = (p = 0) => (height * p) / tallest;
-    columns.forEach(({ bar, tip, mark, column }, i) => {
+    columns.forEach(({ bar, mark, column }, i) => {
       set(bar, { y: top + height - rise(values[i]), height: rise(values[i]) });
       set(mark, { y: top + height - rise(before?.[i]), display: before ? null : "none" });
-      setText(tip, `${shape.states[i]}: ${texts[i] ?? ""}`);
       describe(column, shape, i, bars);
     });
     caption(likeliest(bars));
@@ -109,7 +115,7 @@ export function summary(parent, shape, { w, h }) {
   parent.append(svg("rect", { class: "bb-track", ...strip, width: span }), bar, text);
   return (bars = EMPTY) => {
     const i = likeliest(bars);
-    fitText(text, i < 0 ? "" : `${shape.states[i]} ${bars[1][i]}`, 20, span);
+    fitText(text, i < 0 ? "" : `${shape.labels[i]} ${bars[1][i]}`, 20, span, 0);
     set(bar, { width: (span * (bars[0][i] ?? 0)).toFixed(0) });
   };
 }

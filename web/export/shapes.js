@@ -4,7 +4,7 @@
 import { textWidth } from "../drawing/label.js";
 
 /**
- * @typedef {object} Shape The same fields as in ui/figures/tikz.py.
+ * @typedef {object} Shape The same fields as in board/shared/tikz.py.
  * @property {"rect" | "ellipse" | "path" | "text"} kind
  * @property {number} x
  * @property {number} y

@@ -1,11 +1,11 @@
 """Figures. The browser writes SVG and PNG by itself; LaTeX is written here."""
 
 from board.pages.build.settings import BuildSettings
+from board.shared.tikz import Figure, tikz
 from board.view import markup, op, text
 from board.workspace import Workspace, operation
 
 from .tables import latex_tables
-from .tikz import Figure, tikz
 
 BUTTONS = markup.row(
     markup.command("SVG", "svg"),

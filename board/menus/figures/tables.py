@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from itertools import product
 
+from board.view.document import document
 from board.view.text import latex
 from engine import Network, TooLarge
-
-from .document import document
 
 MAX_ENTRIES = 200_000
 _STATES_A_TABLE = 8

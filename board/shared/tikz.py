@@ -1,4 +1,4 @@
-"""The canvas as a TikZ picture, from the shapes of ui/canvas/web/export/shapes.js."""
+"""The canvas as a TikZ picture, from the shapes of web/export/shapes.js."""
 
 import re
 from collections.abc import Callable
@@ -7,8 +7,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from board.view import text
-
-from .document import document
+from board.view.document import document
 
 Paint = tuple[Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{6}$")], float]
 

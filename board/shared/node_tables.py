@@ -1,0 +1,92 @@
+"""Each node's table as a textbook prints it beside the node."""
+
+import math
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import product
+
+import msgspec
+
+from board.layout.names import shortened
+from board.view import numerals, text
+from board.view.notation import PLAIN
+from engine import Graph, Network, Scene
+from engine.model.nodes import Node
+
+MAX_NODES = 100
+TOO_MANY = f"Tables are drawn for up to {MAX_NODES} nodes. Use Find to show a node's neighbourhood."
+
+_MAX_ROWS, _MAX_COLUMNS = 16, 8
+_TITLE_EMS, _STATE_EMS, _CAPTION_LETTERS = 12, 9, 26
+_ROOM_AROUND = 9
+"""Up to this many nodes, nearly every one has room for its table on the outside."""
+
+
+class Table(msgspec.Struct, frozen=True):
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    given: int = 1
+    """How many of the columns hold words and not numbers."""
+    forced: bool = False
+
+
+def spread(graph: Graph) -> int:
+    """How far to stretch the layout, so that the tables of inner nodes fit between them."""
+    return 1 if len(graph) <= _ROOM_AROUND else 2
+
+
+def tables(scene: Scene, names: Iterable[str], style: numerals.Style) -> dict[str, Table]:
+    network = scene.network
+    short = shortened([node.title for node in network.values()], _TITLE_EMS)
+    titles = dict(zip(network, map(text.isolated, short), strict=True))
+    with numerals.styled(style):
+        return {
+            name: _forced(network[name], titles[name], scene.interventions[name])
+            if name in scene.interventions
+            else _table(network, network[name], titles)
+            for name in names
+            if network[name].tabular
+        }
+
+
+def _forced(node: Node, title: str, state: str) -> Table:
+    """An intervention replaces the table by certainty, whatever the parents."""
+    label = _labels(node.states)[node.index(state)]
+    caption = PLAIN.intervention([f"{title} = {label}"])
+    return Table(caption, (), [[label, numerals.probability(1)]], forced=True)
+
+
+def _table(network: Network, node: Node, titles: Mapping[str, str]) -> Table:
+    given = [titles[parent] for parent in node.parents]
+    caption = _caption(node, titles[node.name], given)
+    count, width = math.prod(network.shape(node.parents)), len(node.states)
+    if count > _MAX_ROWS or width > (_MAX_COLUMNS if given else _MAX_ROWS):
+        size = text.plural(count, "row") + (f" of {text.plural(width, 'state')}" if width else "")
+        return Table(caption, (), [[size], ["Open it on Build"]])
+    rows = [_figures(node, row) for row in node.table.reshape(count, -1).tolist()]
+    labels = _labels(node.states) or ["utility"]
+    # The second column of a binary variable is one minus the first.
+    shown = [node.index(text.usual_state(node.states))] if width == 2 else range(len(labels))
+    if not given:
+        return Table(caption, (), [[labels[i], rows[0][i]] for i in shown])
+    cases = product(*(_labels(network[parent].states) for parent in node.parents))
+    lines = [[*case, *(row[i] for i in shown)] for case, row in zip(cases, rows, strict=True)]
+    return Table(caption, [*given, *(labels[i] for i in shown)], lines, len(given))
+
+
+def _caption(node: Node, title: str, given: Sequence[str]) -> str:
+    if node.payoff:
+        return title
+    whole = PLAIN.probability([title], given)
+    return PLAIN.probability([title], ["…"]) if given and len(whole) > _CAPTION_LETTERS else whole
+
+
+def _figures(node: Node, row: Sequence[float]) -> list[str]:
+    if node.payoff:
+        return [numerals.amount(value) for value in row]
+    rounded = zip(row, numerals.probabilities(row), strict=True)
+    return [written if p == 1 else numerals.chance(p) for p, written in rounded]
+
+
+def _labels(states: Collection[str]) -> list[str]:
+    return [text.isolated(state) for state in shortened(states, _STATE_EMS)]
