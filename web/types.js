@@ -32,7 +32,7 @@
  * @typedef {object} Drawing
  * @property {string} graph The digest of a GraphShape.
  * @property {string} positions The digest of a record of points.
- * @property {string | null} tables The digest of a record of Tables.
+ * @property {Record<string, Table>} tables
  * @property {number} spread How far the positions are stretched to make room for tables.
  * @property {Record<string, Bars> | null} bars
  * @property {Record<string, NodeMark>} nodes

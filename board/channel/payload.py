@@ -64,13 +64,12 @@ def _download(key: str, filename: str, text: str, texts: Texts) -> tuple[str, st
 def _pane(whole: Drawing, scene: Scene, focus: str | None, texts: Texts) -> dict[str, Any]:
     drawing = _focused(whole, focus)
     network, graph, style = drawing.network, drawing.graph, NumberSettings.of(scene).style
-    tables, spread = None, 1
+    tables, spread = {}, 1
     if CanvasSettings.of(scene).tables and whole.graph is scene.network.graph:
         if len(graph) > node_tables.MAX_NODES:
             drawing = msgspec.structs.replace(drawing, hint=node_tables.TOO_MANY)
         else:
-            written = node_tables.tables(scene, graph.nodes, style)
-            tables = texts.send(msgspec.json.encode(written).decode())
+            tables = node_tables.tables(scene, graph.nodes, style)
             spread = node_tables.spread(graph)
     positions = drawing.positions
     if spread != 1:

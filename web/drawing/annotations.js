@@ -30,7 +30,7 @@ export class Annotations {
   show(drawing, refit) {
     const { pane } = this;
     const had = this.#tables.size > 0;
-    this.#setTables(drawing.tables ? pane.channel.texts.parsed(drawing.tables) : {});
+    this.#setTables(drawing.tables);
     const has = this.#tables.size > 0;
     const framed = this.boxes.length > 0;
     this.boxes = [];

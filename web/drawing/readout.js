@@ -49,7 +49,9 @@ export class Readout {
     const state = row.dataset.state ?? "";
     const [values = [], texts = []] = node?.bars ?? [];
     const i = node?.shape.states.indexOf(state) ?? -1;
-    if (values[i] === undefined) return "";
+    const bar = row.querySelector(".bb-fill");
+    // A presenter may have hidden the answer.
+    if (values[i] === undefined || !bar || getComputedStyle(bar).visibility === "hidden") return "";
     const estimate = texts.some((text) => text.startsWith("≈")) ? "≈" : "";
     const meaning = node?.shape.kind === "decision" ? "taken with probability " : "";
     return `\u2068${state}\u2069: ${meaning}${estimate}${inFull(values, i)}`;
