@@ -11,6 +11,8 @@ from .sizes import card_size
 from .spacing import magnification, separated, stretched
 
 _READABLE = 0.7
+_EDGE_ROOM = 32
+"""The least gap between two cards in which an edge and its arrowhead can be seen."""
 
 
 def tidy(network: Network, graph: Graph | None = None) -> dict[str, Point]:
@@ -52,7 +54,9 @@ def for_file(scene: Scene, filename: str) -> Scene:
     if len(set(scene.positions.values())) <= len(scene.network) / 2:
         return scene.replace(positions={})
     sizes = {name: card_size(scene.network, name) for name in scene.network}
-    roomy = separated(scene.positions, sizes) == scene.positions
+    padded = {name: (w + _EDGE_ROOM, h + _EDGE_ROOM) for name, (w, h) in sizes.items()}
+    roomy = separated(scene.positions, padded) == scene.positions
     if roomy and magnification(scene.positions, sizes) > _READABLE:
         return scene
-    return with_room(placed(scene.replace(positions=stretched(scene.positions, sizes))))
+    scene = placed(scene.replace(positions=stretched(scene.positions, padded)))
+    return scene.replace(positions=separated(scene.positions, padded))

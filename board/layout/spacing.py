@@ -13,7 +13,7 @@ from .sizes import Size
 WINDOW = (780, 560)
 """The part of the canvas that a network fills in a 1280×720 window."""
 
-_GAP, _CELL = 14, 320
+_GAP, _CELL = 14, 360
 
 
 def magnification(positions: Mapping[str, Point], sizes: Mapping[str, Size]) -> float:
@@ -64,7 +64,7 @@ def stretched(positions: Mapping[str, Point], sizes: Mapping[str, Size]) -> dict
     if not extent.any():
         return dict(positions)
     centres = (centres - centres.min(0)) / extent.max()
-    boxes = np.array([sizes[name] for name in positions]) + 2.5 * _GAP
+    boxes = np.array([sizes[name] for name in positions]) + _GAP
     sample = slice(None, None, 1 + len(centres) // 200)
     distance = np.abs(centres[sample, None] - centres)
     needed = (boxes[sample, None] + boxes) / 2

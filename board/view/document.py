@@ -17,6 +17,7 @@ _SIGNS = {
     "★": r"\star",
     "✓": r"\surd",
 }
+_SIGNS |= {raised: f"^{{{plain}}}" for raised, plain in zip("⁻⁰⁴⁵⁶⁷⁸⁹", "-0456789", strict=True)}
 _GREEK = {
     letter: unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA")
     for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"

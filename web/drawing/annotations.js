@@ -33,8 +33,7 @@ export class Annotations {
     this.#setTables(drawing.tables);
     const has = this.#tables.size > 0;
     const framed = this.boxes.length > 0;
-    this.boxes = [];
-    if (has || pane.nodes.size <= MAX_ARRANGED) this.#arrange();
+    this.arrange();
     const { viewport } = pane;
     if (had !== has || (refit && (framed || this.boxes.length))) pane.fit();
     else if (viewport.fitted && !this.boxes.every((box) => viewport.holds(box)))
@@ -78,8 +77,11 @@ export class Annotations {
     }
   }
 
-  #arrange() {
+  /** Find everything a place, and note it in `boxes`. */
+  arrange() {
     const { pane } = this;
+    this.boxes = [];
+    if (!this.#tables.size && pane.nodes.size > MAX_ARRANGED) return;
     const [nodes, edges] = [[...pane.nodes.values()], [...pane.edges.values()]];
     const marked = [...nodes, ...edges].filter((view) => view.pills.length);
     if (!marked.length && !this.#tables.size) return;
