@@ -35,7 +35,7 @@ def oval_size(network: Network, name: str) -> Size:
 def text_width(text: str, font_size: int) -> int:
     """An estimate, in pixels."""
     def ems(letter: str) -> float:
-        if unicodedata.east_asiantext_width(letter) in "WF":
+        if unicodedata.east_asian_width(letter) in "WF":
             return 1.0
         return 0.61 if letter.isupper() else 0.51
 
