@@ -8,7 +8,7 @@ OLDEST_TESTS = tests/test_docs.py tests/engine/formats tests/engine/test_native.
 run: .venv/app-installed
 	$(BIN)/python -m streamlit run app.py $(if $(FILE),-- "$(FILE)")
 
-test: .venv/tools-installed
+test: .venv/tools-installed node_modules
 	$(BIN)/python -m tests.browser.install
 	$(BIN)/python -m pytest -n 2 --dist loadfile
 

@@ -8,6 +8,11 @@ from engine.formats import FORMATS, write_text
 from . import figures
 
 _WRITABLE = {key: known for key, known in FORMATS.items() if known.writable}
+# Hidden once the browser has agreed to keep its storage.
+_ERASABLE = (
+    '<p class="bb-text bb-aside bb-erasable">This browser may erase work that is not in a file; '
+    "Safari does after seven days without a visit.</p>"
+)
 
 
 def menu(workspace: Workspace) -> Blocks:
@@ -19,6 +24,7 @@ def menu(workspace: Workspace) -> Blocks:
         )
     )
     yield workspace.kept("file offer", (scene, chosen), lambda: _file_offer(scene, chosen))
+    yield _ERASABLE
     yield markup.heading("Figure") + figures.BUTTONS + markup.heading("Link")
     yield workspace.kept("link offer", scene, lambda: _link_offer(scene))
 

@@ -31,10 +31,14 @@ def component() -> ComponentRenderer:
     loader = f"""const settings = {json.dumps(settings)};
         const base = new URL("../..", document.querySelector('script[src*="static/js/"]').src);
         const main = import(new URL(settings.main, base));
-        const started = main.then(({{ start }}) => start(settings, base));
+        const support = import(new URL("support.js", new URL(settings.web, base)));
+        const say = (words) => {{ document.body.textContent = words; }};
+        const started = support.then(({{ tooOld }}) => tooOld()
+            ? () => say(tooOld())
+            : main.then(({{ start }}) => start(settings, base)));
         export default (component) => started.then(
             (receive) => receive(component),
-            () => document.body.replaceChildren(`Bayesboard could not load ${{base}}component/. ` +
+            () => say(`Bayesboard could not load ${{base}}component/. ` +
                 "Reload, or check that a proxy passes it on."),
         );"""
     return v2.component("bayesboard", js=loader, isolate_styles=False)

@@ -4,6 +4,7 @@
 /** @import {Numbered, Op, Payload, Save, Trail} from "../types.js" */
 /** @import {Channel} from "./channel.js" */
 /** @import {Tab} from "./tab.js" */
+import { Persistence } from "./persistence.js";
 import * as storage from "./storage.js";
 import { guarded, randomId } from "./tab.js";
 
@@ -26,6 +27,7 @@ export class Autosave {
     this.channel = channel;
     this.tab = tab;
     this.warning = channel.board.notices.unsaved;
+    this.persistence = new Persistence(channel.board);
     addEventListener("beforeunload", (event) => {
       if (!this.warning.hidden && this.#latest?.entry.edited) event.preventDefault();
     });
@@ -53,7 +55,7 @@ export class Autosave {
   }
 
   /** @param {Save} save @param {Payload} payload */
-  save(save, { acknowledged, changes, stopped, saves, trail: steps }) {
+  save(save, { acknowledged, changes, stopped, saves, trail: steps, caption }) {
     if (save.document !== this.#change.document || changes !== this.#change.count) {
       const at = Math.max(Date.now(), this.#change.at + 1);
       this.#change = { document: save.document, count: changes, at };
@@ -69,6 +71,7 @@ export class Autosave {
       texts: Object.fromEntries(digests.map((digest) => [digest, texts.text(digest)])),
     };
     this.#latest = mine;
+    this.persistence.watch(save, caption.presenting);
     this.#writing = this.#writing.then(async () => {
       // A later save of the same document makes this one needless.
       if (this.#latest !== mine && this.document === save.document) return;

@@ -5,6 +5,7 @@
 import { button, download, html, set } from "../dom.js";
 
 const READING_MS = 2500;
+const REMINDER_MS = 15_000;
 
 export class Notices {
   #dismissed = "";
@@ -39,6 +40,17 @@ export class Notices {
   /** Say why the browser itself has refused something. @param {string} text */
   refuse(text) {
     this.show({ id: String(performance.now()), text, tone: "error", nodes: [], edges: [] });
+  }
+
+  /** Say that the browser may erase what it stores. False if this is no time for it. */
+  remindToSave() {
+    if (!this.unsaved.hidden || this.board.element.hasAttribute("data-bb-presenting")) return false;
+    const words = "This browser may erase work that is not in a file. Save gives you one.";
+    const close = button("Got it", () => reminder.remove());
+    const reminder = html("div", { class: "bb-reminder", role: "status" }, words, close);
+    this.element.prepend(reminder);
+    setTimeout(() => reminder.remove(), REMINDER_MS);
+    return true;
   }
 
   /** @param {Notice | null} notice */

@@ -9,7 +9,13 @@ import { button, dialog, download, html } from "../dom.js";
 /** @param {Board} board */
 export async function showRecent({ element, channel }) {
   const list = html("ul", { class: "bb-recent" });
-  const box = dialog(element, "Recent work", list);
+  const warning = html(
+    "p",
+    { class: "bb-text bb-aside bb-erasable" },
+    "This browser may erase this list; Safari does after seven days without a visit. " +
+      "Download what you want to keep.",
+  );
+  const box = dialog(element, "Recent work", warning, list);
   const entries = byLastChange(await storage.list().catch(() => []));
   // New tabs start from copies, so the same content can be stored several times.
   const versions = Map.groupBy(entries, (entry) => JSON.stringify([entry.parts, journalOf(entry)]));
@@ -44,6 +50,8 @@ function item(channel, copies, close) {
   const remove = button("Delete", async () => {
     if (remove.textContent === "Delete") return remove.replaceChildren("Delete for good?");
     await Promise.all(copies.map((copy) => storage.remove(copy.document)));
+    // The keyboard must not go with the row.
+    row.closest("dialog")?.querySelector("button")?.focus();
     row.remove();
   });
   open.disabled = remove.disabled = current;

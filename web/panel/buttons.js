@@ -7,12 +7,14 @@
 import { showRecent } from "../chrome/recent.js";
 import { button, closest, dialog, html } from "../dom.js";
 import { exportFigure } from "../export/figure.js";
+import { reachScrollers } from "./scrollers.js";
 
 /** The key of the draft that says which dialog is open. */
 const OPEN = "open dialog";
 
 /** @param {Board} board */
 export function listenToButtons(board) {
+  reachScrollers(board.element);
   board.element.addEventListener("click", (event) => {
     const control = closest(event, "[data-op], [data-command]");
     if (!control) return;

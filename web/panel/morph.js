@@ -75,8 +75,10 @@ function update(live, wanted) {
   // What fills a slot or a formula is not in the HTML.
   const sameFormula = "latex" in wanted.dataset && wanted.dataset.latex === live.dataset.latex;
   if ("slot" in wanted.dataset || sameFormula) return;
+  // Nor is an open disclosure, or what scrollers.js adds.
+  const own = "scrolls" in live.dataset ? ["data-scrolls", "tabindex"] : ["open"];
   for (const name of live.getAttributeNames()) {
-    if (!wanted.hasAttribute(name) && name !== "open") live.removeAttribute(name);
+    if (!wanted.hasAttribute(name) && !own.includes(name)) live.removeAttribute(name);
   }
   for (const { name, value } of wanted.attributes) {
     if (live.getAttribute(name) !== value) live.setAttribute(name, value);
