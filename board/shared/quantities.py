@@ -17,26 +17,18 @@ from engine.work import Work
 
 T = TypeVar("T")
 
-_FORM = re.compile(r"\{\s*([A-Za-z ]+?)\s*(?:\((.*?)\))?\s*\}")
+
+def form_pattern() -> str:
+    """Matches a form in braces, with its `name` and `arguments`, and no other braces."""
+    return rf"\{{\s*(?P<name>{'|'.join(QUANTITIES)})\s*(?:\((?P<arguments>.*?)\)\s*)?\}}"
 
 
-def computed(words: str, scene: Scene, jobs: Jobs | None = None) -> str:
-    """`words` with each form in braces replaced by its value. Other braces are left alone."""
-
-    def value(form: re.Match[str]) -> str:
-        if form[1] not in QUANTITIES:
-            return form[0]
-        try:
-            return QUANTITIES[form[1]](Situation(scene, jobs or Jobs()), form[2] or "")
-        except EngineError as error:
-            return f"[{error}]"
-
-    return _FORM.sub(value, words)
-
-
-def pending(words: str) -> str:
-    """`words` while their numbers are being worked out."""
-    return _FORM.sub(lambda form: "…" if form[1] in QUANTITIES else form[0], words)
+def computed(scene: Scene, name: str, arguments: str, jobs: Jobs | None = None) -> str:
+    """The value of a form, or why it has none."""
+    try:
+        return QUANTITIES[name](Situation(scene, jobs or Jobs()), arguments)
+    except EngineError as error:
+        return f"[{error}]"
 
 
 def _worked_out(situation: Situation, key: Hashable, start: Callable[[], Work[T]]) -> T:

@@ -5,11 +5,11 @@ import pytest
 
 from board.pages.independence.numbers import Numbers
 from board.pages.lessons.shelf import catalogue
-from board.shared.quantities import computed
 from board.shared.separation.question import SeparationQuery
 from board.shared.separation.settings import IndependenceSettings
 from board.view import op
 from board.workspace import Workspace, apply
+from tests.board.captions import read
 from tests.board.support import finished, said
 from tests.board.test_independence_tools import subject_of
 from tests.support import enumerate_posterior
@@ -20,7 +20,7 @@ LESSONS = {2: "chain-fork-collider", 3: "no-guarantee", 4: "reading-a-graph", 5:
 def step(number):
     lesson, place = map(int, number.split("."))
     found = catalogue()[LESSONS[lesson]].steps[place - 1]
-    return found.scene, computed(f"{found.caption} {found.answer}", found.scene).replace("*", "")
+    return found.scene, read(f"{found.caption} {found.answer}", found.scene)
 
 
 def panel(scene):

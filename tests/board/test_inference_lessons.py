@@ -11,10 +11,10 @@ from board.pages.lessons.shelf import catalogue
 from board.pages.sampling import chains, compare, cost, narration, verdict, watch
 from board.pages.sampling.controls import LOOKS
 from board.pages.sampling.settings import SamplingSettings
-from board.shared.quantities import computed
 from board.workspace import Situation, Workspace
 from engine.inference.sampling import events as ev
 from engine.inference.sampling.measures import weight_histogram
+from tests.board.captions import read
 
 from .samplers import plain, sampled, watched
 from .support import said
@@ -23,7 +23,7 @@ from .support import said
 def step(lesson, number, claim):
     """The scene of a step whose words make `claim`."""
     found = catalogue()[lesson].steps[number - 1]
-    assert claim in computed(f"{found.caption} {found.answer}", found.scene).replace("*", "")
+    assert claim in read(f"{found.caption} {found.answer}", found.scene)
     return found.scene
 
 

@@ -4,13 +4,13 @@ import pytest
 
 from board.pages.hidden_causes.shown import shown
 from board.pages.hidden_causes.study import Study
-from board.pages.lessons.captions import worded
 from board.pages.lessons.shelf import catalogue
 from board.shared.separation.settings import IndependenceSettings
 from board.workspace import Situation, Workspace
 from engine import d_separated
 from engine.inference.information import value_of_information
 from engine.inference.sensitivity import Sweep, utility_slopes
+from tests.board.captions import read
 from tests.board.support import do, finished, opened, said
 from tests.support import enumerate_posterior
 
@@ -20,8 +20,7 @@ BURGLARY, AIRPORT, VERMA = "explaining-away", "airport", "verma"
 def step(lesson, number):
     """The scene, and the caption with its answer."""
     found = catalogue()[lesson].steps[number - 1]
-    runs = worded(f"{found.caption} {found.answer}", found.scene)
-    return found.scene, "".join(run for run, _ in runs)
+    return found.scene, read(f"{found.caption} {found.answer}", found.scene)
 
 
 def drawings(scene):

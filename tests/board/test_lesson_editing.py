@@ -7,7 +7,9 @@ from board.pages.lessons.practice.settings import PracticeSettings
 from board.view import op
 from board.workspace import LessonSettings, apply, links
 from board.workspace.settings import checked
-from tests.board.support import do, enter, opened, press, said
+from engine.formats import native
+from engine.practice import ask
+from tests.board.support import do, enter, opened, panel, press, said
 
 OPEN = op("lesson", name="explaining-away")
 
@@ -20,7 +22,7 @@ def after(example, *operations):
 
 
 def words(scene):
-    return "".join(run for run, _ in caption(scene)["lesson"]["words"])
+    return caption(scene)["lesson"]["words"]
 
 
 def on_the_lessons_page(step):
@@ -100,6 +102,60 @@ def test_the_practice_score_outlasts_a_lesson_and_is_no_part_of_it():
     )
     apply(workspace, op("close_lesson"))
     assert PracticeSettings.of(workspace.scene) == practice
+
+
+def test_going_back_shows_an_answer_under_its_question():
+    workspace = after("chain", OPEN, op("step", to=2), op("advance", forward=False))
+    shown = caption(workspace.scene)["lesson"]
+    assert "How likely is a burglary now" in shown["question"]
+    assert shown["words"].startswith("About a third")
+    do(workspace, "conceal")
+    hidden = caption(workspace.scene)["lesson"]
+    assert (hidden["question"], hidden["words"]) == ("", shown["question"])
+
+
+def test_a_step_on_practice_plays_back_as_its_question():
+    lecturer = opened("burglary", "lessons", "practice")
+    do(lecturer, "practice", values={"kind": "separation", "level": 2, "seed": 7})
+    press(lecturer, "Skip")
+    posed = said(lecturer)
+    solution = ask("separation", level=2, seed=7, number=2).solution.capitalize()
+    press(lecturer, solution)
+    do(lecturer, "add_step", caption="Try this", answer="")
+    do(lecturer, "save_lesson")
+    assert said(opened(checked(native.loads(lecturer.download[2])), "lessons")) == posed
+
+    student = after("chain", op("practice_answer", answer="yes"))
+    student.amend(student.scene.replace(lesson=lecturer.scene.lesson))
+    do(student, "step", to=0)
+    assert said(student).partition("Score")[0] == posed.partition("Score")[0]
+    press(student, solution)
+    assert "Right" in said(student)
+    assert PracticeSettings.of(student.scene).answered == 2
+    assert not caption(student.scene)["lesson"]["strayed"]
+    press(student, "Next")
+    assert caption(student.scene)["lesson"]["retake"]
+    press(student, "Your lesson")
+    assert not caption(student.scene)["lesson"]["retake"]
+
+
+def test_hiding_on_practice_poses_the_question_again_and_counts_it_once():
+    workspace = opened("burglary", "lessons", "practice")
+    press(workspace, "Yes")
+    marked = said(workspace)
+    do(workspace, "conceal")
+    assert not caption(workspace.scene)["masked"]
+    assert "Right" not in said(workspace)
+    assert "Not quite" not in said(workspace)
+    press(workspace, "No")
+    assert said(workspace) == marked
+
+
+def test_the_list_of_steps_has_the_mathematics():
+    workspace = opened("burglary", "lessons", "your-lesson")
+    do(workspace, "add_step", caption=r"<i> $\alpha$", answer="")
+    assert r"1. <i> \alpha" in said(workspace)
+    assert "i" not in panel(workspace).tags
 
 
 def test_steps_are_arranged_titled_and_saved_from_the_panel():

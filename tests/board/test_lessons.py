@@ -2,13 +2,14 @@ import re
 
 import pytest
 
-from board.pages.lessons.captions import caption, worded
+from board.pages.lessons.captions import caption
 from board.pages.lessons.shelf import catalogue
-from board.shared.quantities import computed
+from board.pages.sampling.plots import log_axis
 from board.view import op
 from board.workspace import Workspace, apply, jobs
 from engine import Network
-from tests.board.support import do, opened
+from tests.board.captions import read, written
+from tests.board.support import do, opened, said
 from tests.support import example_scene
 
 
@@ -27,13 +28,52 @@ from tests.support import example_scene
         ("chain", "{P(Q=1)}", "[There is no variable Q.]"),
     ],
 )
-def test_numbers_are_computed(name, form, value):
-    assert computed(form, example_scene(name)) == value
+def test_numbers_are_read(name, form, value):
+    assert read(form, example_scene(name)) == value
 
 
 def test_stars_in_names_are_not_bold():
-    words = worded("a*b_c and a*b_c are *bold*", example_scene("chain"))
-    assert words == [("a*b_c and a*b_c are ", False), ("bold", True)]
+    words = written("a*b_c and a*b_c are *bold*", example_scene("chain"))
+    assert words == "a*b_c and a*b_c are <b>bold</b>"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "$5 and $10",
+        "from $5-$10",
+        "5$/10$",
+        "US$5 or CA$ 6",
+        "a lone $ sign, and $x",
+        "$ x $",
+        "rated $$ or $$$",
+        "$x\ny$",
+    ],
+)
+def test_prices_and_lone_dollar_signs_stay_text(words):
+    assert written(words, example_scene("chain")) == words
+
+
+@pytest.mark.parametrize(
+    ("words", "shown"),
+    [
+        ("$5 buys $x^2$.", "$5 buys ⟦x^2⟧."),
+        ("$$a$$ and $b$", "⟦a⟧ and ⟦b⟧"),
+        (r"\$x\$ but $\$5$", r"$x$ but ⟦\$5⟧"),
+        ("*so $a * b$*, $c *d* e$", "<b>so ⟦a * b⟧</b>, ⟦c *d* e⟧"),
+        ("${parameters}/${edges}", "$10/$4"),
+        ("$p = {P(Burglary=true)}$", r"⟦p = \text{0.1\%}⟧"),
+        (r"$\frac{P(A=1, B=1)}{P(B=1)}$", r"⟦\frac{P(A=1, B=1)}{P(B=1)}⟧"),
+        (r"$\frac{{edges}}{ {parameters} }$", r"⟦\frac{4}{ \text{10} }⟧"),
+        (r"$\mathbb{P} n_{edges} \{P(A)\} \le {edges}$", r"⟦\mathbb{P} n_{edges} \{P(A)\} \le 4⟧"),
+        (r"${P(A) \over P(B)}$", r"⟦{P(A) \over P(B)}⟧"),
+        ("{f(x) + 1} is {P(Burglary=true)}", "{f(x) + 1} is 0.1%"),
+        ('$a"><b>$ <b>', "⟦a&quot;&gt;&lt;b&gt;⟧ &lt;b&gt;"),
+    ],
+)
+def test_mathematics_lives_with_bold_and_computed_numbers(words, shown):
+    html = written(words, example_scene("burglary"))
+    assert re.sub('<span data-latex="(.*?)"></span>', r"⟦\1⟧", html) == shown
 
 
 def test_the_shipped_lessons_compute_every_number():
@@ -43,7 +83,20 @@ def test_the_shipped_lessons_compute_every_number():
         for step in lesson.steps:
             for words in (step.caption, step.answer):
                 assert not re.search(r"\d\.\d|%", words)
-                assert not re.search(r"[{\[]", computed(words, step.scene))
+                assert not re.search(r"[{\[]", read(words, step.scene))
+
+
+def test_a_column_of_a_factor_is_written_one_way():
+    words = said(Workspace(catalogue()["elimination"].steps[2].scene))
+    # 0.002 × 0.05 and 0.998 × 0.06, from the book's tables.
+    assert "true false 0.0001 0.05988 0.05998" in words
+
+
+@pytest.mark.parametrize("span", [(0.11, 0.72), (0.4, 1.3), (1.5, 60), (3e-4, 2e-2)])
+def test_a_short_log_axis_has_a_few_ticks_among_its_values(span):
+    ticks = log_axis("error", span)["tickvals"]
+    assert 3 <= len(ticks) <= 6
+    assert all(span[0] <= tick <= span[1] for tick in ticks)
 
 
 def test_what_the_class_changes_stays_in_an_autosave_of_its_own():
@@ -67,8 +120,8 @@ def test_a_caption_shows_its_words_while_its_numbers_are_worked_out(monkeypatch)
     while not shown or workspace.jobs.running:
         with workspace.jobs.slice():
             shown.append(caption(workspace.scene, workspace.jobs)["lesson"]["words"])
-    assert shown[0] == [("{A} is ", False), ("…", True)]
-    assert shown[-1] == [("{A} is ", False), ("7", True)]
+    assert shown[0] == "{A} is <b>…</b>"
+    assert shown[-1] == "{A} is <b>7</b>"
 
 
 @pytest.mark.parametrize(
@@ -81,4 +134,4 @@ def test_a_caption_shows_its_words_while_its_numbers_are_worked_out(monkeypatch)
 def test_right_to_left_names_keep_their_places(written, shown):
     workspace = opened("chain")
     do(workspace, "add_step", caption=written, answer="")
-    assert "".join(run for run, _ in caption(workspace.scene)["lesson"]["words"]) == shown
+    assert re.sub("</?b>", "", caption(workspace.scene)["lesson"]["words"]) == shown

@@ -1,37 +1,12 @@
 from playwright.sync_api import expect
 
-from board.pages.lessons.shelf import catalogue
-
 from .driver import Tab
+from .layout import faults
 
 
-def fits(tab):
-    words = tab.page.locator(".bb-words").evaluate(
-        "box => box.scrollHeight <= box.clientHeight + 1"
-    )
-    return words and not tab.panel_scrolls() and not tab.overlaps()
-
-
-def test_every_step_of_every_lesson_plays_and_fits_in_presenter_mode(tab):
-    keys, place = tab.page.keyboard, tab.page.locator(".bb-place")
-    tab.open("/lessons")
-    for lesson in catalogue().values():
-        tab.page.get_by_role("button", name=lesson.description).click()
-        tab.wait_for_page(lesson.steps[0].scene.page).press("Present")
-        for number, step in enumerate(lesson.steps, 1):
-            expect(place).to_have_text(f"{number} / {len(lesson.steps)} · {lesson.title}")
-            tab.wait_for_page(step.scene.page).finish()
-            if step.answer:
-                assert fits(tab), (lesson.title, number)
-                expect(tab.panel.locator(".bb-callout:visible")).to_have_count(0)
-                keys.press("PageDown")
-                tab.finish()
-            tab.check_clean()
-            assert fits(tab), (lesson.title, number)
-            expect(tab.page.get_by_role("button", name="Return to the step")).to_be_hidden()
-            keys.press("ArrowRight")
-        keys.press("Escape")
-        tab.settle().go("Lessons")
+def add_step(tab, caption):
+    tab.press("Add this step").page.get_by_role("dialog").get_by_role("textbox").first.fill(caption)
+    return tab.press("Done")
 
 
 def test_a_question_hides_its_answer_and_the_class_can_stray_and_return(tab):
@@ -47,15 +22,39 @@ def test_a_question_hides_its_answer_and_the_class_can_stray_and_return(tab):
     expect(value).to_have_text("0.1%")
 
 
-def test_record_reorder_save_and_replay(tab, new_visitor, tmp_path):
-    def add_step(caption):
-        tab.press("Add this step").page.keyboard.type(caption)
-        tab.press("Done")
+def test_a_long_caption_with_mathematics_is_whole(tab):
+    words = "It costs $5 or $10, and the class reads every word of this sentence. " * 9
+    add_step(tab.open("/?example=burglary"), words + r"$\frac{P(A)}{2} = {P(Burglary=true)}$")
+    formula = tab.page.locator(".bb-words .katex-html")
+    expect(formula).to_contain_text("0.1%")
+    expect(tab.page.locator(".bb-words")).to_contain_text(words)
+    assert not faults(tab)
+    assert not faults(tab.press("Present"))
+    expect(formula).to_be_in_viewport(ratio=1)
 
+
+def test_hiding_keeps_the_tables_to_work_from(tab):
+    tab.open("/?lesson=elimination").press("Next ›").press("Next ›").press("Hide answers")
+    expect(tab.panel.get_by_role("table", name="P(Earthquake)")).to_be_visible()
+    expect(tab.panel.locator(".bb-result")).to_be_hidden()
+    tab.go("Build").click("Alarm")
+    expect(tab.cell(0, 0)).to_be_visible()
+
+
+def test_a_step_on_practice_is_answered_in_presenter_mode(tab):
+    add_step(tab.open("/lessons?example=burglary").press("Practice"), "Your turn")
+    tab.press("Your lesson").press("Play from the start").press("Present")
+    tab.press("Hide answers").press("Yes")
+    expect(tab.panel).to_contain_text("of 1")
+    tab.press("Next")
+    expect(tab.panel.get_by_role("button", name="Check")).to_be_visible()
+
+
+def test_record_reorder_save_and_replay(tab, new_visitor, tmp_path):
     tab.open("/?example=sprinkler").observe("WetGrass", "true")
-    add_step("<b>Wet</b>: {P(Sprinkler=true | evidence)}")
+    add_step(tab, "<b>Wet</b>: {P(Sprinkler=true | evidence)}")
     tab.press("Open").press("Fork").go("Independence")
-    add_step("A fork")
+    add_step(tab, "A fork")
     tab.go("Lessons").press("Your lesson").press("Later")
     with tab.page.expect_download() as download:
         tab.press("Save the lesson")

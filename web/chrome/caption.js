@@ -3,11 +3,12 @@
 /** @import {Board} from "../board.js" */
 /** @import {Op} from "../types.js" */
 import { button, closest, html, set, setText } from "../dom.js";
+import { Panel } from "../panel/panel.js";
+import { fitCaption } from "../panel/presenter.js";
 
 /**
- * @typedef {[text: string, bold: boolean][]} Words
- * @typedef {{title: string, step: number, steps: number, words: Words, strayed: boolean, retake: boolean}} Place
- * @typedef {{presenting: boolean, concealed: boolean, lesson?: Place}} Caption
+ * @typedef {{title: string, step: number, steps: number, question: string, words: string, strayed: boolean, retake: boolean}} Place
+ * @typedef {{presenting: boolean, concealed: boolean, masked: boolean, lesson?: Place}} Caption
  */
 
 /** Whether each key goes forward. @type {Record<string, boolean>} */
@@ -22,7 +23,8 @@ const STEERING = {
 
 export class CaptionBar {
   /** @type {Caption} */
-  #caption = { presenting: false, concealed: false };
+  #caption = { presenting: false, concealed: false, masked: false };
+  #panel;
   #words = html("div", { class: "bb-words", "aria-live": "polite" });
   #place = html("span", { class: "bb-place" });
   #back = button("‹ Back", () => this.#send({ op: "advance", forward: false }));
@@ -61,7 +63,17 @@ export class CaptionBar {
   /** @param {Board} board */
   constructor(board) {
     this.board = board;
+    this.#panel = new Panel(board, this.#words);
     for (const stepper of [this.#back, this.#next]) set(stepper, { "data-repeats": true });
+  }
+
+  /** Settles once the formulas are typeset. */
+  get ready() {
+    return this.#panel.ready;
+  }
+
+  fit() {
+    if (this.#caption.lesson) fitCaption(this.#words);
   }
 
   /** @param {Op} op */
@@ -72,16 +84,15 @@ export class CaptionBar {
   /** @param {Caption} caption */
   show(caption) {
     if (JSON.stringify(caption) === JSON.stringify(this.#caption)) return;
-    const { presenting, concealed, lesson } = (this.#caption = caption);
+    const { presenting, concealed, masked, lesson } = (this.#caption = caption);
     set(this.board.element, {
       "data-bb-caption": lesson ? "lesson" : (presenting || concealed) && "controls",
       "data-bb-presenting": presenting,
-      "data-bb-concealed": concealed,
+      "data-bb-concealed": masked,
     });
-    const words = lesson?.words ?? [];
-    this.#words.replaceChildren(
-      ...words.map(([text, bold]) => (bold ? html("b", {}, text) : text)),
-    );
+    const question = lesson?.question ? `<p class="bb-asked">${lesson.question}</p>` : "";
+    this.#panel.show([question, `<p>${lesson?.words ?? ""}</p>`], 0);
+    this.#words.scrollTop = 0;
     setText(this.#place, lesson ? `${lesson.step + 1} / ${lesson.steps} · ${lesson.title}` : "");
     setText(this.#conceal, concealed ? "Reveal" : "Hide answers");
     this.#back.hidden = this.#next.hidden = !lesson;

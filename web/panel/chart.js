@@ -4,6 +4,9 @@
 /** @typedef {{traces: object[], layout: Record<string, any>, still: boolean}} Chart */
 import { colour } from "../dom.js";
 
+/** Plotly's measures in pixels: of text, markers, lines and margins. They grow in presenter mode. */
+const LENGTHS = new Set(["size", "width", "thickness", "standoff", "l", "r", "t", "b"]);
+
 export class ChartView {
   /** @type {Chart | null} */
   #chart = null;
@@ -37,11 +40,14 @@ export class ChartView {
     const { slot } = this;
     if (!this.#plotly || !this.#chart || !slot.clientWidth) return;
     const size = { width: slot.clientWidth, height: slot.clientHeight };
-    const wanted = JSON.stringify([this.#chart, size, theme(slot)]);
+    const zoom = Number(getComputedStyle(slot).getPropertyValue("--bb-chart-zoom")) || 1;
+    const wanted = JSON.stringify([this.#chart, theme(slot), size, zoom]);
     if (wanted === this.#drawn) return;
     this.#drawn = wanted;
     // Plotly writes into what it is given.
-    const [{ traces, layout, still }, , template] = JSON.parse(wanted);
+    const [{ traces, layout, still }, template] = JSON.parse(wanted, (key, value) =>
+      typeof value === "number" && LENGTHS.has(key) ? zoom * value : value,
+    );
     const config = { displayModeBar: false, staticPlot: still };
     this.#plotly.react(slot, traces, { ...layout, ...size, template }, config);
   }

@@ -1,6 +1,8 @@
 """Factors as small tables. The variable being summed out runs across, so that each row adds up."""
 
+import math
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from itertools import islice, product
 
 import numpy as np
@@ -12,9 +14,9 @@ from engine.inference.elimination import EliminationStep, LogFactor, Run
 
 from .question import EliminationQuery
 
-_MOST_ROWS = 16
-_MOST_COLUMNS = 6
 MOST_TABLES = 6
+_LEAST_PLAIN = math.log(1e-8)
+"""Below this, the zeros of a plain decimal cannot be counted."""
 
 
 def factor_table(
@@ -25,15 +27,20 @@ def factor_table(
         across = factor.scope[-1]
     down = [name for name in factor.scope if name != across]
     if across is None:
-        return _table(question, caption, down, [""], _cells(factor.logs.values, 1))
+        return _table(question, caption, down, [""], _cells(question, factor.logs.values, 1))
     logs = factor.logs.aligned([*down, across])
-    return _table(question, caption, down, _states(question, across), _cells(logs, logs.shape[-1]))
+    return _table(
+        question, caption, down, _states(question, across), _cells(question, logs, logs.shape[-1])
+    )
 
 
 def step_table(question: EliminationQuery, step: EliminationStep, made: str) -> str:
     """The product, with the new factor as its last column."""
-    logs, sums = step.product.logs.values, _cells(step.result.logs.values, 1)
-    rows = [[*row, *total] for row, total in zip(_cells(logs, logs.shape[-1]), sums, strict=True)]
+    logs, sums = step.product.logs.values, _cells(question, step.result.logs.values, 1)
+    rows = [
+        [*row, *total]
+        for row, total in zip(_cells(question, logs, logs.shape[-1]), sums, strict=True)
+    ]
     subject = "Their product" if len(step.inputs) > 1 else "Its sums"
     caption = f"{subject}, a column for each state of {question.symbol(step.variable)}"
     header = [*_states(question, step.variable), f"Σ = {made}"]
@@ -41,8 +48,8 @@ def step_table(question: EliminationQuery, step: EliminationStep, made: str) -> 
 
 
 def answer_table(question: EliminationQuery, run: Run) -> str:
-    shares = numerals.probabilities(run.posterior.values.ravel()[:_MOST_ROWS].tolist())
-    products = _cells(run.product.logs.values, 1)
+    shares = numerals.probabilities(run.posterior.values.ravel()[: question.most_rows].tolist())
+    products = _cells(question, run.product.logs.values, 1)
     rows = [[*row, share] for row, share in zip(products, shares, strict=True)]
     header = ["product", "normalised"]
     return _table(question, "The answer", run.plan.scope, header, rows, result=True)
@@ -54,13 +61,28 @@ def side_by_side(tables: Iterable[str]) -> str:
 
 def _states(question: EliminationQuery, name: str) -> list[str]:
     states = question.net[name].states
-    return [*states[:_MOST_COLUMNS], *["…"] * (len(states) > _MOST_COLUMNS)]
+    return [*states[: question.most_columns], *["…"] * (len(states) > question.most_columns)]
 
 
-def _cells(logs: Array, columns: int) -> list[list[str]]:
-    first = np.reshape(logs.flat[: _MOST_ROWS * columns], (-1, columns))[:, :_MOST_COLUMNS]
-    more = ["…"] * (columns > _MOST_COLUMNS)
-    return [[*map(numerals.from_log, row), *more] for row in first.tolist()]
+def _cells(question: EliminationQuery, logs: Array, columns: int) -> list[list[str]]:
+    first = np.reshape(logs.flat[: question.most_rows * columns], (-1, columns))[
+        :, : question.most_columns
+    ]
+    more = ["…"] * (columns > question.most_columns)
+    return [[*row, *more] for row in zip(*map(_column, first.T.tolist()), strict=True)]
+
+
+def _column(logs: list[float]) -> list[str]:
+    """Among plain decimals, a small number is one too, so that they compare at a glance."""
+    cells = [numerals.from_log(log) for log in logs]
+    if all("×" in cell or cell == "0" for cell in cells):
+        return cells
+    return [
+        f"{Decimal(numerals.significant(math.exp(log))):f}"
+        if "×" in cell and _LEAST_PLAIN <= log < 0
+        else cell
+        for log, cell in zip(logs, cells, strict=True)
+    ]
 
 
 def _table(

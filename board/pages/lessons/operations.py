@@ -6,29 +6,21 @@ from board.layout import placed
 from board.shared.examples import named
 from board.view import text
 from board.workspace import LessonSettings, Workspace, clamped, operation, without_lesson
-from board.workspace.settings import personal
 from engine import InvalidQuery, Scene, TooLarge
 from engine.formats import native
 from engine.limits import MAX_LESSON_STEPS
 from engine.model.scene import Lesson, LessonStep
 
 from . import shelf
-from .captions import as_step, can_retake, current_step
+from .steps import as_step, can_retake, current_step, visited
 
 
-def at_step(lesson: Lesson, index: int, presenting: bool = False, asking: bool = True) -> Scene:
+def at_step(lesson: Lesson, index: int, asking: bool = True) -> Scene:
     step = lesson.steps[index]
     teaching = LessonSettings(
-        step=index, presenting=presenting, concealed=asking and bool(step.answer)
+        tool=LessonSettings.of(step.scene).tool, step=index, concealed=asking and bool(step.answer)
     )
     return placed(step.scene).replace(lesson=lesson).with_settings(teaching)
-
-
-def _visiting(workspace: Workspace, lesson: Lesson, index: int, asking: bool = True) -> Scene:
-    """A step with what is the visitor's own: presenter mode, and the practice score."""
-    now = workspace.scene
-    scene = at_step(lesson, index, LessonSettings.of(now).presenting, asking)
-    return scene.with_settings(*personal(now))
 
 
 def _lesson(workspace: Workspace, step: int | None = None) -> Lesson:
@@ -48,13 +40,13 @@ def _set(workspace: Workspace, **changes: object) -> None:
 @operation("lesson")
 def open_lesson(workspace: Workspace, name: str) -> None:
     lesson = named(shelf.catalogue(), name, "lesson")
-    workspace.open(_visiting(workspace, lesson, 0))
+    workspace.open(visited(at_step(lesson, 0), workspace.scene))
     _mark_the_last_finding(workspace)
 
 
 @operation("step")
 def go_to_step(workspace: Workspace, to: int, asking: bool = True) -> None:
-    scene = _visiting(workspace, _lesson(workspace, to), to, asking)
+    scene = visited(at_step(_lesson(workspace, to), to, asking), workspace.scene)
     # Whatever the class changed off the script stays under Recent.
     workspace.branch(scene, keep_unedited=False)
     _mark_the_last_finding(workspace)

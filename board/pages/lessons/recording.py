@@ -5,9 +5,13 @@ from board.view import Blocks, Op, Scrolling, View, inputs, markup, op, text
 from board.workspace import Workspace
 from engine.model.scene import Lesson, LessonStep
 
-from .captions import current_step, step_captions
+from .captions import step_captions
+from .steps import current_step
 
-_CAPTION = "Caption. {P(Rain=yes | evidence)} computes the belief on show, and *stars* make bold."
+_CAPTION = (
+    "Caption. {P(Rain=yes | evidence)} computes the belief on show, *stars* make bold, "
+    "and $x^2$ is mathematics."
+)
 _ANSWER = "Answer, if the caption asks a question. Results stay hidden until you reveal it."
 
 
@@ -32,13 +36,18 @@ def view(workspace: Workspace) -> View:
     )
 
 
+def _step(index: int, inner: str, current: bool) -> str:
+    own = markup.attributes(data_op=op("step", to=index), aria_pressed=str(current).lower())
+    return f'<button class="bb-button bb-step" {own}>{index + 1}. {inner}</button>'
+
+
 def _steps(workspace: Workspace, lesson: Lesson) -> Blocks:
     retitle = op("name_lesson", title=inputs.typed("lesson"))
     yield inputs.text_field("lesson", "Title of the lesson", lesson.title, retitle)
     current, last = current_step(workspace.scene), len(lesson.steps) - 1
     rows = (
         markup.row(
-            markup.button(f"{i + 1}. {words}", op("step", to=i), pressed=i == current),
+            _step(i, words, i == current),
             markup.button("↑", op("move_step", step=i, to=i - 1) if i else None, tip="Earlier"),
             markup.button(
                 "↓", op("move_step", step=i, to=i + 1) if i < last else None, tip="Later"

@@ -1,5 +1,6 @@
 """Pieces of chart that several tools use."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -19,16 +20,28 @@ MARGIN = {"l": 66, "r": 46, "t": 6, "b": 46}
 GUIDE = {"color": COLOURS["blocked"], "dash": "dash", "width": 2}
 
 
+_LADDERS = (1, 3), (1, 2, 5), (1, 1.5, 2, 3, 5, 7)
+
+
 def log_axis(title: str, values: Iterable[float] = (), **more: object) -> dict[str, object]:
-    """With a tick at each power of ten, and at 2 and 5 too if it spans less than two of them."""
-    positive = [value for value in values if value > 0]
-    short = positive and max(positive) < 100 * min(positive)
-    ticks = {"dtick": "D2", "tickformat": ",~g"} if short else {"dtick": 1}
-    return axis(title, type="log", **ticks | more)
+    return axis(title, type="log", **_log_ticks([v for v in values if v > 0]) | more)
+
+
+def _log_ticks(values: Sequence[float]) -> dict[str, object]:
+    """The powers of ten, or finer steps if it takes them to put three ticks among the values."""
+    if not values or max(values) >= 100 * min(values):
+        return {"dtick": 1}
+    low, high = min(values), max(values)
+    powers = range(math.floor(math.log10(low)), math.floor(math.log10(high)) + 1)
+    for ladder in _LADDERS:
+        ticks = [float(f"{rung}e{power}") for power in powers for rung in ladder]
+        if len(within := [tick for tick in ticks if low <= tick <= high]) >= 3:
+            return {"tickvals": within, "tickformat": ",~g"}
+    return {"nticks": 5, "tickformat": ",~g"}  # Plotly spaces so short a range evenly.
 
 
 def axis(title: str, **more: object) -> dict[str, object]:
-    caption = {"text": title, "standoff": 6, "font": {"size": 14}}
+    caption = {"text": title, "standoff": 6}
     return {"title": caption, "automargin": False, "ticklabelstandoff": -4, **more}
 
 
@@ -129,9 +142,8 @@ def error_chart(
         errors = [expected_error(question.error_of_one_sample, x / pace) for x in ends]
         traces.append(guide("1/√N", ends, errors))
     title = "standard error" if question.exact is None else "RMS error"
-    y_axis = log_axis(
-        title, tickformat=tick_format(min((y for t in traces for y in t["y"] if y), default=1))
-    )
+    heights = [y for trace in traces for y in trace["y"] if y]
+    y_axis = log_axis(title, heights, tickformat=tick_format(min(heights, default=1)))
     return line_chart(traces, height, log_axis(x_title, reach), y_axis)
 
 

@@ -24,7 +24,7 @@ def pose_belief(question: Belief, stage: Stage) -> Posed:
         + f"{stage.value(*question.target, 'x')} rise, fall or stay?"
     )
     if question.causal:
-        data = markup.aside("Noisy-OR: any parent that is yes may make its child yes.")
+        data = markup.note("Noisy-OR: any parent that is yes may make its child yes.")
     else:
         tables = "".join(_table(stage, name) for name in question.tables)
         data = f"<details><summary>The tables</summary>{tables}</details>"

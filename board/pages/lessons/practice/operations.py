@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from board.workspace import Workspace, operation
+from board.workspace import LessonSettings, Workspace, operation
 from engine import InvalidQuery
 from engine.practice import Answer
 
@@ -49,6 +49,10 @@ def hand_in(workspace: Workspace, answer: str | None = None) -> None:
         marked = {about: old for about, old in settings.marked.items() if about.startswith(here)}
         settings = settings.replace(answer=given, marked=marked | {settings.about: given})
         _keep(workspace, settings.replace(right=right, answered=settings.answered + 1))
+    # Whoever answers wants to know.
+    scene = workspace.scene
+    if LessonSettings.of(scene).concealed:
+        workspace.amend(scene.with_settings(LessonSettings.of(scene).replace(concealed=False)))
 
 
 @operation("worksheet")

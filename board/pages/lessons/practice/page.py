@@ -3,7 +3,7 @@
 import msgspec
 
 from board.view import Blocks, Drawing, NodeMark, Scrolling, Unfinished, View, inputs, markup, op
-from board.workspace import Workspace
+from board.workspace import LessonSettings, Workspace
 from engine import EngineError
 
 from . import controls, worksheet
@@ -26,6 +26,8 @@ def view(workspace: Workspace) -> View:
         return View(
             Drawing.of(workspace.scene), rows, markup.problem(refusal(error, settings), offer)
         )
+    if LessonSettings.of(workspace.scene).concealed:
+        settings = settings.replace(answer=None)
     solved = None if settings.answer is None else exercise.solved(settings.answer)
     drawings = _drawings(exercise, settings, solved)
     return View(
@@ -58,7 +60,7 @@ def _answering(exercise: Exercise, settings: PracticeSettings) -> Blocks:
         # Only Check and Enter read the field, so that leaving it does not hand in half a number.
         key = f"weight {settings.about}"
         yield data
-        yield markup.row(
+        yield markup.controls(
             inputs.text_field(key, "Weight", "", placeholder="To two significant figures"),
             markup.button("Check", op("practice_answer", answer=inputs.typed(key)), tone="target"),
         )
@@ -70,7 +72,7 @@ def _answering(exercise: Exercise, settings: PracticeSettings) -> Blocks:
     if posed.clickable is not None:
         yield markup.paragraph(f"Your answer: {exercise.stage.set(settings.picked, 'marked')}")
         buttons.insert(0, markup.button("Check", op("practice_answer"), tone="target"))
-    yield markup.row(*buttons)
+    yield markup.controls(*buttons)
     yield data
 
 
@@ -86,7 +88,7 @@ def _result(exercise: Exercise, settings: PracticeSettings, solved: Solved) -> s
 
 def _footer(settings: PracticeSettings) -> str:
     following = controls.change_op(number=settings.number + 1)
-    return markup.row(
+    return markup.controls(
         markup.button("Next", following, tone="target")
         if settings.answer is not None
         else markup.button("Skip", following),

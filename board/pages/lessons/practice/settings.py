@@ -1,7 +1,7 @@
 """Settings of the Practice tool."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta
 
@@ -35,3 +35,9 @@ class PracticeSettings(Settings, frozen=True):
     answered: Count = 0
     sheet: Annotated[int, Meta(ge=1, le=MAX_SHEET)] = 14
     """The number of questions on a worksheet."""
+
+    def question(self) -> Self:
+        """Only what fixes the question."""
+        return type(self)(
+            kind=self.kind, level=self.level, source=self.source, seed=self.seed, number=self.number
+        )
