@@ -4,6 +4,7 @@
 import { Channel } from "./channel/channel.js";
 import { CaptionBar } from "./chrome/caption.js";
 import { Header } from "./chrome/header.js";
+import { Layout } from "./chrome/layout.js";
 import { Notices } from "./chrome/notices.js";
 import { Toolbar } from "./chrome/toolbar.js";
 import { closest, download, html, set } from "./dom.js";
@@ -14,6 +15,9 @@ import { listenToButtons, reopenDialog } from "./panel/buttons.js";
 import { Fields } from "./panel/fields.js";
 import { Panel } from "./panel/panel.js";
 import { fitPanel } from "./panel/presenter.js";
+
+/** A network with more nodes leaves the panel less of the width. */
+const LARGE = 20;
 
 export class Board {
   /** @type {Pane[]} */
@@ -39,6 +43,7 @@ export class Board {
     this.toolbar = new Toolbar(this);
     this.caption = new CaptionBar(this);
     this.panel = new Panel(this, html("section", { class: "bb-panel", "aria-label": "Tools" }));
+    this.layout = new Layout(this);
     this.fields = new Fields(this);
     this.#setPaneCount(1);
     /** The pane that the toolbar and the keys act on. */
@@ -47,6 +52,7 @@ export class Board {
     set(element, { tabindex: -1 }).append(
       this.header.element,
       html("div", { class: "bb-board" }, this.stage, this.toolbar.element, this.notices.element),
+      this.layout.element,
       this.panel.element,
       this.caption.element,
     );
@@ -59,7 +65,8 @@ export class Board {
       const typing = element.querySelector("input:focus:not([data-field])");
       if (typing instanceof HTMLElement) typing.blur();
     });
-    new ResizeObserver(() => this.#fitPanel()).observe(element);
+    new ResizeObserver(() => this.layout.update()).observe(element);
+    new ResizeObserver(() => this.#fitPanel()).observe(this.panel.element, { box: "border-box" });
     document.fonts.addEventListener("loadingdone", () => this.#fitPanel());
   }
 
@@ -72,13 +79,22 @@ export class Board {
     this.caption.show(payload.caption);
     set(this.element, {
       "data-bb-wide": payload.wide,
+      "data-bb-large": this.channel.texts.parsed(payload.panes[0].graph).nodes.length > LARGE,
       "data-bb-page": payload.page,
       "data-answered": payload.acknowledged,
     });
+    if (!before) this.layout.update();
     this.#setPaneCount(payload.panes.length);
     if (!this.panes.includes(this.active)) this.active = this.panes[0];
     const refit = payload.framing !== before?.framing || payload.focus !== before?.focus;
-    payload.panes.forEach((pane, i) => this.panes[i].show(pane, refit, payload.focus === null));
+    const stepped = payload.caption.lesson?.step !== before?.caption.lesson?.step;
+    payload.panes.forEach((drawing, i) => {
+      const pane = this.panes[i];
+      // A zoom outlasts a lesson's step, so long as the picture is the same.
+      const same = pane.drawing?.positions === drawing.positions;
+      const kept = stepped && same && !pane.viewport.fitted;
+      pane.show(drawing, refit && !kept, payload.focus === null);
+    });
     this.toolbar.show(payload);
     this.notices.show(payload.notice);
     if (payload.tool !== before?.tool) this.panel.element.scrollTop = 0;
@@ -113,7 +129,8 @@ export class Board {
   }
 
   #fitPanel() {
-    if (this.#shown?.caption.presenting) fitPanel(this.panel.element, this.element);
+    if (this.layout.kind !== "wide") this.panel.element.style.removeProperty("--bb-zoom");
+    else if (this.#shown?.caption.presenting) fitPanel(this.panel.element, this.element);
   }
 
   /** An answer that came between press and release could move the button, and lose the click. */

@@ -8,6 +8,8 @@ import { Panel } from "../panel/panel.js";
 export class Header {
   /** The number of the operation that last closed the menu. */
   #closed = 0;
+  /** The error that the menu was last scrolled to. @type {string | null | undefined} */
+  #alerted;
 
   /** @param {Board} board */
   constructor(board) {
@@ -27,6 +29,9 @@ export class Header {
     if (acknowledged < this.#closed) return;
     this.#hide(!menu.length);
     this.menu.show(menu, acknowledged);
+    const alert = this.menu.element.querySelector("[role=alert]");
+    if (alert?.textContent !== this.#alerted) alert?.scrollIntoView({ block: "nearest" });
+    this.#alerted = alert?.textContent;
     for (const link of this.menu.element.querySelectorAll("[data-link]")) {
       const address = this.board.host.address?.() ?? location.origin + location.pathname;
       setText(link, `${address}#scene=${link.getAttribute("data-link")}`);

@@ -6,12 +6,12 @@ import { html, set, setText, svg } from "../dom.js";
 import { Editor } from "../input/editor.js";
 import { listenToPointer } from "../input/pointer.js";
 import { EdgeView } from "./edge.js";
+import { Framing } from "./framing.js";
 import { NodeView } from "./node.js";
 import { Viewport } from "./viewport.js";
 
 const ALWAYS_FULL = 40;
 const [TEXT_SCALE, CARD_SCALE] = [0.16, 0.5];
-const NOTE_ROOM = 30;
 const ROUTED_UNSEEN = 1500;
 const ROUTING_MS = 10;
 
@@ -46,14 +46,10 @@ export class Pane {
   title = html("div", { class: "bb-pane-title" });
   hint = html("span", { class: "bb-hint" });
   legend = html("span", { class: "bb-legend" });
-  element = html(
-    "div",
-    { class: "bb-pane" },
-    this.surface,
-    this.title,
-    html("footer", {}, this.hint, this.legend),
-  );
-  viewport = new Viewport(this.surface, this.world, () => this.#nextFrame());
+  footer = html("footer", {}, this.hint, this.legend);
+  element = html("div", { class: "bb-pane" }, this.surface, this.title, this.footer);
+  viewport = new Viewport(this.surface, this.world, this.footer, () => this.#nextFrame());
+  framing = new Framing(this);
   editor = new Editor(this);
 
   /** @param {Board} board */
@@ -64,14 +60,27 @@ export class Pane {
     for (const type of ["pointerdown", "focusin"]) {
       this.element.addEventListener(type, () => (board.active = this));
     }
-    const resized = () => (this.viewport.fitted ? this.fit() : this.viewport.measure());
-    new ResizeObserver(resized).observe(this.element);
+    // Fitting may change the pane's height, which an observer must not do to what it observes.
+    const observer = new ResizeObserver((entries) => {
+      const whole = entries.some(({ target }) => target === this.element);
+      requestAnimationFrame(() => this.#resized(whole));
+    });
+    for (const part of [this.element, this.footer]) observer.observe(part);
+  }
+
+  /** @param {boolean} whole Whether more than the footer changed. */
+  #resized(whole) {
+    const { viewport } = this;
+    if (!this.element.isConnected) return;
+    viewport.measure();
+    if (viewport.fitted && (whole || this.framing.packed)) this.fit();
+    else this.framing.keepInView();
   }
 
   /** Report a gesture if the page wants it. @param {string} gesture @param {object} details */
   report(gesture, details) {
     const op = this.drawing?.gestures[gesture];
-    if (op) this.channel.send({ ...op, ...details });
+    if (op) this.channel.send({ ...op, ...this.framing.stored(details) });
     return Boolean(op);
   }
 
@@ -96,9 +105,10 @@ export class Pane {
     const stays = (/** @type {(typeof before)[number]} */ { name, x, y }) =>
       this.nodes.get(name)?.box.x === x && this.nodes.get(name)?.box.y === y;
     const replaced = Math.min(before.length, this.nodes.size) > 1 && !before.some(stays);
-    if (refit || replaced || !old) this.fit();
+    const fresh = refit || replaced || !old;
+    // A large network's forms depend on the scale; a small one's scale depends on its forms.
+    if (fresh && this.nodes.size > ALWAYS_FULL) this.fit();
     this.#chooseForms();
-    if ((reshaped || moved) && !byHand) this.#keepInView();
     const [bars, marks] = [drawing.bars ?? {}, drawing.nodes].map(
       (by) => new Map(Object.entries(by)),
     );
@@ -107,24 +117,15 @@ export class Pane {
     if (reshaped || restyled || moved || rejoined) this.reroute();
     this.#showCaptions(drawing, old);
     this.editor.update(drawing);
+    const { framing, viewport } = this;
+    const repack = framing.packed && (reshaped || restyled || (moved && !byHand));
+    if (fresh || (viewport.fitted && repack)) this.fit();
+    else if (repack && (reshaped || restyled)) framing.arrange();
+    else if (!byHand && (reshaped || moved || this.nodes.size <= ALWAYS_FULL)) framing.keepInView();
   }
 
-  /** Frame the cards, whatever the form, so that the nodes of a lone pane stay put between pages. */
-  fit(largest = Infinity) {
-    const alone = this.element.matches(":only-child");
-    const boxes = [...this.nodes.values()].map(({ box, shape }) => {
-      if (!alone && !this.drawing?.bars)
-        return { ...box, w: shape.oval[0], h: shape.oval[1] + NOTE_ROOM };
-      return { ...box, w: Math.max(shape.card[0], shape.oval[0]), h: shape.card[1] + NOTE_ROOM };
-    });
-    this.viewport.fit(boxes, largest);
-  }
-
-  /** Unless the user has chosen the view, an edit or an undo must not push a node out of it. */
-  #keepInView() {
-    const { viewport } = this;
-    const cut = [...this.nodes.values()].some(({ box }) => !viewport.holds(box));
-    if (viewport.fitted && cut) this.fit(viewport.scale);
+  fit() {
+    this.framing.fit();
   }
 
   /** Bring a node to the middle, large enough to use. @param {NodeView} node */
@@ -179,7 +180,7 @@ export class Pane {
     const positions = new Map(Object.entries(this.channel.texts.parsed(digest)));
     for (const [name, node] of this.nodes) {
       if (trusted || !this.editor.displaced || Number.isNaN(node.box.x)) {
-        node.moveTo(...(positions.get(name) ?? [0, 0]));
+        node.moveTo(...this.framing.drawn(name, positions.get(name) ?? [0, 0]));
       }
     }
     this.#placed = digest;

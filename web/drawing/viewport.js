@@ -2,7 +2,6 @@
 
 /** @import {Box, Point} from "../types.js" */
 
-const MARGIN = { side: 36, bottom: 36 };
 const [MIN_SCALE, MAX_SCALE, MAX_FIT] = [0.002, 4, 1.6];
 
 export class Viewport {
@@ -11,11 +10,14 @@ export class Viewport {
   scale = 1;
   width = 0;
   height = 0;
+  /** How much of the top and of the bottom is under bars and captions. */
+  #covered = [0, 0];
   /** Whether the view is as `fit` left it, so that a resize may fit again. */
   fitted = true;
 
-  /** @param {SVGSVGElement} surface @param {SVGGElement} world @param {() => void} changed */
-  constructor(surface, world, changed) {
+  /** @param {SVGSVGElement} surface @param {SVGGElement} world @param {HTMLElement} footer @param {() => void} changed */
+  constructor(surface, world, footer, changed) {
+    this.footer = footer;
     this.surface = surface;
     this.world = world;
     this.changed = changed;
@@ -24,6 +26,15 @@ export class Viewport {
   measure() {
     const { width, height } = this.surface.getBoundingClientRect();
     [this.width, this.height] = [width, height];
+    const style = getComputedStyle(this.surface);
+    const [top, bottom] = [style.scrollPaddingTop, style.scrollPaddingBottom].map(parseFloat);
+    this.#covered = [top || 0, Math.max(bottom || 0, this.footer.offsetHeight)];
+  }
+
+  /** The width and height that are free for the drawing. @param {number} side A margin. */
+  room(side) {
+    const [top, bottom] = this.#covered;
+    return [Math.max(50, this.width - 2 * side), Math.max(50, this.height - top - bottom)];
   }
 
   /** @param {{clientX: number, clientY: number}} pointer @returns {Point} */
@@ -48,9 +59,12 @@ export class Viewport {
     return x > -slack && y > -slack && x < this.width + slack && y < this.height + slack;
   }
 
-  /** Whether all of a box is on screen. @param {Box} box */
+  /** Whether all of a box is on screen, and under nothing. @param {Box} box */
   holds({ x, y, w, h }) {
-    return [-0.5, 0.5].every((side) => this.shows({ x: x + side * w, y: y + side * h, w, h }));
+    const [left, top] = this.toPane(x - w / 2, y - h / 2);
+    const [right, bottom] = this.toPane(x + w / 2, y + h / 2);
+    const [above, below] = this.#covered;
+    return Math.min(left, top - above, this.width - right, this.height - below - bottom) > -2;
   }
 
   /** @param {number} dx @param {number} dy */
@@ -69,13 +83,9 @@ export class Viewport {
     this.#set(this.width / 2 - box.x * scale, this.height / 2 - box.y * scale, scale);
   }
 
-  /** @param {Box[]} boxes @param {number} largest */
-  fit(boxes, largest) {
-    this.measure();
-    // The style sheet knows what covers the top of the pane.
-    const top = parseFloat(getComputedStyle(this.surface).scrollPaddingTop) || 0;
-    const width = Math.max(50, this.width - 2 * MARGIN.side);
-    const height = Math.max(50, this.height - top - MARGIN.bottom);
+  /** @param {Box[]} boxes @param {number} side @param {number} largest */
+  fit(boxes, side, largest) {
+    const [[width, height], [top]] = [this.room(side), this.#covered];
     const { x, y, w, h } = boxes.length ? bounds(boxes) : { x: 0, y: 0, w: width, h: height };
     largest = Math.min(largest, MAX_FIT * Math.max(1, height / 560));
     const scale = Math.max(MIN_SCALE, Math.min(largest, width / w, height / h));

@@ -106,6 +106,7 @@ export function listenToPointer(pane) {
   surface.addEventListener(
     "wheel",
     (event) => {
+      if (overflows(pane) && !event.ctrlKey) return;
       event.preventDefault();
       const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 4 : 1);
       viewport.zoomBy(
@@ -138,8 +139,10 @@ function click(pane, event, twice) {
 
 /** @param {Pane} pane @param {PointerEvent} press @returns {Drag} */
 function beginDrag(pane, press) {
-  const { node } = targetOf(pane, press);
+  const { node, row } = targetOf(pane, press);
   if (press.button === 1) return panDrag(pane, press);
+  // Cards fill a phone's canvas, so a swipe over their states moves the view, not the card.
+  if (row && press.pointerType === "touch" && pane.allows("state")) return panDrag(pane, press);
   if (node && closest(press, ".bb-port")) return nodeDrag(pane, press, node, []);
   if (node && pane.allows("move")) {
     const group = pane.editor.selected.has(node.shape.name) ? pane.editor.nodes() : [node];
@@ -149,11 +152,19 @@ function beginDrag(pane, press) {
   return press.shiftKey && pane.allows("select") ? bandDrag(pane, press) : panDrag(pane, press);
 }
 
+/** Whether a fitted drawing is taller than a small screen, and so scrolls. @param {Pane} pane */
+function overflows({ viewport, board: { stage } }) {
+  return viewport.fitted && stage.scrollHeight > stage.clientHeight + 1;
+}
+
 /** @param {Pane} pane @param {PointerEvent} last @returns {Drag} */
 function panDrag(pane, last) {
+  const scrolls = overflows(pane);
   return {
     move(event) {
-      pane.viewport.panBy(event.clientX - last.clientX, event.clientY - last.clientY);
+      const [dx, dy] = [event.clientX - last.clientX, event.clientY - last.clientY];
+      if (scrolls) pane.board.stage.scrollBy(0, -dy);
+      else pane.viewport.panBy(dx, dy);
       last = event;
     },
     end() {},

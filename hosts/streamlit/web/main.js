@@ -28,12 +28,22 @@ export async function start(settings, base) {
     typesetter: () => typesetter(at(settings.katex)),
     DiagramView: diagramView(at(settings.agraph), settings.colours),
   });
+  closePageMenuOnChoice();
   /** @param {{data: Uint8Array, setStateValue: (name: string, value: unknown) => void}} component */
   return ({ data, setStateValue }) => {
     // Streamlit's root carries the theme.
     if (!element.isConnected) document.querySelector(".stApp")?.append(element);
     transport.receive(JSON.parse(new TextDecoder().decode(data)), setStateValue);
   };
+}
+
+/** On a narrow screen the pages are in a drawer, which Streamlit leaves open over the board. */
+function closePageMenuOnChoice() {
+  document.addEventListener("click", ({ target }) => {
+    if (!(target instanceof Element && target.closest("[data-testid=stSidebarNavLink]"))) return;
+    const close = document.querySelector("[data-testid=stSidebarCollapseButton] button");
+    if (close instanceof HTMLElement) close.click();
+  });
 }
 
 /** @param {string} src */

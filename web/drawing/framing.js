@@ -1,0 +1,147 @@
+// Fits a drawing to its pane. A small network that would be too small to read is drawn closer
+// together instead. That happens on screen only: the Scene keeps its own positions.
+
+/** @import {Box, Point} from "../types.js" */
+/** @import {NodeView} from "./node.js" */
+/** @import {Pane} from "./pane.js" */
+import { pack } from "./packing.js";
+import { distance } from "./routing.js";
+import { bounds } from "./viewport.js";
+
+/** At this scale a badge's text is over 11 px high, and a state's row over 24. */
+const READABLE = 0.9;
+const [MOST_PACKED, MOST_MEASURED] = [16, 40];
+const [SIDE, TIGHT_SIDE, NOTE_ROOM] = [36, 12, 30];
+
+export class Framing {
+  /** How far each node is drawn from its position. @type {Map<string, Point>} */
+  #offsets = new Map();
+
+  /** @param {Pane} pane */
+  constructor(pane) {
+    this.pane = pane;
+  }
+
+  get packed() {
+    return this.#offsets.size > 0;
+  }
+
+  /** Where a node is drawn. @param {string} name @param {Point} position @returns {Point} */
+  drawn(name, [x, y]) {
+    const [dx, dy] = this.#offsets.get(name) ?? [0, 0];
+    return [x + dx, y + dy];
+  }
+
+  /** A gesture's details, in the Scene's coordinates. @param {{at?: Point, positions?: Record<string, Point>}} details */
+  stored(details) {
+    if (!this.packed) return details;
+    const { at, positions } = details;
+    if (at) {
+      const away = (/** @type {NodeView} */ { box }) => distance(at, [box.x, box.y]);
+      const [nearest] = [...this.pane.nodes.values()].sort((a, b) => away(a) - away(b));
+      return { ...details, at: this.#position(nearest.shape.name, at) };
+    }
+    if (!positions) return details;
+    const moved = Object.entries(positions).map(([name, to]) => [name, this.#position(name, to)]);
+    return { ...details, positions: Object.fromEntries(moved) };
+  }
+
+  /** @param {string} name @param {Point} drawn @returns {Point} */
+  #position(name, [x, y]) {
+    const [dx, dy] = this.drawn(name, [0, 0]);
+    return [x - dx, y - dy];
+  }
+
+  fit(largest = Infinity, mayPack = true) {
+    const { viewport } = this.pane;
+    viewport.measure();
+    if (mayPack) this.arrange();
+    const boxes = this.#extents();
+    if (this.packed) return viewport.fit(boxes, TIGHT_SIDE / 3, largest);
+    viewport.fit([...this.#frames(), ...boxes.map(narrowed)], SIDE, largest);
+  }
+
+  /** Unless the user has chosen the view, no change may push a node or its label out of it. */
+  keepInView() {
+    const { viewport } = this.pane;
+    if (!viewport.fitted || this.#extents().every((box) => viewport.holds(box))) return;
+    // Nodes that the user is placing stay as they were put.
+    this.fit(viewport.scale, this.packed || !this.pane.allows("add_node"));
+  }
+
+  /** Choose between the Scene's positions and closer ones. */
+  arrange() {
+    const { viewport, element, board } = this.pane;
+    const nodes = [...this.pane.nodes.values()];
+    const homes = nodes.map(({ shape, box }) => this.#position(shape.name, [box.x, box.y]));
+    const boxes = nodes.map(({ box }, i) => ({ ...box, x: homes[i][0], y: homes[i][1] }));
+    if (!nodes.length || nodes.length > MOST_PACKED || !viewport.width) {
+      element.style.minHeight = "";
+      return this.#draw(nodes, homes, null);
+    }
+    const names = nodes.map(({ shape }) => shape.name);
+    const joined = (/** @type {number} */ a, /** @type {number} */ b) =>
+      [`${names[a]}\n${names[b]}`, `${names[b]}\n${names[a]}`].some((k) => this.pane.edges.has(k));
+    const packAt = (/** @type {number} */ scale, side = TIGHT_SIDE) => {
+      const [width, height] = viewport.room(side);
+      const { centres, least } = pack(boxes, joined, width / scale, height / scale - NOTE_ROOM);
+      return { centres, lacking: (least + NOTE_ROOM) * scale - height };
+    };
+
+    // On a small screen the pane asks for the height that it needs.
+    const grows = board.layout.kind !== "wide";
+    const needed = Math.ceil(viewport.height + packAt(READABLE).lacking);
+    element.style.minHeight = grows ? `${needed}px` : "";
+    viewport.measure();
+
+    const frames = this.#frames().map((box, i) => ({ ...box, x: homes[i][0], y: homes[i][1] }));
+    const [{ w, h }, [width, height]] = [bounds(frames), viewport.room(SIDE)];
+    for (let scale = READABLE; scale > Math.min(width / w, height / h); scale -= 0.04) {
+      if (scale < READABLE / 2) break;
+      const { centres, lacking } = packAt(scale);
+      if (lacking > 1) continue;
+      this.#draw(nodes, homes, centres);
+      // Only now is it known how far badges stick out.
+      const beyond = (bounds(this.#extents()).w * scale - viewport.room(TIGHT_SIDE / 3)[0]) / 2;
+      const closer = beyond > 0 && packAt(scale, TIGHT_SIDE + beyond);
+      if (closer && closer.lacking <= 1) this.#draw(nodes, homes, closer.centres);
+      return;
+    }
+    this.#draw(nodes, homes, null);
+  }
+
+  /** @param {NodeView[]} nodes @param {Point[]} homes @param {Point[] | null} centres */
+  #draw(nodes, homes, centres) {
+    if (!centres && !this.packed) return;
+    this.#offsets.clear();
+    nodes.forEach((node, i) => {
+      const [x, y] = (centres ?? homes)[i];
+      if (centres) this.#offsets.set(node.shape.name, [x - homes[i][0], y - homes[i][1]]);
+      node.moveTo(x, y);
+    });
+    this.pane.reroute();
+  }
+
+  /** The cards, whatever the form, so that the nodes of a lone pane stay put between pages. */
+  #frames() {
+    const { element, drawing, nodes } = this.pane;
+    const cards = element.matches(":only-child") || drawing?.bars;
+    return [...nodes.values()].map(({ box, shape: { card, oval } }) => {
+      const [w, h] = cards ? [Math.max(card[0], oval[0]), card[1]] : oval;
+      return { ...box, w, h: h + NOTE_ROOM };
+    });
+  }
+
+  /** Each node with all that is attached to it. @returns {Box[]} */
+  #extents() {
+    const nodes = [...this.pane.nodes.values()];
+    if (nodes.length > MOST_MEASURED) return nodes.map(({ box }) => box);
+    return nodes.map(({ box, element }) => {
+      const { x, y, width: w, height: h } = element.getBBox();
+      return { x: box.x + x + w / 2, y: box.y + y + h / 2, w, h };
+    });
+  }
+}
+
+/** A label may reach into the margin. @param {Box} box */
+const narrowed = (box) => ({ ...box, w: Math.max(0, box.w - SIDE) });
