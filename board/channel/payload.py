@@ -64,7 +64,7 @@ def _download(key: str, filename: str, text: str, texts: Texts) -> tuple[str, st
 def _pane(whole: Drawing, scene: Scene, focus: str | None, texts: Texts) -> dict[str, Any]:
     drawing = _focused(whole, focus)
     network, graph, style = drawing.network, drawing.graph, NumberSettings.of(scene).style
-    tables, spread = {}, 1
+    tables, spread = {}, 1.0
     if CanvasSettings.of(scene).tables and whole.graph is scene.network.graph:
         if len(graph) > node_tables.MAX_NODES:
             drawing = msgspec.structs.replace(drawing, hint=node_tables.TOO_MANY)

@@ -17,9 +17,11 @@ def shortened(names: Collection[str], ems: int) -> list[str]:
     long = {name for name in names if len(name) > ems and text_width(name, 1) > ems}
     if not long:
         return list(names)
+    # One length for all, or two names could differ only in where they were cut.
+    letters = min(len(name) * ems * 100 // text_width(name, 100) for name in long)
     kept: dict[str, list[int]] = {name: [] for name in names}
     for attempt in range(_MOST_DIFFERENCES + 1):
-        short = {name: _cut(name, kept[name], ems) if name in long else name for name in kept}
+        short = {name: _cut(name, kept[name], letters) if name in long else name for name in kept}
         readers = defaultdict(list)
         for name, text in short.items():
             readers[text].append(name)
@@ -33,9 +35,8 @@ def shortened(names: Collection[str], ems: int) -> list[str]:
     return [short[name] for name in names]
 
 
-def _cut(name: str, kept: Sequence[int], ems: int) -> str:
+def _cut(name: str, kept: Sequence[int], letters: int) -> str:
     """Equal pieces of the start, the end, and the word at each of the positions `kept`."""
-    letters = len(name) * ems * 100 // text_width(name, 100)
     piece = max(1, (letters - len(kept) - 1) // (len(kept) + 2))
     words = [max(name.rfind(" ", 0, at) + 1, at - piece // 2) for at in kept]
     shown = {i for start in (0, *words, len(name) - piece) for i in range(start, start + piece)}

@@ -34,6 +34,7 @@ def oval_size(network: Network, name: str) -> Size:
 
 def text_width(text: str, font_size: int) -> int:
     """An estimate, in pixels."""
+
     def ems(letter: str) -> float:
         if unicodedata.east_asian_width(letter) in "WF":
             return 1.0

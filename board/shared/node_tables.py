@@ -17,8 +17,6 @@ TOO_MANY = f"Tables are drawn for up to {MAX_NODES} nodes. Use Find to show a no
 
 _MAX_ROWS, _MAX_COLUMNS = 16, 8
 _TITLE_EMS, _STATE_EMS, _CAPTION_LETTERS = 12, 9, 26
-_ROOM_AROUND = 9
-"""Up to this many nodes, nearly every one has room for its table on the outside."""
 
 
 class Table(msgspec.Struct, frozen=True):
@@ -30,9 +28,9 @@ class Table(msgspec.Struct, frozen=True):
     forced: bool = False
 
 
-def spread(graph: Graph) -> int:
-    """How far to stretch the layout, so that the tables of inner nodes fit between them."""
-    return 1 if len(graph) <= _ROOM_AROUND else 2
+def spread(graph: Graph) -> float:
+    """How far to stretch the layout. The more nodes, the fewer have room on the outside."""
+    return 1 if len(graph) <= 9 else 1.25 if len(graph) <= 16 else 1.75
 
 
 def tables(scene: Scene, names: Iterable[str], style: numerals.Style) -> dict[str, Table]:
@@ -58,27 +56,30 @@ def _forced(node: Node, title: str, state: str) -> Table:
 
 def _table(network: Network, node: Node, titles: Mapping[str, str]) -> Table:
     given = [titles[parent] for parent in node.parents]
-    caption = _caption(node, titles[node.name], given)
     count, width = math.prod(network.shape(node.parents)), len(node.states)
     if count > _MAX_ROWS or width > (_MAX_COLUMNS if given else _MAX_ROWS):
         size = text.plural(count, "row") + (f" of {text.plural(width, 'state')}" if width else "")
-        return Table(caption, (), [[size], ["Open it on Build"]])
+        return Table(_caption(node, titles[node.name], given), (), [[size], ["Open it on Build"]])
     rows = [_figures(node, row) for row in node.table.reshape(count, -1).tolist()]
     labels = _labels(node.states) or ["utility"]
     # The second column of a binary variable is one minus the first.
     shown = [node.index(text.usual_state(node.states))] if width == 2 else range(len(labels))
+    header = [*given, *(labels[i] for i in shown)]
+    caption = _caption(node, titles[node.name], given, header)
     if not given:
         return Table(caption, (), [[labels[i], rows[0][i]] for i in shown])
     cases = product(*(_labels(network[parent].states) for parent in node.parents))
     lines = [[*case, *(row[i] for i in shown)] for case, row in zip(cases, rows, strict=True)]
-    return Table(caption, [*given, *(labels[i] for i in shown)], lines, len(given))
+    return Table(caption, header, lines, len(given))
 
 
-def _caption(node: Node, title: str, given: Sequence[str]) -> str:
+def _caption(node: Node, title: str, given: Sequence[str], header: Sequence[str] = ()) -> str:
     if node.payoff:
         return title
     whole = PLAIN.probability([title], given)
-    return PLAIN.probability([title], ["…"]) if given and len(whole) > _CAPTION_LETTERS else whole
+    # The columns name the parents too, so the caption need not widen the table for them.
+    room = max(_CAPTION_LETTERS, sum(max(6, len(cell)) + 3 for cell in header))
+    return PLAIN.probability([title], ["…"]) if given and len(whole) > room else whole
 
 
 def _figures(node: Node, row: Sequence[float]) -> list[str]:

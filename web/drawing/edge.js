@@ -33,6 +33,7 @@ export class EdgeView {
       class: "bb-edge",
       "data-parent": this.ends[0],
       "data-child": this.ends[1],
+      role: "img",
       "aria-label": `Edge from ${parent.shape.title} to ${child.shape.title}`,
     };
     this.element = svg("g", attributes, this.#hit, this.#line, this.#heads, this.#extras);

@@ -60,7 +60,7 @@ export class NodeView {
     this.#observable = observable;
     if (form !== this.form) this.#build(form);
     for (const row of this.element.querySelectorAll("[data-state]")) {
-      set(row, { tabindex: observable && 0, role: observable ? "button" : "img" });
+      set(row, { tabindex: observable && 0, role: "button", "aria-disabled": !observable });
     }
   }
 

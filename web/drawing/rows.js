@@ -16,7 +16,7 @@ export function states(parent, shape, box) {
   return (shape.states.length > MAX_ROWS ? histogram : rows)(parent, shape, box);
 }
 
-/** @param {string} state @param {Record<string, number>} area @param {...Element} parts */
+/** @param {string} state @param {Record<string, number>} area @param {...(Element | string)} parts */
 function stateButton(state, area, ...parts) {
   const hit = svg("rect", { class: "bb-hit", rx: 5, ...area });
   return svg("g", { class: "bb-state", "data-state": state }, hit, ...parts);
@@ -52,7 +52,7 @@ function rows(parent, shape, { w, h }) {
     const mark = svg("rect", { class: "bb-before", y: top + 16, width: 2.5, height: 11 });
     const track = svg("rect", { class: "bb-track", ...strip, width: span });
     const area = { x: 4 - w / 2, y: top, width: w - 8, height: ROW };
-    const row = stateButton(state, area, track, bar, mark, name, value);
+    const row = stateButton(state, area, track, bar, mark, name, " ", value);
     parent.append(row);
     return (/** @type {Bars} */ bars) => {
       const [values, texts, before] = bars;

@@ -12,7 +12,9 @@ from engine import Network, TooLarge
 MAX_ENTRIES = 200_000
 _STATES_A_TABLE = 8
 
-_PREAMBLE = r"\usepackage[textwidth=480pt,vmargin=2cm]{geometry}\usepackage{array,booktabs,longtable}"
+_PREAMBLE = (
+    r"\usepackage[textwidth=480pt,vmargin=2cm]{geometry}\usepackage{array,booktabs,longtable}"
+)
 _LINE = 478
 _SIZES = (("normalsize", 10, 6), ("footnotesize", 8, 3), ("tiny", 6, 1))
 """LaTeX's command, the size to reckon with, and the padding of a cell, in points."""
