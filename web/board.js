@@ -121,7 +121,7 @@ export class Board {
     this.#fitPanel();
     const { ready } = this.panel;
     set(this.element, { "data-bb-drawing": true });
-    ready.finally(() => {
+    Promise.all([ready, this.caption.ready]).finally(() => {
       if (ready !== this.panel.ready) return;
       this.#fitPanel();
       set(this.element, { "data-bb-drawing": false });
@@ -129,6 +129,7 @@ export class Board {
   }
 
   #fitPanel() {
+    this.caption.fit();
     if (this.layout.kind !== "wide") this.panel.element.style.removeProperty("--bb-zoom");
     else if (this.#shown?.caption.presenting) fitPanel(this.panel.element, this.element);
   }

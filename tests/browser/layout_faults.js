@@ -79,7 +79,7 @@ async ({ mayScroll, tapped }) => {
     const lost = Math.max(rect(control).width - right + left, rect(control).height - bottom + top);
     if (lost > SLACK) faults.add(`clipped: ${name(control)}`);
   }
-  for (const state of tapped ? all(".bb-state[role=button] .bb-hit") : []) {
+  for (const state of tapped ? all("[data-gestures~=state] .bb-hit") : []) {
     if (rect(state).height < SMALLEST_TARGET) faults.add(`small to tap: ${name(state.parentNode)}`);
   }
 

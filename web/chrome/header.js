@@ -8,6 +8,8 @@ import { Panel } from "../panel/panel.js";
 export class Header {
   /** The number of the operation that last closed the menu. */
   #closed = 0;
+  /** The open menu's button, which gets the keyboard back. @type {HTMLElement | null} */
+  #opener = null;
   /** The error that the menu was last scrolled to. @type {string | null | undefined} */
   #alerted;
 
@@ -46,7 +48,8 @@ export class Header {
 
   /** @param {boolean} hidden */
   #hide(hidden) {
-    if (hidden && this.menu.element.contains(document.activeElement)) this.board.element.focus();
+    if (hidden && this.menu.element.contains(document.activeElement)) this.#opener?.focus();
+    this.#opener = this.buttons.element.querySelector("button[aria-expanded=true]");
     this.menu.element.hidden = hidden;
   }
 }

@@ -99,7 +99,11 @@ export class Layout {
 
   #show() {
     const [{ element }, { share, folded = false }] = [this.board, this.#choice];
-    set(element, { "data-bb-layout": this.kind, "data-bb-folded": folded, "data-bb-sized": !!share });
+    set(element, {
+      "data-bb-layout": this.kind,
+      "data-bb-folded": folded,
+      "data-bb-sized": !!share,
+    });
     element.style.setProperty("--bb-panel", share ? `${share}%` : "");
     set(this.#grip, { "aria-orientation": this.kind === "stacked" ? "horizontal" : "vertical" });
     const label = folded ? "Show the panel" : "Fold the panel away";

@@ -10,8 +10,8 @@ import { bounds } from "./viewport.js";
 
 /** At this scale a badge's text is over 11 px high, and a state's row over 24. */
 const READABLE = 0.9;
-const [MOST_PACKED, MOST_MEASURED] = [16, 40];
-const [SIDE, TIGHT_SIDE, NOTE_ROOM] = [36, 12, 30];
+const MOST_PACKED = 16;
+const [SIDE, TIGHT_SIDE, NOTE_ROOM] = [36, 6, 30];
 
 export class Framing {
   /** How far each node is drawn from its position. @type {Map<string, Point>} */
@@ -52,12 +52,14 @@ export class Framing {
     return [x - dx, y - dy];
   }
 
-  fit(largest = Infinity, mayPack = true) {
+  /** @param {number} largest The largest scale; it is finite when the view only has to give way. */
+  fit(largest) {
     const { viewport } = this.pane;
     viewport.measure();
-    if (mayPack) this.arrange();
+    // Nodes that the user is placing stay as they were put.
+    if (largest === Infinity || this.packed || !this.pane.allows("add_node")) this.arrange();
     const boxes = this.#extents();
-    if (this.packed) return viewport.fit(boxes, TIGHT_SIDE / 3, largest);
+    if (this.packed) return viewport.fit(boxes, TIGHT_SIDE - 1, largest);
     viewport.fit([...this.#frames(), ...boxes.map(narrowed)], SIDE, largest);
   }
 
@@ -65,8 +67,7 @@ export class Framing {
   keepInView() {
     const { viewport } = this.pane;
     if (!viewport.fitted || this.#extents().every((box) => viewport.holds(box))) return;
-    // Nodes that the user is placing stay as they were put.
-    this.fit(viewport.scale, this.packed || !this.pane.allows("add_node"));
+    this.fit(viewport.scale);
   }
 
   /** Choose between the Scene's positions and closer ones. */
@@ -75,17 +76,19 @@ export class Framing {
     const nodes = [...this.pane.nodes.values()];
     const homes = nodes.map(({ shape, box }) => this.#position(shape.name, [box.x, box.y]));
     const boxes = nodes.map(({ box }, i) => ({ ...box, x: homes[i][0], y: homes[i][1] }));
-    if (!nodes.length || nodes.length > MOST_PACKED || !viewport.width) {
+    const tables = nodes.some((node) => node.table);
+    if (!nodes.length || nodes.length > MOST_PACKED || tables || !viewport.width) {
       element.style.minHeight = "";
       return this.#draw(nodes, homes, null);
     }
     const names = nodes.map(({ shape }) => shape.name);
     const joined = (/** @type {number} */ a, /** @type {number} */ b) =>
       [`${names[a]}\n${names[b]}`, `${names[b]}\n${names[a]}`].some((k) => this.pane.edges.has(k));
+    const spare = nodes.some((node) => node.note) ? NOTE_ROOM : NOTE_ROOM / 2;
     const packAt = (/** @type {number} */ scale, side = TIGHT_SIDE) => {
       const [width, height] = viewport.room(side);
-      const { centres, least } = pack(boxes, joined, width / scale, height / scale - NOTE_ROOM);
-      return { centres, lacking: (least + NOTE_ROOM) * scale - height };
+      const { centres, least } = pack(boxes, joined, width / scale, height / scale - spare);
+      return { centres, lacking: (least + spare) * scale - height };
     };
 
     // On a small screen the pane asks for the height that it needs.
@@ -102,7 +105,7 @@ export class Framing {
       if (lacking > 1) continue;
       this.#draw(nodes, homes, centres);
       // Only now is it known how far badges stick out.
-      const beyond = (bounds(this.#extents()).w * scale - viewport.room(TIGHT_SIDE / 3)[0]) / 2;
+      const beyond = (bounds(this.#extents()).w * scale - viewport.room(TIGHT_SIDE - 1)[0]) / 2;
       const closer = beyond > 0 && packAt(scale, TIGHT_SIDE + beyond);
       if (closer && closer.lacking <= 1) this.#draw(nodes, homes, closer.centres);
       return;
@@ -120,6 +123,7 @@ export class Framing {
       node.moveTo(x, y);
     });
     this.pane.reroute();
+    this.pane.annotations.arrange();
   }
 
   /** The cards, whatever the form, so that the nodes of a lone pane stay put between pages. */
@@ -132,16 +136,12 @@ export class Framing {
     });
   }
 
-  /** Each node with all that is attached to it. @returns {Box[]} */
+  /** The nodes, and the labels and tables beside them. @returns {Box[]} */
   #extents() {
-    const nodes = [...this.pane.nodes.values()];
-    if (nodes.length > MOST_MEASURED) return nodes.map(({ box }) => box);
-    return nodes.map(({ box, element }) => {
-      const { x, y, width: w, height: h } = element.getBBox();
-      return { x: box.x + x + w / 2, y: box.y + y + h / 2, w, h };
-    });
+    const { nodes, annotations } = this.pane;
+    return [...[...nodes.values()].map((node) => node.box), ...annotations.boxes];
   }
 }
 
 /** A label may reach into the margin. @param {Box} box */
-const narrowed = (box) => ({ ...box, w: Math.max(0, box.w - SIDE) });
+const narrowed = (box) => ({ ...box, w: box.w - SIDE });

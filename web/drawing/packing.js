@@ -4,7 +4,7 @@
 /** @import {Box, Point} from "../types.js" */
 /** @typedef {(a: number, b: number) => boolean} Joined Whether an edge joins two boxes. */
 
-const GAP = { beside: 20, arrow: 40, below: 36 };
+const GAP = { beside: 10, arrow: 40, below: 36 };
 const MOST_STRETCH = 1.4;
 
 /**

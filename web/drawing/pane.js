@@ -5,6 +5,7 @@
 import { html, set, setText, svg } from "../dom.js";
 import { Editor } from "../input/editor.js";
 import { listenToPointer } from "../input/pointer.js";
+import { Annotations } from "./annotations.js";
 import { EdgeView } from "./edge.js";
 import { Framing } from "./framing.js";
 import { NodeView } from "./node.js";
@@ -37,7 +38,8 @@ export class Pane {
   edgeLayer = svg("g");
   nodeLayer = svg("g");
   overlay = svg("g", { class: "bb-overlay" });
-  world = svg("g", {}, this.edgeLayer, this.nodeLayer, this.overlay);
+  annotations = new Annotations(this);
+  world = svg("g", {}, this.edgeLayer, this.annotations.layer, this.nodeLayer, this.overlay);
   surface = svg(
     "svg",
     { class: "bb-surface", role: "group", "aria-label": "Network", tabindex: -1 },
@@ -80,7 +82,8 @@ export class Pane {
   /** Report a gesture if the page wants it. @param {string} gesture @param {object} details */
   report(gesture, details) {
     const op = this.drawing?.gestures[gesture];
-    if (op) this.channel.send({ ...op, ...this.framing.stored(details) });
+    if (op)
+      this.channel.send({ ...op, ...this.annotations.unspread(this.framing.stored(details)) });
     return Boolean(op);
   }
 
@@ -116,6 +119,7 @@ export class Pane {
     const rejoined = this.#setEdges(drawing.edges, reshaped);
     if (reshaped || restyled || moved || rejoined) this.reroute();
     this.#showCaptions(drawing, old);
+    this.annotations.show(drawing, false);
     this.editor.update(drawing);
     const { framing, viewport } = this;
     const repack = framing.packed && (reshaped || restyled || (moved && !byHand));
@@ -124,8 +128,8 @@ export class Pane {
     else if (!byHand && (reshaped || moved || this.nodes.size <= ALWAYS_FULL)) framing.keepInView();
   }
 
-  fit() {
-    this.framing.fit();
+  fit(largest = Infinity) {
+    this.framing.fit(largest);
   }
 
   /** Bring a node to the middle, large enough to use. @param {NodeView} node */
