@@ -11,8 +11,8 @@ from board.view.document import document
 
 Paint = tuple[Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{6}$")], float]
 
-_ISOLATES = dict.fromkeys(range(0x2066, 0x206A))
-"""Unicode's invisible marks of direction, which LaTeX would print."""
+_FOR_LATEX = dict.fromkeys(range(0x2066, 0x206A), "") | {ord("…"): "..."}
+"""LaTeX would print the invisible marks of direction, and set an ellipsis too wide."""
 _POINTS_A_PIXEL = 0.6
 _LARGEST_POINTS = 14_000
 """TeX cannot measure much more than this."""
@@ -92,7 +92,7 @@ def _node(shape: Shape, scale: float, baseline: str) -> str:
     options = f"anchor=base{side},inner sep=0,scale={size / 10:.3f},font={font}"
     options += f",text=c{shape.fill[0]},text opacity={shape.fill[1]}"
     strike = r" \draw (t.west) -- (t.east);" * shape.struck
-    words = text.latex(shape.text.translate(_ISOLATES))
+    words = text.latex(shape.text.translate(_FOR_LATEX))
     return rf"\node[{options}] (t) at {baseline} {{{words}}};{strike}"
 
 

@@ -95,6 +95,11 @@ def test_latex_tables_stay_on_the_paper(parents, states, stem, tmp_path):
     assert "Overfull" not in (tmp_path / "figure.log").read_text("latin-1")
 
 
+def test_latex_rounds_nothing_to_certainty():
+    net = Network([Variable("A", ["yes", "no"], [], [1e-9, 1 - 1e-9])])
+    assert "{1e-09} & {0.999999999}" in latex_tables(net, ["A"])
+
+
 def test_another_tools_layout_leaves_room_for_edges():
     net = Network.uniform(Graph(list("ABCD"), map(tuple, ["AB", "AC", "BD", "CD"])))
     touching = {"A": (0, 0), "B": (134, 0), "C": (0, 91), "D": (134, 91)}

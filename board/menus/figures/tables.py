@@ -6,6 +6,7 @@ from itertools import product
 
 from board.layout.sizes import text_width
 from board.view.document import document
+from board.view.numerals import significant
 from board.view.text import latex
 from engine import Network, TooLarge
 
@@ -16,9 +17,9 @@ _PREAMBLE = (
     r"\usepackage[textwidth=480pt,vmargin=2cm]{geometry}\usepackage{array,booktabs,longtable}"
 )
 _LINE = 478
-_SIZES = (("normalsize", 10, 6), ("footnotesize", 8, 3), ("tiny", 6, 1))
+_SIZES = (("normalsize", 10, 6), ("footnotesize", 8, 3), ("scriptsize", 7.2, 2), ("tiny", 6, 1))
 """LaTeX's command, the size to reckon with, and the padding of a cell, in points."""
-_READABLE_EMS = 5
+_READABLE_EMS = 4
 
 
 def latex_tables(network: Network, names: Sequence[str]) -> str:
@@ -43,10 +44,14 @@ def _table(network: Network, name: str, columns: slice) -> str:
     states = (node.states or ("Utility",))[columns]
     rows = node.table.reshape(-1, len(node.states) or 1)[:, columns].tolist()
 
-    figures = [[f"{value:.6g}" for value in row] for row in rows]
+    figures = [[significant(value, 6) for value in row] for row in rows]
     words = [(parent.title, *parent.states) for parent in parents] + [(s,) for s in states]
     least = [0.0] * len(parents) + [max(map(_ems, cells)) for cells in zip(*figures, strict=True)]
     wanted = [max(low, *map(_ems, texts)) for low, texts in zip(least, words, strict=True)]
+    # The variable's name stands over its states, which share the room that it needs.
+    wanted[len(parents) :] = [
+        max(w, _ems(node.title) / len(states)) for w in wanted[len(parents) :]
+    ]
     for command, size, padding in _SIZES:
         room = (_LINE - 2 * padding * len(wanted)) / size
         cap = _widest(wanted, least, room)
@@ -54,9 +59,6 @@ def _table(network: Network, name: str, columns: slice) -> str:
         if cap >= _READABLE_EMS:
             break
     widths = [max(low, min(want, cap)) for low, want in zip(least, wanted, strict=True)]
-    # The variable's name stands over its states, which take any room that it needs.
-    spare = min(room - sum(widths), _ems(node.title) - sum(widths[len(parents) :]))
-    widths[-1] += max(0, spare)
     over = sum(widths[len(parents) :])
 
     def column(ems: float, setting: str) -> str:
