@@ -26,18 +26,15 @@ export class Annotations {
     this.pane = pane;
   }
 
-  /** Call this once nodes and edges are drawn. @param {Drawing} drawing @param {boolean} refit */
-  show(drawing, refit) {
+  /** Call this once nodes and edges are drawn. @param {Drawing} drawing */
+  show(drawing) {
     const { pane } = this;
     const had = this.#tables.size > 0;
     this.#setTables(drawing.tables);
     const has = this.#tables.size > 0;
-    const framed = this.boxes.length > 0;
     this.arrange();
-    const { viewport } = pane;
-    if (had !== has || (refit && (framed || this.boxes.length))) pane.fit();
-    else if (viewport.fitted && !this.boxes.every((box) => viewport.holds(box)))
-      pane.fit(viewport.scale);
+    if (had !== has) pane.fit();
+    else if (has) pane.framing.keepInView();
     (this.#readout ??= new Readout(pane)).update();
   }
 
@@ -106,8 +103,9 @@ export class Annotations {
     const key = JSON.stringify([bodies, notes, lines]);
     if (key !== this.#placedFor) {
       const taken = [...bodies, ...notes];
-      const { width, height } = this.pane.viewport;
-      const aspect = width / height || 1;
+      this.pane.viewport.measure();
+      const [width, height] = this.pane.viewport.room(0);
+      const aspect = width / height;
       const span = (/** @type {Box} */ { w, h }) => Math.max(w, h * aspect);
       // The largest are the hardest to find room for.
       tables.sort((a, b) => b.size.w * b.size.h - a.size.w * a.size.h);
