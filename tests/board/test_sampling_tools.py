@@ -9,7 +9,7 @@ from board.view import Chart
 from board.workspace import Situation, jobs
 from engine import Network, Scene
 from engine.inference.sampling import METHODS, pauses
-from tests.support import binary, example
+from tests.support import binary, example, example_scene
 
 from .samplers import shown_runs
 from .support import Html, do, finished, opened, press, said
