@@ -13,6 +13,7 @@ Names = str | Iterable[str]
 T = TypeVar("T")
 
 _UNORDERED = (set, frozenset)
+_NUMBERED = re.compile(r"([0-9]{1,15})([])}]?)$")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -81,6 +82,16 @@ def fresh_name(wanted: str, taken: Container[str]) -> str:
     if wanted not in taken:
         return wanted
     return next(name for n in count(2) if (name := f"{wanted}_{n}") not in taken)
+
+
+def next_name(wanted: str, taken: Container[str]) -> str:
+    """Like `fresh_name`, but a name that ends in a number counts on: X1 gives X2."""
+    numbered = _NUMBERED.search(wanted)
+    if wanted not in taken or not numbered:
+        return fresh_name(wanted, taken)
+    stem, (digits, end) = wanted[: numbered.start()], numbered.groups()
+    names = (f"{stem}{n:0{len(digits)}}{end}" for n in count(int(digits)))
+    return next(name for name in names if name not in taken)
 
 
 def suggestion(wrong: object, known: Collection[str]) -> str:

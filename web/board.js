@@ -10,6 +10,7 @@ import { Toolbar } from "./chrome/toolbar.js";
 import { closest, download, html, set } from "./dom.js";
 import { Pane } from "./drawing/pane.js";
 import { guardDoubleClicks } from "./input/clicks.js";
+import { Clipboard } from "./input/clipboard.js";
 import { listenForKeys } from "./input/keys.js";
 import { listenToButtons, reopenDialog } from "./panel/buttons.js";
 import { Fields } from "./panel/fields.js";
@@ -39,6 +40,7 @@ export class Board {
     this.keyboard = host.wholePage ? document.documentElement : element;
     this.notices = new Notices(this);
     this.channel = new Channel(this, transport);
+    this.clipboard = new Clipboard(this);
     this.header = new Header(this);
     this.toolbar = new Toolbar(this);
     this.caption = new CaptionBar(this);
@@ -101,7 +103,9 @@ export class Board {
     this.#showBlocks();
     if (payload.download && payload.download[0] !== before?.download?.[0]) {
       const [, filename, digest] = payload.download;
-      download(filename, this.channel.texts.text(digest));
+      const text = this.channel.texts.text(digest);
+      if (filename) download(filename, text);
+      else this.clipboard.take(text, payload.acknowledged);
     }
     if (!before) reopenDialog(this);
   }

@@ -57,7 +57,7 @@ def read_columns(
 def columns_work(
     data: bytes, net: Network, encoding: str | None, header: Sequence[str] | None
 ) -> Work[Columns]:
-    sheets, notes = sheets_of(data, encoding)
+    sheets, notes = yield from sheets_of(data, encoding)
     yield Progress(0)
     headers = Headers(sheets, net)
     found = headers.best() if header is None else headers.given(header)

@@ -9,6 +9,7 @@ from functools import partial
 
 from ..errors import TooLarge, UnreadableFile
 from ..formats.common.text import decoded, unpacked
+from ..work import Progress, Work
 from . import arff, workbooks
 
 Rows = Iterator[Sequence[str]]
@@ -35,36 +36,38 @@ class CaseSheet:
     notes: Sequence[str] = ()
 
 
-def sheets_of(data: bytes, encoding: str | None) -> tuple[list[CaseSheet], list[str]]:
+def sheets_of(data: bytes, encoding: str | None) -> Work[tuple[list[CaseSheet], list[str]]]:
     """Every way to read `data` as a table, and notes. The header will show which is meant."""
     data = unpacked(data)
+    yield Progress(0)
     if data.startswith(_OLD_EXCEL):
         raise UnreadableFile("This workbook is an .xls or has a password. Save it as .xlsx or CSV.")
     if data.startswith(_ZIP):
-        book = workbooks.worksheets(data)
+        book = yield from workbooks.worksheets(data)
         return [CaseSheet(s.rows, s.length, s.name, notes=s.notes) for s in book], []
     text, notes = decoded(data, encoding)
+    yield Progress(0)
     length = text.count("\n")
+    yield Progress(0)
     if relation := arff.relation_of(text):
         return [CaseSheet(relation.rows, length, first_row=relation.first_row)], notes
     if _NETICA.search(text, 0, 2000):
         # Netica lines its columns up with runs of tabs, and writes * where there is no value.
         text = _NETICA_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
         text = text.replace("\t", " ")
-    encoded = f"{text}\n{_END}".encode(errors="replace")
+    encoded = text.encode(errors="replace") + f"\n{_END}".encode()
     sheets = [CaseSheet(partial(_csv_rows, encoded, separator), length) for separator in ",;\t|"]
-    return [*sheets, CaseSheet(partial(_blank_rows, encoded), length, by_blanks=True)], notes
-
-
-def _blank_rows(encoded: bytes) -> Rows:
-    return _csv_rows(encoded.replace(b"\t", b" "), " ")
+    return [*sheets, CaseSheet(partial(_csv_rows, encoded, " "), length, by_blanks=True)], notes
 
 
 def _csv_rows(encoded: bytes, separator: str) -> Rows:
     lines = io.TextIOWrapper(io.BytesIO(encoded), "utf-8", newline="")
+    checked: Iterator[str] = map(_checked, lines)
+    if separator == " ":
+        checked = (line.replace("\t", " ") for line in checked)
     number = 1
     try:
-        for row in csv.reader(map(_checked, lines), delimiter=separator, skipinitialspace=True):
+        for row in csv.reader(checked, delimiter=separator, skipinitialspace=True):
             if row and row[-1].endswith(_END):
                 if row == [_END]:
                     return

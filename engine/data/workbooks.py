@@ -14,11 +14,12 @@ from typing import Any
 
 from ..errors import EngineError, UnreadableFile
 from ..formats.common.text import check_file_size
+from ..work import Progress, Work
 
 UNCOMPUTED = "(a formula with no stored value)"
 
 _MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
-_FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+_BYTES_AT_ONCE = 2**22
 
 
 class Spread(str):
@@ -26,19 +27,15 @@ class Spread(str):
 
 
 class Worksheet:
-    def __init__(self, sheet: Any, name: str, formulas: Callable[[], Any]) -> None:
+    def __init__(self, sheet: Any, name: str, formulas: Callable[[], Any], xml: bytes) -> None:
         """`formulas` opens the workbook again, with formulas in place of their values."""
         from openpyxl.utils import range_boundaries
 
         self.name, self._sheet = name, sheet
-        with (
-            sheet._get_source() as source
-        ):  # A streamed sheet offers its merged cells no other way.
-            xml = source.read()
         self.length = xml.count(b"row>")
-        self._formulas = formulas if _FORMULA.search(xml) else None
+        self._formulas = formulas if b"</f>" in xml or b":f>" in xml else None
         self._merged: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
-        for cells in _MERGED.findall(xml):
+        for cells in _MERGED.findall(xml, max(xml.rfind(b"sheetData"), 0)):
             left, top, right, bottom = (end or 1 for end in range_boundaries(cells.decode()))
             self._merged[top].append((left - 1, right, bottom))
         merged = "A merged cell counts for every row and column that it covers."
@@ -74,21 +71,39 @@ class Worksheet:
             ]
 
 
-def worksheets(data: bytes) -> list[Worksheet]:
+def worksheets(data: bytes) -> Work[list[Worksheet]]:
     """Those that are visible come first. A lone sheet goes without its name."""
     import openpyxl  # It takes longer to import than the whole engine.
 
     def book(values: bool) -> Any:
         return openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=values)
 
+    yield Progress(0)
     with _reading_excel():
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             check_file_size(sum(member.file_size for member in archive.infolist()))
         shown = sorted(book(True).worksheets, key=lambda sheet: sheet.sheet_state != "visible")
         if not shown:  # openpyxl passes over a sheet that it cannot find.
             raise UnreadableFile("The workbook has no sheet of cells, or it is damaged.")
-        formulas = cache(partial(book, False))
-        return [Worksheet(s, s.title if len(shown) > 1 else "", formulas) for s in shown]
+    formulas, sheets = cache(partial(book, False)), []
+    for sheet in shown:
+        xml = yield from _xml(sheet)
+        with _reading_excel():
+            sheets.append(Worksheet(sheet, sheet.title if len(shown) > 1 else "", formulas, xml))
+    return sheets
+
+
+def _xml(sheet: Any) -> Work[bytes]:
+    """A streamed sheet offers its merged cells no other way."""
+    with _reading_excel():
+        source = sheet._get_source()
+    parts: list[bytes] = []
+    with source:
+        while not parts or parts[-1]:
+            yield Progress(0)
+            with _reading_excel():
+                parts.append(source.read(_BYTES_AT_ONCE))
+    return b"".join(parts)
 
 
 @contextmanager

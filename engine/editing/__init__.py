@@ -1,9 +1,19 @@
 """Edits of a network or scene. Each keeps as much of the distribution as it can."""
 
 from .edges import add_edge, remove, reverse_edge, rewired
-from .nodes import add_node, convert, duplicate, redraw, rename, reorder_parents, unused_name
+from .nodes import (
+    add_node,
+    convert,
+    duplicate,
+    excerpt,
+    insert,
+    redraw,
+    rename,
+    reorder_parents,
+    unused_name,
+)
 from .renaming import find_renaming
-from .states import add_state, move_state, remove_state, rename_state
+from .states import add_state, move_state, remove_state, rename_state, rename_states, set_states
 
 __all__ = [
     "add_edge",
@@ -11,15 +21,19 @@ __all__ = [
     "add_state",
     "convert",
     "duplicate",
+    "excerpt",
     "find_renaming",
+    "insert",
     "move_state",
     "redraw",
     "remove",
     "remove_state",
     "rename",
     "rename_state",
+    "rename_states",
     "reorder_parents",
     "reverse_edge",
     "rewired",
+    "set_states",
     "unused_name",
 ]

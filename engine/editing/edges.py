@@ -1,5 +1,7 @@
 """Changing the graph under a network's tables."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..errors import InvalidNetwork, TooLarge
@@ -11,6 +13,8 @@ from ..model.network import Network
 from ..model.nodes import Node, Variable
 from ..model.recipes import carried
 from ..names import Names
+
+BINARY = ("0", "1")
 
 
 def add_edge(net: Network, parent: str, child: str) -> Network:
@@ -34,25 +38,28 @@ def remove(net: Network, nodes: Names = (), edges: tuple[Edge, ...] = ()) -> Net
     return rewired(net, graph.with_edges(edge for edge in graph.edges if edge not in edges))
 
 
-def rewired(net: Network, graph: Graph) -> Network:
+def rewired(net: Network, graph: Graph, states: Sequence[str] = BINARY) -> Network:
     """The network on `graph`: each table is the old distribution's, given the new parents.
 
-    New nodes are fair and binary. Old nodes keep their states and whether they are hidden.
+    New nodes are uniform over `states`. Old nodes keep their states and whether they are hidden.
     """
-    sizes = {name: len(net[name].states) if name in net else 2 for name in graph.nodes}
+    sizes = {name: len(net[name].states) if name in net else len(states) for name in graph.nodes}
     for name, parents in graph.parents_of.items():
         for parent in parents:
             net.require_may_be_parent(parent, name)
         if name not in net or not net[name].chosen:
             check_table_shape(name, [sizes[n] for n in (*parents, name) if sizes[n]])
-    return carried(net, Network(_node_on(net, graph, name, sizes) for name in graph.nodes))
+    nodes = (_node_on(net, graph, name, sizes, states) for name in graph.nodes)
+    return carried(net, Network(nodes))
 
 
-def _node_on(net: Network, graph: Graph, name: str, sizes: dict[str, int]) -> Node:
+def _node_on(
+    net: Network, graph: Graph, name: str, sizes: dict[str, int], states: Sequence[str]
+) -> Node:
     parents = graph.parents_of[name]
     if name not in net:
-        table = np.full([sizes[member] for member in (*parents, name)], 0.5)
-        return Variable(name, ("0", "1"), parents, table, hidden=name in graph.hidden)
+        table = np.full([sizes[member] for member in (*parents, name)], 1 / len(states))
+        return Variable(name, states, parents, table, hidden=name in graph.hidden)
     node = net[name]
     if set(parents) == set(node.parents):
         return node

@@ -29,14 +29,14 @@ class Vocabulary:
 
     def _variable(self, text: str) -> str | None:
         """The node that `text` names. Books head a column with an initial, so that will do."""
-        found, start = self._nodes(text), folded(text)
+        found, start = self._nodes(text) or self._nodes(text.removeprefix("'")), folded(text)
         if start and not found:
             found = [member for member in self.node.family if folded(member).startswith(start)]
         return found[0] if len(found) == 1 else None
 
     def _state(self, member: str, text: str) -> str | None:
         """The state of `member` in `true` or `Rain=true`."""
-        if state := self._states[member](text):
+        if state := self._states[member](text) or self._states[member](text.removeprefix("'")):
             return state
         variable, sign, value = text.partition("=")
         return self._states[member](value) if sign and self.variable(variable) == member else None

@@ -7,14 +7,14 @@ from string import ascii_uppercase
 import numpy as np
 
 from ..errors import InvalidNetwork
-from ..limits import check_table_shape
+from ..limits import check_table_shape, check_variable_count
 from ..model.graph import Graph
 from ..model.network import Network
 from ..model.nodes import Decision, Kind, Node, Utility, Variable
 from ..model.recipes import carried
 from ..model.scene import Point, Scene
-from ..names import Names, fresh_name
-from .edges import rewired, with_table
+from ..names import Names, next_name
+from .edges import BINARY, rewired, with_table
 from .renaming import find_renaming
 
 
@@ -24,9 +24,11 @@ def unused_name(net: Network) -> str:
     return next(name for name in names if name not in net)
 
 
-def add_node(scene: Scene, name: str, at: Point) -> Scene:
+def add_node(scene: Scene, name: str, at: Point, states: Sequence[str] = BINARY) -> Scene:
     _require_free(scene.network, name)
-    network = scene.network.replace(Variable(name, ("0", "1"), table=[0.5, 0.5]))
+    network = scene.network.replace(
+        Variable(name, states, table=np.ones(len(states)) / len(states))
+    )
     return scene.with_network(network).replace(positions={**scene.positions, name: at})
 
 
@@ -39,30 +41,50 @@ def rename(scene: Scene, old: str, new: str) -> Scene:
 
 
 def _with_names(scene: Scene, names: Mapping[str, str]) -> Scene:
-    nodes = (
-        _renamed(node, names).replace(label="") if name in names else _renamed(node, names)
-        for name, node in scene.network.items()
-    )
+    nodes = (_relabelled(node, names) for node in scene.network.values())
     return scene.with_network(Network(nodes), names)
 
 
 def duplicate(scene: Scene, names: Names, offset: Point) -> Scene:
     """Copy nodes with their tables and the edges among them. Copies keep outside parents."""
     net = scene.network
-    taken, copies = set(net), {}
-    for name in net.graph.require(names):
-        copies[name] = fresh_name(name, taken)
+    return _with_copies(scene, scene, net.ordered(net.graph.require(names)), offset)
+
+
+def excerpt(scene: Scene, names: Names) -> Scene:
+    """Some nodes as a scene of their own. Each keeps its distribution given the parents in it."""
+    net = scene.network
+    part = rewired(net, net.graph.subgraph(net.ordered(net.graph.require(names))))
+    return Scene(part, positions={n: at for n, at in scene.positions.items() if n in part})
+
+
+def insert(scene: Scene, part: Scene, offset: Point) -> Scene:
+    """Add the nodes of `part` at the end. One whose name is taken gets the next."""
+    return _with_copies(scene, part, tuple(part.network), offset)
+
+
+def _with_copies(scene: Scene, source: Scene, names: Sequence[str], offset: Point) -> Scene:
+    net = scene.network
+    check_variable_count(len(net) + len(names))
+    taken, copies = {*net, *names}, {}
+    for name in filter(net.__contains__, names):
+        copies[name] = next_name(name, taken)
         taken.add(copies[name])
-    network = net.replace(*(_renamed(net[name], copies).replace(label="") for name in copies))
+    network = net.replace(*(_relabelled(source.network[name], copies) for name in names))
     shifted = {
-        copies[name]: (x + offset[0], y + offset[1])
-        for name, (x, y) in scene.positions.items()
-        if name in copies
+        copies.get(name, name): (at[0] + offset[0], at[1] + offset[1])
+        for name in names
+        if (at := source.positions.get(name))
     }
     return scene.with_network(network).replace(positions={**scene.positions, **shifted})
 
 
-def redraw(scene: Scene, graph: Graph, renamed: Mapping[str, str] | None = None) -> Scene:
+def redraw(
+    scene: Scene,
+    graph: Graph,
+    renamed: Mapping[str, str] | None = None,
+    states: Sequence[str] = BINARY,
+) -> Scene:
     """The scene on another graph. Unless `renamed` is given, `find_renaming` works it out."""
     if renamed is None:
         renamed = find_renaming(scene.network.graph, graph).names
@@ -71,7 +93,7 @@ def redraw(scene: Scene, graph: Graph, renamed: Mapping[str, str] | None = None)
     old = scene.network.graph
     come = [name for name in graph if name not in old]
     ordered = Graph([*(name for name in old if name in graph), *come], graph.edges, graph.hidden)
-    return scene.with_network(rewired(scene.network, ordered))
+    return scene.with_network(rewired(scene.network, ordered, states))
 
 
 def reorder_parents(net: Network, name: str, parents: Sequence[str]) -> Network:
@@ -84,12 +106,12 @@ def reorder_parents(net: Network, name: str, parents: Sequence[str]) -> Network:
     return carried(net, net.replace(with_table(node, table, parents=parents)))
 
 
-def convert(net: Network, name: str, kind: Kind) -> Network:
+def convert(net: Network, name: str, kind: Kind, states: Sequence[str] = BINARY) -> Network:
     """Make a node a chance variable with a uniform table, a decision, or a utility of zero."""
     node = net.node(name)
     if kind == node.kind:
         return net
-    states, parents = node.states if node.discrete else ("0", "1"), node.parents
+    states, parents = node.states if node.discrete else states, node.parents
     shape = net.shape(parents)
     new: Node
     if kind == "decision":
@@ -101,6 +123,12 @@ def convert(net: Network, name: str, kind: Kind) -> Network:
         check_table_shape(name, (*shape, len(states)))
         new = Variable(name, states, parents, np.full((*shape, len(states)), 1 / len(states)))
     return net.replace(new.replace(label=node.label, description=node.description))
+
+
+def _relabelled(node: Node, names: Mapping[str, str]) -> Node:
+    """A new name also replaces any display name."""
+    renamed = _renamed(node, names)
+    return renamed.replace(label="") if node.name in names else renamed
 
 
 def _renamed(node: Node, names: Mapping[str, str]) -> Node:

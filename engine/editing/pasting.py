@@ -1,6 +1,6 @@
 """Match a pasted block to a table by its headings and row labels, if it has any."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from ..cells import check_paste_size, is_figure, parse_lines
@@ -9,6 +9,7 @@ from ..limits import MAX_TABLE_ENTRIES
 from ..model.network import Network
 from ..model.nodes import Node
 from ..names import clipped, listing
+from .copying import read_back, whole_table
 from .headings import Vocabulary, tightened
 
 Row = list[str]
@@ -24,6 +25,8 @@ class Pasted:
     """The state that each column is headed by."""
     given: list[dict[str, str]] | None
     """The parents' states that each row is labelled with."""
+    read_as: dict[str, str] = field(default_factory=dict)
+    """For another node's table, the parent that each of its parents was taken for."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,19 @@ class _Column:
 
 def matched(net: Network, name: str, text: str) -> Pasted:
     check_paste_size(text)
+    if not (whole := whole_table(net, name, text)):
+        return _matched(net, name, text)
+    (headings, cells), parents = whole, net[name].parents
+    columns, named = list(range(len(cells[0]))), read_back(list(net), headings)
+    if named == list(parents):
+        return Pasted(cells, columns, None)
+    if None in named or len(set(named)) < len(named) or set(named) == set(parents):
+        return _matched(net, name, text)
+    pairs = zip(named, parents, strict=True)
+    return Pasted(cells, columns, None, {a: b for a, b in pairs if a and a != b})
+
+
+def _matched(net: Network, name: str, text: str) -> Pasted:
     height = len(text.rstrip().splitlines())
     _check_fit(net[name], height, 1)
     text = "".join(text.splitlines(keepends=True)[:height])

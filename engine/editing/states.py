@@ -1,7 +1,6 @@
 """Adding, renaming, reordering and removing states, without changing what the numbers mean."""
 
-from collections.abc import Mapping
-from typing import TypeVar
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -13,8 +12,6 @@ from ..model.recipes import carried
 from ..model.scene import Origins, Scene, StoredFinding
 from .edges import with_table
 
-T = TypeVar("T")
-
 
 def add_state(scene: Scene, name: str, state: str) -> Scene:
     """The new state has probability zero, and children treat it like the last old one."""
@@ -22,9 +19,26 @@ def add_state(scene: Scene, name: str, state: str) -> Scene:
 
 
 def rename_state(scene: Scene, name: str, old: str, new: str) -> Scene:
+    return rename_states(scene, name, {old: new})
+
+
+def rename_states(scene: Scene, name: str, names: Mapping[str, str]) -> Scene:
     origins = _same(scene, name)
-    origins[scene.network[name].index(old)] = new, old
+    for old, new in names.items():
+        origins[scene.network[name].index(old)] = new, old
     return _restate(scene, name, origins)
+
+
+def set_states(scene: Scene, name: str, states: Sequence[str]) -> Scene:
+    """Add, remove and reorder states at once. A uniform table stays uniform."""
+    known = dict(_same(scene, name))
+    old = scene.network[name]
+    scene = _restate(scene, name, [(state, known.get(state)) for state in states])
+    node = scene.network[name]
+    if old.random and len(states) > len(known) and not np.ptp(old.table):
+        uniform = with_table(node, np.full(node.table.shape, 1 / len(states)))
+        scene = scene.with_network(scene.network.replace(uniform))
+    return scene
 
 
 def move_state(scene: Scene, name: str, state: str, position: int) -> Scene:
@@ -39,12 +53,7 @@ def remove_state(scene: Scene, name: str, state: str) -> Scene:
     del origins[scene.network[name].index(state)]
     if not origins:
         raise InvalidNetwork(f"{name} needs at least one state.")
-    scene = _restate(scene, name, origins)
-    weights = scene.evidence.get(name)
-    if isinstance(weights, tuple) and set(weights) in ({0}, {1}):
-        # The finding was about that state alone.
-        scene = scene.replace(evidence={n: f for n, f in scene.evidence.items() if n != name})
-    return scene
+    return _restate(scene, name, origins)
 
 
 def _same(scene: Scene, name: str) -> list[tuple[str, str | None]]:
@@ -67,9 +76,12 @@ def _restate(scene: Scene, name: str, origins: Origins) -> Scene:
         return {n: follow(found) if n == name else found for n, found in findings.items()}
 
     scene = scene.with_settings(*(old.restated(name, origins) for old in scene.attachments()))
-    scene = scene.replace(
-        evidence=followed(scene.evidence), interventions=followed(scene.interventions)
-    )
+    evidence = followed(scene.evidence)
+    weights = evidence.get(name)
+    lost = not new_name.keys() >= set(node.states)
+    if lost and isinstance(weights, tuple) and set(weights) in ({0}, {1}):
+        del evidence[name]  # The finding was about the removed states alone.
+    scene = scene.replace(evidence=evidence, interventions=followed(scene.interventions))
     return scene.with_network(_restated(scene.network, node, origins))
 
 
@@ -92,7 +104,7 @@ def _with_states(node: Node, states: list[str], sources: list[int]) -> Node:
         return node.replace(states=states)
     check_table_shape(node.name, (*node.table.shape[:-1], len(states)))
     table = node.table.take(sources, -1) * (np.array(sources) >= 0)
-    if len(states) < len(node.states):
+    if sum(source >= 0 for source in sources) < len(node.states):
         table = np.where(table.any(-1, keepdims=True), table, 1.0)
         table /= table.sum(-1, keepdims=True)
     return with_table(node, table, states=states)

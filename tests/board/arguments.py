@@ -63,6 +63,8 @@ class Arguments:
             "encoding": lambda: rng.choice(["Windows-1251", "UTF-8"]),
             ("open_file", "name"): lambda: "chain.dagitty",
             ("open_file", "content"): lambda: _sent("dag { Pluie -> Été }"),
+            "states": lambda: rng.choice(["a, b", "a, b, c, d", ", ".join(self.states[::-1])]),
+            ("paste_nodes", "text"): lambda: native.dumps(example_scene("chain")),
             ("redraw", "text"): self.graph_text,
             ("restore", "text"): lambda: native.dumps(example_scene("chain")),
             ("example", "name"): lambda: "asia",

@@ -114,5 +114,5 @@ def test_an_off_state_is_chosen_among_many(count):
     workspace = opened(Scene(net), "build")
     do(workspace, "select", nodes=["B"])
     press(workspace, "OR")
-    enter(workspace, next(iter(panel(workspace).fields)), "s5")
+    enter(workspace, next(k for k in panel(workspace).fields if "choose_off" in k), "s5")
     assert workspace.scene.network["B"].table[:, 1].tolist() == [i != 5 for i in range(count)]

@@ -7,6 +7,7 @@ import pytest
 from board.pages.build.sheet import Sheet
 from board.workspace.typed_rows import TypedRows
 from engine import Graph, InvalidNetwork, Network, Scene, Utility, Variable
+from engine.editing.pasting import matched
 from tests.support import example_scene
 
 TRUTH = ("false", "true")
@@ -18,8 +19,12 @@ WET = [[0.1, 0.7], [0.8, 0.95]]
 """P(Wet = true | Sprinkler, Rain)."""
 
 
+def placed(scene, name, row, column, text):
+    return Sheet(scene, name).placed(row, column, matched(scene.network, name, text))
+
+
 def pasted(text, net=BLANK, name="Wet", at=(0, 0)):
-    scene = Sheet(Scene(net), name).pasted(*at, text)
+    scene = placed(Scene(net), name, *at, text)
     assert not TypedRows.of(scene).rows
     return scene.network[name].table
 
@@ -96,7 +101,7 @@ def test_a_blank_cell_keeps_its_place(text, falses):
 
 def test_a_cell_that_is_no_number_waits_in_its_own_row():
     text = lines("Rain_Sprinkler_T / T_F_n.a. / T_T_.95")
-    sheet = Sheet(Sheet(Scene(BLANK), "Wet").pasted(0, 0, text), "Wet")
+    sheet = Sheet(placed(Scene(BLANK), "Wet", 0, 0, text), "Wet")
     assert (sheet.drafts, sheet.texts(3)) == ({1: ["0.5", "n.a."]}, ["0.05", "0.95"])
 
 
@@ -108,7 +113,7 @@ def test_any_block_gives_a_scene_or_a_message():
         width = rng.randint(1, 4)
         text = "\n".join("\t".join(rng.choices(cells, k=width)) for _ in range(rng.randint(1, 4)))
         try:
-            Sheet(Scene(net), rng.choice(["Wet", "Rain", "Joy", "N"])).pasted(0, 0, text)
+            placed(Scene(net), rng.choice(["Wet", "Rain", "Joy", "N"]), 0, 0, text)
             taken += 1
         except InvalidNetwork:
             continue
@@ -167,25 +172,25 @@ def test_f_is_false_only_beside_true():
     ],
 )
 def test_pasted_blocks(text):
-    scene = Sheet(example_scene("burglary"), "JohnCalls").pasted(0, 0, text)
+    scene = placed(example_scene("burglary"), "JohnCalls", 0, 0, text)
     assert scene.network["JohnCalls"].table.tolist() == [[0.25, 0.75], [0.4, 0.6]]
 
 
 def test_a_block_with_the_states_down_the_side():
     text = "Grade\tg3\tg1\tg2\nl0\t0.3\t0.1\t0.2\nl1\t0.7\t0.9\t0.8"
-    scene = Sheet(example_scene("student"), "Letter").pasted(0, 0, text)
+    scene = placed(example_scene("student"), "Letter", 0, 0, text)
     assert scene.network["Letter"].table[:, 0].tolist() == [0.1, 0.2, 0.3]
 
 
 @pytest.mark.parametrize("text", ["0,1\n1,0", "\ttrue\tfalse\ntrue\t0.2\t0.9\nfalse\t0.8\t0.1"])
 def test_an_ambiguous_block_is_not_guessed(text):
     with pytest.raises(InvalidNetwork, match=r"could be|across and down"):
-        Sheet(example_scene("burglary"), "JohnCalls").pasted(0, 0, text)
+        placed(example_scene("burglary"), "JohnCalls", 0, 0, text)
 
 
 def test_a_block_that_does_not_fit_is_refused_whole():
     with pytest.raises(InvalidNetwork, match="3 × 1 cells does not fit"):
-        Sheet(example_scene("burglary"), "JohnCalls").pasted(0, 0, "0.1\n0.2\n0.3")
+        placed(example_scene("burglary"), "JohnCalls", 0, 0, "0.1\n0.2\n0.3")
 
 
 @pytest.mark.parametrize(

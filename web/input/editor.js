@@ -155,6 +155,17 @@ export class Editor {
     if (this.selected.size) this.pane.report("duplicate", { nodes: [...this.selected] });
   }
 
+  copy() {
+    const op = this.pane.drawing?.gestures.copy_nodes;
+    if (op && this.selected.size)
+      this.pane.board.clipboard.copy({ ...op, nodes: [...this.selected] });
+  }
+
+  /** What pastes a text at this point. @param {Point} at */
+  pasting(at) {
+    return (/** @type {string} */ text) => this.pane.report("paste_nodes", { text, at });
+  }
+
   /** @param {string[]} names */
   #markNodes(names) {
     // Keys act on the node that has the keyboard, so one that leaves the selection gives it up.

@@ -47,6 +47,7 @@ const SHORTCUTS = [
     (context) => selection(context).remove(),
   ],
   [["Ctrl+d"], "Ctrl+D", "Duplicate it", (context) => selection(context).duplicate()],
+  [["Ctrl+c"], "Ctrl+C, Ctrl+V", "Copy and paste it", (context) => selection(context).copy()],
   [["Ctrl+a"], "Ctrl+A", "Select all", ({ pane }) => pane.editor.select([...pane.nodes.keys()])],
   [
     ["Escape"],
@@ -73,6 +74,7 @@ const GESTURES = [
   ["Drag a node", "Move it; drop it on another to draw an edge"],
   ["Shift-click, Shift-drag", "Select several nodes"],
   ["Right-click, long press", "Open the menu"],
+  ["Drag over cells", "Select a block to copy; also Shift-click and Shift-arrows"],
   ["Drag, wheel, pinch", "Pan and zoom"],
   ["← → PgUp PgDn", "Step through an open lesson"],
 ];
@@ -129,8 +131,36 @@ function taken(event, name) {
   return !history && !ours && !letter;
 }
 
+/** Whether a key that follows a press in the panel is still a shortcut. @param {Board} board @param {string} name */
+function passesPanel(board, name) {
+  const presenting = "bbPresenting" in board.element.dataset;
+  return /^(Ctrl\+.*|Escape|\?)$/.test(name) || (presenting && ["h", "p"].includes(name));
+}
+
+/** Ctrl+C copies nodes only if no text is selected. @param {Board} board */
+const copiesNodes = ({ active }) => active.allows("copy_nodes") && !String(getSelection() ?? "");
+
 /** @param {Board} board */
 export function listenForKeys(board) {
+  // What is typed after a press in the panel is not meant for the canvas. The focus cannot tell,
+  // as it falls to the page when its button goes.
+  let inPanel = false;
+  for (const type of ["pointerdown", "focusin"]) {
+    const note = (/** @type {Event} */ event) => {
+      if (closest(event, "dialog") || (type === "focusin" && event.target === board.element))
+        return;
+      inPanel = Boolean(closest(event, ".bb-panel"));
+    };
+    board.keyboard.addEventListener(type, note, { capture: true });
+  }
+  board.stage.addEventListener("pointerdown", () => getSelection()?.removeAllRanges());
+  document.addEventListener("paste", (event) => {
+    const { active, keyboard, clipboard } = board;
+    const focused = document.activeElement;
+    if (!keyboard.contains(focused) || focused?.closest("input, textarea, dialog")) return;
+    if (event.defaultPrevented || !active.allows("paste_nodes")) return;
+    clipboard.pasted(event, active.editor.pasting(active.viewport.centre()));
+  });
   board.keyboard.addEventListener("keydown", (event) => board.caption.steer(event), {
     capture: true,
   });
@@ -138,6 +168,8 @@ export function listenForKeys(board) {
     const name = nameOf(event);
     const shortcut = SHORTCUTS.find(([keys]) => keys.includes(name));
     if (!shortcut || event.altKey || event.defaultPrevented || taken(event, name)) return;
+    if ((inPanel && !passesPanel(board, name)) || (name === "Ctrl+c" && !copiesNodes(board)))
+      return;
     event.preventDefault();
     if (closest(event, ".bb-float")) board.active.surface.focus();
     shortcut[3]({ ...targetOf(board.active, event), pane: board.active, event });

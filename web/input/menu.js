@@ -17,6 +17,7 @@ export function showMenu(pane, event, at) {
   /** @type {[gesture: string, label: string, action: () => unknown][]} */
   let commands = [
     ["add_node", "Add a node here", () => editor.addNode(at)],
+    ["paste_nodes", "Paste", () => pane.board.clipboard.pasteNodes(editor.pasting(at))],
     ["select", "Select all", () => editor.select([...pane.nodes.keys()])],
   ];
   if (node) {
@@ -35,6 +36,7 @@ export function showMenu(pane, event, at) {
         editor.selected.has(name) ? "Deselect" : "Add to the selection",
         () => editor.activate(node, null, true),
       ],
+      ["copy_nodes", "Copy", onSelection(() => editor.copy())],
       ["duplicate", "Duplicate", onSelection(() => editor.duplicate())],
       ["remove", "Delete", onSelection(() => editor.remove())],
     ];
@@ -86,7 +88,11 @@ function open(pane, items, at) {
   menu.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
     const current = buttons.findIndex((item) => item === document.activeElement);
-    if (step) buttons.at((current + step) % buttons.length)?.focus();
+    const next = step ? (current + step) % buttons.length : { Home: 0, End: -1 }[event.key];
+    if (event.key === "Tab") close();
+    if (next === undefined) return;
+    event.preventDefault();
+    buttons.at(next)?.focus();
   });
   buttons[0].focus();
 }

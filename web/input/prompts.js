@@ -16,7 +16,8 @@ export function float(pane, element, [x, y], onClose = () => {}) {
     if (listening.signal.aborted) return;
     listening.abort();
     onClose();
-    const back = previous instanceof SVGElement && previous.isConnected ? previous : pane.surface;
+    const returns = previous instanceof SVGElement || previous instanceof HTMLButtonElement;
+    const back = returns && previous.isConnected ? previous : pane.surface;
     if (element.contains(document.activeElement)) back.focus({ preventScroll: true });
     element.remove();
   };

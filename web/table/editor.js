@@ -1,7 +1,9 @@
 // The data editor of the Build page. Cells are text; Python parses them and sends the table back.
 
 /** @import {Board} from "../board.js" */
-import { button, closest, html, nameOf, set, setText } from "../dom.js";
+import { randomId } from "../channel/tab.js";
+import { button, html, nameOf, set, setText } from "../dom.js";
+import { Block, placeOf } from "./block.js";
 import { Field } from "./field.js";
 import { Header, Line } from "./lines.js";
 
@@ -41,19 +43,26 @@ export class TableEditor {
   constructor(slot, board) {
     this.slot = slot;
     this.channel = board.channel;
+    this.board = board;
   }
 
   /** @param {Table} table @param {number} acknowledged */
   show(table, acknowledged) {
     const { place, kind, states, parents, first, total } = table;
     const layout = [place, kind, states.length, parents.length, first, total].join();
-    if (this.#grid?.layout === layout) return this.#grid.show(table, acknowledged);
+    // The column that was added here stays, with the cursor, until the server has it too.
+    if (acknowledged < (this.#grid?.grown ?? 0)) return;
+    if (this.#grid?.layout === layout && !this.#grid.grown)
+      return this.#grid.show(table, acknowledged);
     const focused = this.slot.querySelector(":focus");
     const name = focused && nameOf(focused);
     const old = this.#grid;
     const typing = old?.fields().find((field) => field.input === focused);
     const typed = typing?.typed();
     this.#grid = new Grid(this, table, layout);
+    const { row, column, outcome } = (old?.table.place === place && typing?.input.dataset) || {};
+    const heading = old?.grown ? this.#grid.header.states[Number(outcome)]?.name.input : undefined;
+    if (heading) typing?.reset(); // Half of a name is not sent.
     if (focused instanceof HTMLElement) focused.blur();
     this.slot.replaceChildren(this.#grid.element);
     this.#grid.show(table, acknowledged);
@@ -62,8 +71,8 @@ export class TableEditor {
       ...this.slot.querySelectorAll("button"),
     ];
     // A new name or parent changes what a cell is called.
-    const { row, column } = (old?.table.place === place && typing?.input.dataset) || {};
     const successor =
+      heading ??
       controls.find((one) => (this.wanted ? one.matches(this.wanted) : nameOf(one) === name)) ??
       controls.find(({ dataset }) => row && dataset.row === row && dataset.column === column);
     if (focused) successor?.focus();
@@ -78,6 +87,8 @@ export class TableEditor {
 }
 
 class Grid {
+  /** The number of the last operation that added a state from here. */
+  grown = 0;
   /** The cell that last had the keyboard. @type {{row: number, column: number} | null} */
   #cursor = null;
   /** @type {number | null} */
@@ -102,14 +113,24 @@ class Grid {
         title: "Give what is left of 1 to the current cell",
       }),
     ];
+    const fills = [button("Uniform", mend("uniform")), button("Random", mend("random"), REPEATS)];
+    const { clipboard } = editor.board;
     const tools = [
-      ...this.fixes,
-      button("Uniform", mend("uniform")),
-      button("Random", mend("random"), REPEATS),
+      ...(table.kind === "chance" ? fills : []),
+      button("Copy", () => clipboard.copy({ op: "copy_table", node: this.table.node }), {
+        title: "Copy the table, with its headings",
+      }),
+      button("Paste", () => clipboard.paste(this.#pasting({ row: 0, column: 0 })), {
+        title: "Paste a table, from its first cell on",
+      }),
     ];
+    this.mending = html("div", { class: "bb-row" }, ...this.fixes);
+    const body = html("tbody", {}, ...this.lines.flatMap((line) => [line.element, line.warning]));
+    this.block = new Block(body, this.lines, table.first);
+    this.#listen(body);
     const adder = button(
       table.kind === "decision" ? "Add an action" : "Add a state",
-      () => this.#send("add_state", {}),
+      () => this.#addState(),
       REPEATS,
     );
     const name = set(this.name.input, { "aria-label": "Name" });
@@ -120,23 +141,27 @@ class Grid {
       html(
         "div",
         { class: "bb-editor-grid" },
-        html("table", {}, html("thead", {}, this.header.element), this.#body()),
+        html("table", {}, html("thead", {}, this.header.element), body),
       ),
       table.total > table.page ? this.#pager() : "",
       this.#status,
-      table.kind === "chance" ? html("div", { class: "bb-row" }, ...tools) : "",
+      table.kind === "chance" ? this.mending : "",
+      table.total ? html("div", { class: "bb-row" }, ...tools) : "",
     );
   }
 
   /** @param {Table} table @param {number} acknowledged */
   show(table, acknowledged) {
     this.table = table;
-    set(this.element, { style: `--digits:${table.width ?? 0}` });
+    const [given, columns] = [table.parents.length, table.states.length || 1];
+    const letters = table.states.reduce((most, state) => Math.max(most, state.length), 0);
+    const sizes = Object.entries({ digits: table.width ?? 0, given, columns, letters });
+    set(this.element, { style: sizes.map(([key, size]) => `--${key}:${size}`).join(";") });
     this.name.show(table.title, table.title, acknowledged);
     this.header.show(table, acknowledged);
     this.lines.forEach((line, i) => line.show(table, table.rows[i], acknowledged));
     const [count, first] = [table.drafts.length, table.drafts[0] + 1];
-    for (const fix of this.fixes) fix.disabled = !count;
+    this.mending.hidden = !count;
     const which =
       count === 1
         ? `Row ${first} is`
@@ -149,19 +174,33 @@ class Grid {
 
   fields() {
     const states = this.header.states.map((state) => state.name);
-    return [this.name, ...states, ...this.lines.flatMap((line) => line.cells)];
+    return [
+      this.name,
+      ...states,
+      ...this.header.coming,
+      ...this.lines.flatMap((line) => line.cells),
+    ];
   }
 
-  #body() {
-    const body = html("tbody", {}, ...this.lines.flatMap((line) => [line.element, line.warning]));
-    body.addEventListener("focusin", (event) => {
-      const { row, column } = closest(event, "input")?.dataset ?? {};
-      if (row) this.#cursor = { row: Number(row), column: Number(column) };
-    });
+  /** The field for its name opens at once, so that no key is lost while the answer travels. */
+  #addState() {
+    const alias = `\n${randomId()}`; // No real name holds a line break.
+    this.grown = this.#send("add_state", { alias });
+    this.header.grow((name, index) => this.#send("rename_state", { index, name, state: alias }));
+  }
+
+  /** @param {HTMLElement} body */
+  #listen(body) {
+    body.addEventListener("focusin", (event) => (this.#cursor = placeOf(event) ?? this.#cursor));
     body.addEventListener("pointerdown", () => (this.#tabbedFrom = null));
     body.addEventListener("keydown", (event) => this.#step(event));
     body.addEventListener("paste", (event) => this.#paste(event));
-    return body;
+    body.addEventListener("copy", (event) => {
+      if (!this.block.several) return;
+      event.preventDefault();
+      event.clipboardData?.setData("text/plain", this.block.text());
+      this.editor.board.clipboard.keep(this.block.text());
+    });
   }
 
   #pager() {
@@ -222,9 +261,15 @@ class Grid {
   /** @param {ClipboardEvent} event */
   #paste(event) {
     const [text, cell] = [event.clipboardData?.getData("text/plain") ?? "", this.#cell()];
-    if (!cell || !(cell.whollySelected() || /\s/.test(text))) return;
-    event.preventDefault();
+    const { start } = this.block;
+    if (!cell || !start || !(cell.whollySelected() || /\s/.test(text))) return;
     cell.reset();
-    this.#send("paste", { ...this.#cursor, text });
+    this.editor.board.clipboard.pasted(event, this.#pasting(start));
+  }
+
+  /** @param {{row: number, column: number}} at */
+  #pasting(at) {
+    const { node } = this.table;
+    return (/** @type {string} */ text) => this.#send("paste", { node, ...at, text });
   }
 }

@@ -56,6 +56,11 @@ export class Field {
     Object.assign(this.input, typed);
   }
 
+  /** Every digit, or what is being typed. */
+  get text() {
+    return this.#dirty ? this.input.value : this.#full;
+  }
+
   whollySelected() {
     return this.input.selectionStart === 0 && this.input.selectionEnd === this.input.value.length;
   }

@@ -9,8 +9,25 @@ import { Field } from "./field.js";
 /** @param {Element} element @param {string} label */
 const named = (element, label) => set(element, { "aria-label": label, title: label });
 
+/** A name that is cut short keeps its end, where long names tend to differ. @param {Element} element @param {string} name */
+function showName(element, name) {
+  if (element.getAttribute("title") === name) return;
+  const [, start = name, end = ""] = name.match(/^(.{9,})([ -~]{3})$/) ?? [];
+  set(element, { title: name }).replaceChildren(html("span", {}, start), html("span", {}, end));
+}
+
+/** @param {number} index @param {(name: string) => number} report */
+function stateField(index, report) {
+  const field = new Field(report);
+  set(field.input, { "data-outcome": index });
+  return field;
+}
+
 /** The parents and the states, with the buttons that move and remove them. */
 export class Header {
+  /** The names of states that the server has yet to add. @type {Field[]} */
+  coming = [];
+
   /** @param {Table} table @param {Send} send */
   constructor({ parents, states }, send) {
     this.parents = parents.map((_, index) => ({
@@ -25,7 +42,7 @@ export class Header {
         left: mover("‹", index - 1),
         remove: button("×", () => send("remove_state", { index }), { disabled: states.length < 2 }),
         right: mover("›", index + 1),
-        name: new Field((name) => send("rename_state", { index, name })),
+        name: stateField(index, (name) => send("rename_state", { index, name })),
       };
     });
     const given = this.parents.map(({ left, title }) =>
@@ -47,11 +64,21 @@ export class Header {
     );
   }
 
+  /** Head one more column, and give it the cursor. @param {(name: string, index: number) => number} report */
+  grow(report) {
+    const index = this.states.length + this.coming.length;
+    const field = stateField(index, (name) => report(name, index));
+    this.coming.push(field);
+    named(field.input, "Name of the new state");
+    this.element.append(html("th", { scope: "col", class: "bb-outcome" }, field.input));
+    field.input.focus();
+  }
+
   /** @param {Table} table @param {number} acknowledged */
   show({ parents, states }, acknowledged) {
     this.parents.forEach(({ left, title }, i) => {
       named(left, `Move ${parents[i]} left`);
-      setText(set(title, { title: parents[i] }), parents[i]);
+      showName(title, parents[i]);
     });
     this.states.forEach(({ left, remove, right, name }, i) => {
       named(left, `Move ${states[i]} left`);
@@ -93,7 +120,7 @@ export class Line {
 
   /** @param {Table} table @param {Row} data @param {number} acknowledged */
   show({ parents, states, title }, { labels, full, shown, shades, problem, fix }, acknowledged) {
-    this.labels.forEach((label, i) => setText(set(label, { title: labels[i] }), labels[i]));
+    this.labels.forEach((label, i) => showName(label, labels[i]));
     const given = labels.map((state, i) => `${parents[i]} = ${state}`).join(", ");
     this.cells.forEach((cell, i) => {
       cell.show(full[i], shown[i], acknowledged);

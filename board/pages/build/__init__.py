@@ -3,7 +3,7 @@
 from board.shared.decisions import notice
 from board.tools import Page, Tool, always
 
-from . import graph, operations, table
+from . import clipboard, graph, operations, table
 from .data import operations as data_operations
 from .data import tool as data
 from .settings import BuildSettings

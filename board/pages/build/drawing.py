@@ -14,7 +14,17 @@ _MAX_CARDS = 40
 _HINT = (
     "Double-click to add a node. Drag a node onto another to draw an edge. Right-click for more."
 )
-_GESTURES = ("select", "add_node", "add_edge", "reverse", "remove", "rename", "duplicate")
+_GESTURES = (
+    "select",
+    "add_node",
+    "add_edge",
+    "reverse",
+    "remove",
+    "rename",
+    "duplicate",
+    "copy_nodes",
+    "paste_nodes",
+)
 
 
 def drawing(situation: Situation) -> Drawing:
@@ -55,7 +65,7 @@ def parameters(network: Network) -> str:
     """How many numbers the network needs, against the full joint."""
     if not network:
         return ""
-    return markup.aside(
+    return markup.note(
         f"<b>{text.plural(network.parameter_count, 'parameter')}</b>, "
         f"against {numerals.count(network.joint_parameter_count)} for the full joint."
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from board import layout
+from board.shared.edits import lost_gates
 from board.view import View, inputs, markup, op, text
 from board.view.notation import LATEX
 from board.workspace import Workspace, operation
@@ -11,8 +12,9 @@ from engine.editing.renaming import Renaming
 from engine.model.graph_text import format_graph
 from engine.names import listing
 
+from . import states
 from .drawing import drawing, parameters
-from .settings import GraphText, fingerprint
+from .settings import GraphText, NewNodes, fingerprint
 
 _MAX_FACTORS = 24
 _REFUSED = "This text was refused, so the graph is still the one that is drawn."
@@ -30,6 +32,7 @@ def view(workspace: Workspace) -> View:
             "graph", "Graph", shown_text(scene), send, placeholder="A -> C <- B", lines=7
         ),
         markup.note(_REFUSED) if GraphText.of(scene).refused else "",
+        states.default_controls(scene),
         factorisation(scene.network) if scene.network else "",
         parameters(scene.network),
     )
@@ -66,7 +69,7 @@ def redraw(workspace: Workspace, text: str) -> None:
         graph = Graph.parse(text)
         written = Graph.parse(typed.taken).nodes if typed.taken else ()
         renaming = editing.find_renaming(old.graph, graph, written)
-        scene = editing.redraw(before, graph, renaming.names)
+        scene = editing.redraw(before, graph, renaming.names, NewNodes.of(before).states)
     except EngineError:
         refused = typed.replace(graph=fingerprint(old.graph), refused=text)
         workspace.amend(before.with_settings(refused))
@@ -78,8 +81,8 @@ def redraw(workspace: Workspace, text: str) -> None:
     taken = GraphText(graph=fingerprint(scene.network.graph), taken=text)
     workspace.amend(workspace.scene.with_settings(taken))
     workspace.framing += len(scene.positions) < len(scene.network)
-    if words := " ".join(_reading(old, renaming)):
-        workspace.tell(words)
+    if said := [*_reading(old, renaming), *lost_gates(old, scene.network, renaming.names)]:
+        workspace.tell(" ".join(said))
 
 
 def shown_text(scene: Scene) -> str:

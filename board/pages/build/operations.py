@@ -5,30 +5,26 @@ from collections.abc import Callable
 from typing import Literal
 
 from board import layout
-from board.shared.edits import commit_network
+from board.shared.edits import commit_edit, commit_network, lost_gates
 from board.workspace import Workspace, operation
 from board.workspace.renamings import Renaming
-from board.workspace.typed_rows import TypedRows, without_typed_rows
+from board.workspace.typed_rows import without_typed_rows
 from engine import InvalidNetwork, Scene, editing
 from engine.model import recipes
 from engine.model.nodes import Kind, Recipe
 from engine.model.scene import Point
 from engine.names import fresh_name
 
-from .settings import BuildSettings
-from .sheet import Sheet
+from .settings import NewNodes, selecting
+from .sheet import Sheet, settle
 
 _COPY_GAP = 190
-
-
-def _selecting(scene: Scene, names: tuple[str, ...]) -> Scene:
-    return scene.with_settings(BuildSettings.of(scene).replace(selected=names))
 
 
 @operation("select")
 def select(workspace: Workspace, nodes: tuple[str, ...]) -> None:
     scene = workspace.scene
-    workspace.amend(_selecting(scene, tuple(name for name in nodes if name in scene.network)))
+    workspace.amend(selecting(scene, tuple(name for name in nodes if name in scene.network)))
 
 
 @operation("add_node")
@@ -36,8 +32,8 @@ def add_node(workspace: Workspace, at: Point, alias: str = "") -> None:
     """`alias` is what the browser calls the node until it has heard the name."""
     name = editing.unused_name(workspace.scene.network)
     workspace.renamings.add(Renaming(workspace.scene.page, {alias: name}))
-    scene = layout.with_room(editing.add_node(workspace.scene, name, at), newcomer=name)
-    workspace.commit(_selecting(scene, (name,)))
+    scene = editing.add_node(workspace.scene, name, at, NewNodes.of(workspace.scene).states)
+    workspace.commit(selecting(layout.with_room(scene, newcomer=name), (name,)))
 
 
 @operation("add_edge")
@@ -62,22 +58,25 @@ def duplicate(workspace: Workspace, nodes: tuple[str, ...]) -> None:
     xs = [old.positions[name][0] for name in old.network.graph.require(nodes)]
     scene = editing.duplicate(old, nodes, (max(xs, default=0) - min(xs, default=0) + _COPY_GAP, 0))
     copies = tuple(name for name in scene.network if name not in old.network)
-    workspace.commit(_selecting(layout.with_room(scene), copies))
+    workspace.commit(selecting(layout.with_room(scene), copies))
 
 
 @operation("convert")
 def convert(workspace: Workspace, node: str, kind: Kind) -> None:
     scene = workspace.scene
-    network = editing.convert(scene.network, node, kind)
+    network = editing.convert(scene.network, node, kind, NewNodes.of(scene).states)
     unknown = {name: found for name, found in scene.evidence.items() if name != node}
     workspace.commit(layout.with_room(scene.replace(evidence=unknown).with_network(network)))
 
 
 @operation("add_state")
-def add_state(workspace: Workspace, node: str) -> None:
+def add_state(workspace: Workspace, node: str, alias: str = "") -> None:
+    """`alias` is what the browser calls the state until it has heard the name."""
     old = workspace.scene.network.node(node).states
     state = fresh_name(str(len(old)) if "0" in old else "new", old)
-    workspace.commit(layout.with_room(editing.add_state(workspace.scene, node, state)))
+    commit_edit(workspace, layout.with_room(editing.add_state(workspace.scene, node, state)))
+    if alias:
+        workspace.renamings.add(Renaming(workspace.scene.page, {}, {node: {alias: state}}))
 
 
 def _nth(names: tuple[str, ...], index: int) -> str:
@@ -92,8 +91,11 @@ def _state(workspace: Workspace, node: str, index: int) -> str:
 
 
 @operation("rename_state")
-def rename_state(workspace: Workspace, node: str, index: int, name: str) -> None:
-    state = _state(workspace, node, index)
+def rename_state(workspace: Workspace, node: str, index: int, name: str, state: str = "") -> None:
+    """`state` stands in for `index` while the browser has yet to see a new state's column."""
+    if state and state not in workspace.scene.network.node(node).states:
+        raise InvalidNetwork(f"The state was not added, so it cannot be called {name}.")
+    state = state or _state(workspace, node, index)
     scene = editing.rename_state(workspace.scene, node, state, name.strip())
     workspace.commit(layout.with_room(scene))
 
@@ -105,12 +107,10 @@ def move_state(workspace: Workspace, node: str, index: int, to: int) -> None:
 
 @operation("remove_state")
 def remove_state(workspace: Workspace, node: str, index: int) -> None:
-    workspace.commit(editing.remove_state(workspace.scene, node, _state(workspace, node, index)))
-    if any(row.node == node for row in TypedRows.of(workspace.scene).rows):
-        sheet = Sheet(workspace.scene, node)
-        workspace.amend(sheet.settled())
-        if len(Sheet(workspace.scene, node).drafts) < len(sheet.drafts):
-            workspace.tell(f"Half-typed rows of {sheet.node.title} that now sum to 1 took effect.")
+    old = workspace.scene
+    workspace.commit(editing.remove_state(old, node, _state(workspace, node, index)))
+    if said := [*lost_gates(old.network, workspace.scene.network), *settle(workspace, [node])]:
+        workspace.tell(" ".join(said))
 
 
 @operation("move_parent")
@@ -125,11 +125,6 @@ def move_parent(workspace: Workspace, node: str, index: int, to: int) -> None:
 @operation("type")
 def type_cell(workspace: Workspace, node: str, row: int, column: int, text: str) -> None:
     workspace.commit(Sheet(workspace.scene, node).typed(row, column, [[text.strip()]]))
-
-
-@operation("paste")
-def paste(workspace: Workspace, node: str, row: int, column: int, text: str) -> None:
-    workspace.commit(Sheet(workspace.scene, node).pasted(row, column, text))
 
 
 @operation("mend")

@@ -1,10 +1,13 @@
 """Settings of the Build page."""
 
 import hashlib
-from typing import Self
+from typing import Annotated, Self
+
+from msgspec import Meta
 
 from board.workspace import Settings
-from engine import Graph, Network
+from engine import Graph, Network, Scene
+from engine.editing.edges import BINARY
 from engine.model.scene import Rename
 
 
@@ -13,6 +16,17 @@ class BuildSettings(Settings, frozen=True):
     NODE_FIELDS = ("selected",)
 
     selected: tuple[str, ...] = ()
+
+
+def selecting(scene: Scene, names: tuple[str, ...]) -> Scene:
+    return scene.with_settings(BuildSettings.of(scene).replace(selected=names))
+
+
+class NewNodes(Settings, frozen=True):
+    KEY = "new_nodes"
+    PERSONAL = True
+
+    states: Annotated[tuple[str, ...], Meta(min_length=2)] = BINARY
 
 
 class GraphText(Settings, frozen=True):

@@ -5,10 +5,11 @@ from fractions import Fraction
 
 import numpy as np
 
+from board.workspace import Workspace
 from board.workspace.typed_rows import TypedRow, TypedRows
 from engine.cells import format_number, is_number, parse_number
 from engine.editing.edges import with_table
-from engine.editing.pasting import Row, matched
+from engine.editing.pasting import Pasted, Row
 from engine.errors import InvalidNetwork
 from engine.factors.factor import Array
 from engine.model.nodes import ROW_TOLERANCE
@@ -47,9 +48,8 @@ class Sheet:
         width = max(map(len, block), default=0)
         return self._filled(range(row, row + len(block)), range(column, column + width), block)
 
-    def pasted(self, row: int, column: int, text: str) -> Scene:
+    def placed(self, row: int, column: int, paste: Pasted) -> Scene:
         """Like `typed`, but headings and row labels, if the block has them, say where it goes."""
-        paste = matched(self.scene.network, self.node.name, text)
         width = max(map(len, paste.cells), default=0)
         rows: Sequence[int] = range(row, row + len(paste.cells))
         if paste.given is not None:
@@ -139,6 +139,18 @@ class Sheet:
         for parent in map(self.scene.network.node, self.node.parents):
             row = row * len(parent.states) + parent.index(given[parent.name])
         return row
+
+
+def settle(workspace: Workspace, nodes: Sequence[str]) -> list[str]:
+    """Put in force the half-typed rows that a removed state has made valid, and say so."""
+    said = []
+    for name in nodes:
+        if any(row.node == name for row in TypedRows.of(workspace.scene).rows):
+            sheet = Sheet(workspace.scene, name)
+            workspace.amend(sheet.settled())
+            if len(Sheet(workspace.scene, name).drafts) < len(sheet.drafts):
+                said.append(f"Half-typed rows of {sheet.node.title} that now sum to 1 took effect.")
+    return said
 
 
 def _normalised(texts: Row) -> Row | None:

@@ -10,7 +10,7 @@ from board.workspace import Workspace, clamped
 from engine import InvalidNetwork, Network
 from engine.model.nodes import Node
 
-from . import gates
+from . import gates, states
 from .drawing import drawing, parameters
 from .settings import BuildSettings
 from .sheet import Sheet
@@ -29,9 +29,13 @@ def _panel(workspace: Workspace) -> Blocks:
     network, selected = workspace.scene.network, BuildSettings.of(workspace.scene).selected
     if len(selected) != 1:
         yield markup.paragraph(_guidance(network, selected))
+        nodes = [network[name] for name in selected]
+        scene = workspace.scene
+        yield states.controls(scene, nodes) if nodes else states.default_controls(scene)
         return
     node = network[selected[0]]
     yield Widget("table", _grid(workspace, node))
+    yield states.controls(workspace.scene, [node])
     if node.random and node.parents and len(node.states) > 1:
         yield from gates.controls(network, node)
     if node.chosen:
@@ -49,7 +53,7 @@ def _guidance(network: Network, selected: tuple[str, ...]) -> str:
 
 
 def _grid(workspace: Workspace, node: Node) -> dict[str, Any]:
-    """The data of web/table/grid.js, with one page of rows."""
+    """The data of web/table/editor.js, with one page of rows."""
     network = workspace.scene.network
     grid: dict[str, Any] = {
         "node": node.name,
