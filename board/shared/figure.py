@@ -1,10 +1,12 @@
-"""A Drawing of ovals as inline SVG for paper. worksheet.css gives it its colours.
+"""A Drawing of ovals as inline SVG for paper. figure.css gives it its colours.
 
 The canvas's own export needs the graph on screen, and a sheet has up to a hundred that are not.
 """
 
 import cmath
 import math
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 from board.layout.arcs import Oval, arc
 from board.layout.sizes import oval_size
@@ -20,8 +22,29 @@ _LETTER = 9.5
 """The width of a letter in a badge or a note."""
 
 
+def style() -> str:
+    return Path(__file__).with_suffix(".css").read_text("utf-8")
+
+
+def ovals_of(drawing: Drawing) -> dict[str, Oval]:
+    ovals = {}
+    for name in drawing.graph:
+        width, height = oval_size(drawing.network, name)
+        radii = complex(max(height, width * _WIDER - 12), height) / 2
+        ovals[name] = Oval(complex(*drawing.positions[name]), radii)
+    return ovals
+
+
+def arcs_of(
+    drawing: Drawing, ovals: Mapping[str, Oval]
+) -> Iterator[tuple[Edge, EdgeMark, list[complex]]]:
+    """An edge that an intervention cuts is left out, as in the textbooks."""
+    marks = dict.fromkeys(drawing.graph.edges, EdgeMark()) | dict(drawing.edges)
+    return ((edge, mark, arc(edge, ovals)) for edge, mark in marks.items() if not mark.cut)
+
+
 def svg(drawing: Drawing) -> str:
-    graph, ovals, parts = drawing.graph, {}, []
+    graph, ovals, parts = drawing.graph, ovals_of(drawing), []
     extent: list[complex] = []
 
     def labelled(shape: str, words: str, at: complex, half: complex, kind: str = "") -> str:
@@ -34,12 +57,8 @@ def svg(drawing: Drawing) -> str:
         box = f'<rect x="{-half}" y="-11" width="{2 * half}" height="22" rx="11"/>'
         return words and labelled(box, words, at, half + 11j, kind)
 
-    for name in graph:
-        width, height = oval_size(drawing.network, name)
-        radii = complex(max(height, width * _WIDER - 12), height) / 2
-        ovals[name] = Oval(complex(*drawing.positions[name]), radii)
-    for edge, line in (dict.fromkeys(graph.edges, EdgeMark()) | dict(drawing.edges)).items():
-        extent += (points := arc(edge, ovals))
+    for edge, line, points in arcs_of(drawing, ovals):
+        extent += points
         parts.append(_toned(line.tone, line.dashed, _edge(edge, line, points)))
     for name, (at, radii) in ovals.items():
         mark = drawing.nodes.get(name, NodeMark())

@@ -1,10 +1,12 @@
 """Choosing the query and the order, and stepping."""
 
+from board.shared import solutions
 from board.view import text
 from board.workspace import Workspace, clamped, operation
 from engine import InvalidQuery
 from engine.inference.elimination import Problem
 
+from . import steps
 from .question import EliminationQuery, Side, query_of
 from .settings import EliminationSettings
 
@@ -73,3 +75,8 @@ def step(workspace: Workspace, by: int) -> None:
     scene, question = workspace.scene, _on_screen(workspace)
     stage = clamped(question.stage(scene) + by, question.last_stage)
     workspace.amend(scene.with_settings(EliminationSettings.of(scene).replace(step=stage)))
+
+
+@operation("elimination_solution")
+def download_solution(workspace: Workspace, form: solutions.Form) -> None:
+    solutions.offer(workspace, form, lambda: steps.solution(workspace))

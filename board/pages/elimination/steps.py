@@ -1,12 +1,14 @@
 """The Steps tool: the sum, the sums moved inward, each elimination, and normalising."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from board.shared import conditions
+from board.shared import conditions, solutions
 from board.shared.beliefs import belief_drawing, problem_note
 from board.view import Blocks, Drawing, NodeMark, Tone, View, markup, numerals, op, text
 from board.view.markup import escape
 from board.workspace import Situation, Workspace
+from engine import InvalidQuery
 from engine.inference.elimination import EliminationPlan, LogFactor, flat_enumeration
 from engine.inference.elimination.problem import Reason
 
@@ -16,6 +18,9 @@ from .drawing import numbered, query_drawing
 from .formulas import FactorWriter
 from .question import FIRST_STEP, EliminationQuery, has_query
 
+MOST_PRODUCTS = 5_000
+"""In all the tables of a worked solution."""
+_NO_QUERY = "The network has no chance variable to ask about."
 _WHY: dict[Reason, tuple[str, str]] = {
     "barren": (
         "is barren: it is no ancestor of the query or the evidence, so its table sums to 1.",
@@ -36,8 +41,7 @@ _LEGEND: list[tuple[Tone, str]] = [
 def view(workspace: Workspace) -> View:
     situation = workspace.situation
     if not has_query(situation):
-        words = "The network has no chance variable to ask about."
-        return View(belief_drawing(situation), problem_note(situation) or markup.callout(words))
+        return View(belief_drawing(situation), problem_note(situation) or markup.callout(_NO_QUERY))
     question = EliminationQuery.of(workspace)
     stage, last = question.stage(workspace.scene), question.last_stage
     place = markup.aside(f"{stage + 1:,} of {last + 1:,}")
@@ -47,7 +51,35 @@ def view(workspace: Workspace) -> View:
         markup.stepper(op("elimination_step"), stage, last, place),
         "" if FIRST_STEP <= stage < last else query_row(situation, question),  # Tables need room.
         _stage(situation, question, stage),
+        solutions.buttons("elimination_solution") if stage < FIRST_STEP else "",
     )
+
+
+def solution(workspace: Workspace) -> solutions.Document:
+    """Every stage, with its factors whole."""
+    situation = workspace.situation
+    if not has_query(situation):
+        raise InvalidQuery(_NO_QUERY)
+    question = EliminationQuery.of(workspace)
+    problem = question.problem
+    solutions.require_short(len(problem.summed))
+    plan = question.order.plan
+    products = sum(step.entries for step in plan.steps) + problem.entries(plan.scope)
+    solutions.require_short(products, "product", MOST_PRODUCTS)
+    solutions.require_short(len(problem.sources), "factor")
+    room = MOST_PRODUCTS
+    question = replace(question, most_rows=room, most_columns=room, most_tables=room)
+    headings = [
+        "The sum",
+        "Moving the sums inward",
+        *(f"Step {i}: eliminate {question.title(name)}" for i, name in enumerate(plan.order, 1)),
+        "Normalising",
+    ]
+    asked = findings_note(situation), query_row(situation, question), *solutions.givens(situation)
+    sections = [solutions.section("The question", asked, _drawing(situation, question, -1))]
+    for stage, heading in enumerate(headings):
+        sections.append(solutions.section(heading, _stage(situation, question, stage)))
+    return solutions.Document("Variable elimination", situation.scene.title, sections)
 
 
 def _drawing(situation: Situation, question: EliminationQuery, index: int) -> Drawing:
@@ -181,7 +213,7 @@ def _inputs(
     factors: Sequence[LogFactor],
     across: str | None,
 ) -> str:
-    write, most = FactorWriter(question), tables.MOST_TABLES
+    write, most = FactorWriter(question), question.most_tables
     shown = [
         tables.factor_table(question, write.factor(plan, number), factor, across)
         for number, factor in zip(numbers[:most], factors, strict=False)

@@ -5,20 +5,25 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from board.workspace.jobs import Jobs
-from engine import EngineError
+from engine import EngineError, Graph
 from engine.caching import Recent
 from engine.causal import Constraint, Effect, Independence, Projection
+from engine.causal.adjustment import Adjustment, adjustment_work, back_door_search
 from engine.causal.constraints import constraints_work
 from engine.causal.identification import front_door_work, identify_work
 from engine.causal.independences import independences_work
 from engine.causal.kernels import Kernels
+from engine.independence.searching import first
 from engine.work import Work
 
 from .settings import Pinned
 
 T = TypeVar("T")
 
+Names = tuple[str, ...]
+
 MAX_LISTED = 50
+MAX_SETS = 200
 
 _results: Recent[Hashable, Any] = Recent(64)
 
@@ -40,11 +45,20 @@ class Analysis:
         """The first few, and one more if there are more."""
         return self._worked_out("Listing independences", independences_work, MAX_LISTED + 1)
 
-    def effect(self, outcome: str, cause: str) -> Effect | EngineError:
-        return self._worked_out("Identifying the effect", identify_work, outcome, cause)
+    def effect(self, outcome: Names, causes: Names) -> Effect | EngineError:
+        return self._worked_out("Identifying the effect", identify_work, outcome, causes)
 
-    def front_door(self, outcome: str, cause: str) -> Effect | EngineError | None:
-        return self._worked_out("Looking for a front door", front_door_work, outcome, cause)
+    def front_door(self, outcome: Names, causes: Names) -> Effect | EngineError | None:
+        return self._worked_out("Looking for a front door", front_door_work, outcome, causes)
+
+    def back_door_sets(self, outcome: Names, causes: Names) -> list[Names]:
+        """The first few, and one more if there are more. It raises its error."""
+        return _raising(self._worked_out("Listing adjustment sets", _sets_work, outcome, causes))
+
+    def adjustment(self, outcome: Names, causes: Names, proposed: Names) -> Adjustment:
+        """It raises its error."""
+        label = "Following the back-door trails"
+        return _raising(self._worked_out(label, adjustment_work, outcome, causes, proposed))
 
     def _worked_out(
         self, label: str, work: Callable[..., Work[T]], *arguments: Hashable
@@ -63,3 +77,13 @@ class Analysis:
 
         found: T | EngineError = _results.remember((self.pinned, key), outcome)
         return found
+
+
+def _sets_work(graph: Graph, outcome: Names, causes: Names) -> Work[list[Names]]:
+    return first(back_door_search(graph, frozenset(causes), frozenset(outcome)), MAX_SETS + 1)
+
+
+def _raising(found: T | EngineError) -> T:
+    if isinstance(found, EngineError):
+        raise found.with_traceback(None)
+    return found

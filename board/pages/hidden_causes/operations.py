@@ -3,6 +3,7 @@
 import secrets
 from contextlib import suppress
 
+from board.shared import solutions
 from board.shared.edits import hide, remove
 from board.view import Unfinished
 from board.workspace import Workspace, operation
@@ -14,7 +15,8 @@ from engine.model.evidence import describe
 from engine.model.graph import Edge
 from engine.model.nodes import Node
 
-from .effects import roles
+from . import effects
+from .question import EffectQuery
 from .settings import HiddenCausesSettings, Pinned, Role
 from .shown import shown
 from .study import Study
@@ -107,13 +109,41 @@ def choose_district(workspace: Workspace, node: str) -> None:
 
 @operation("cast")
 def cast(workspace: Workspace, node: str, role: Role | None = None) -> None:
-    """Make a node the cause or the outcome. If it was the other, the two change places."""
-    study = Study(workspace.scene)
-    variable = study.scene.network.node(node)
+    """Make a node a cause or the outcome. If it was the other, the two change places."""
+    question, scene = EffectQuery.of(workspace), workspace.scene
+    study, variable = question.study, scene.network.node(node)
     if not study.ready or node not in study.projection.nodes:
         raise InvalidQuery(f"{variable.title} is not observed, so it cannot be cause or outcome.")
-    chosen, role = roles(study), role or study.settings.picking
-    other: Role = "outcome" if role == "cause" else "cause"
-    partner = chosen.get(role) if chosen.get(other) == node else chosen.get(other)
-    settings = study.settings.replace(**{role: node, other: partner}, picking=other)
-    workspace.commit(study.scene.with_settings(settings))
+    causes, outcome, role = question.causes, question.outcome, role or study.settings.picking
+    rest = tuple(name for name in causes if name != node)
+    picking: Role = "cause" if role == "outcome" else "outcome"
+    if role == "other cause":
+        if node == outcome:
+            raise InvalidQuery(f"{variable.title} is the outcome, so it cannot be a cause too.")
+        causes, picking = rest if node in causes else (*causes, node), study.settings.picking
+    elif role == "cause":
+        causes, outcome = (node,), next(iter(causes), None) if node == outcome else outcome
+    else:
+        causes, outcome = rest or question.outcomes if node in causes else causes, node
+    settings = study.settings.replace(
+        cause=next(iter(causes), None), other_causes=causes[1:], outcome=outcome, picking=picking
+    )
+    workspace.commit(scene.with_settings(settings))
+
+
+@operation("propose")
+def propose(workspace: Workspace, node: str) -> None:
+    """Put a node in the set that is tried for adjustment, or take it out."""
+    question, scene = EffectQuery.of(workspace), workspace.scene
+    variable, proposal = scene.network.node(node), question.proposal or ()
+    if node in question.causes + question.outcomes or variable.payoff:
+        role = "a cause" if node in question.causes else "the outcome"
+        role = "a utility" if variable.payoff else role
+        raise InvalidQuery(f"{variable.title} is {role}, so it cannot be adjusted for.")
+    changed = tuple(name for name in proposal if name != node) + (node,) * (node not in proposal)
+    workspace.commit(scene.with_settings(question.study.settings.replace(proposal=changed)))
+
+
+@operation("effect_solution")
+def download_solution(workspace: Workspace, form: solutions.Form) -> None:
+    solutions.offer(workspace, form, lambda: effects.solution(EffectQuery.of(workspace)))

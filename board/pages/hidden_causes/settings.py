@@ -12,7 +12,7 @@ from engine.model.network import Network
 from engine.model.scene import Rename
 
 View = Literal["chart", "derivation", "ordinary"]
-Role = Literal["cause", "outcome"]
+Role = Literal["cause", "outcome", "other cause"]
 
 
 class Pinned(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -44,7 +44,7 @@ class Pinned(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 class HiddenCausesSettings(Settings, frozen=True):
     KEY = "hidden_causes"
-    NODE_FIELDS = ("district", "cause", "outcome")
+    NODE_FIELDS = ("district", "cause", "outcome", "other_causes", "proposal")
 
     district: str | None = None
     """A member of the district whose factor is shown."""
@@ -59,8 +59,12 @@ class HiddenCausesSettings(Settings, frozen=True):
     cause: str | None = None
     outcome: str | None = None
     """While these two are unset, they are X and Y of the Independence page."""
+    other_causes: tuple[str, ...] = ()
+    """What is set together with `cause`."""
     picking: Role = "cause"
-    """Which of the two the next click chooses."""
+    """What the next click chooses, unless there is a proposal."""
+    proposal: tuple[str, ...] | None = None
+    """The set that is being tried for adjustment. While there is one, clicks change it."""
     values: Mapping[str, str] = {}
     """The states at which formulas are evaluated. Other variables take their usual state."""
 

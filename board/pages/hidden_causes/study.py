@@ -34,13 +34,15 @@ class Study:
     lifted: str = ""
     """An intervention that is in force on other pages but left out of `scene`, in words."""
 
-    def lifting(self, name: str | None) -> "Study":
-        """The study in which `name` is not set, so that one can ask what setting it does."""
-        others = dict(self.scene.interventions)
-        if name is None or name not in others:
-            return self
-        lifted = describe(self.scene.network[name], others.pop(name))
-        return Study(self.scene.replace(interventions=others), self.jobs, lifted)
+    def lifting(self, names: Sequence[str]) -> "Study":
+        """The study in which `names` are not set, so that one can ask what setting them does."""
+        net, others = self.scene.network, dict(self.scene.interventions)
+        lifted = ", ".join(
+            describe(net[name], others.pop(name)) for name in names if name in others
+        )
+        return (
+            Study(self.scene.replace(interventions=others), self.jobs, lifted) if lifted else self
+        )
 
     @property
     def settings(self) -> HiddenCausesSettings:
@@ -163,7 +165,7 @@ class Study:
         """A tool between its premises and the line on decisions, both of this study's scene."""
         if not self.ready:
             return View(self.drawing(), self._obstacle(), how_fixed(self.situation))
-        blocks = self._premises(), *gathered(panel(self)), how_fixed(self.situation)
+        blocks = self.premises(), *gathered(panel(self)), how_fixed(self.situation)
         return View(drawings(self), blocks)
 
     def _obstacle(self) -> str:
@@ -172,7 +174,7 @@ class Study:
         words = "There is no observed variable yet. Double-click the canvas to add one."
         return markup.callout(words + markup.row(_example_button()))
 
-    def _premises(self) -> str:
+    def premises(self) -> str:
         scene, sentences = self.scene, []
         if self.lifted:
             lifted = markup.name(PLAIN.intervention([self.lifted]), "intervened")

@@ -1,5 +1,6 @@
 """Choosing X, Y and Z, stepping through the search, and setting the gates' noise."""
 
+from board.shared import solutions
 from board.shared.separation.question import SeparationQuery
 from board.shared.separation.settings import IndependenceSettings, Role
 from board.view import numerals, text
@@ -44,6 +45,12 @@ def roll_ball(workspace: Workspace, by: int) -> None:
     step = clamped(search.step_reached(question, last) + by, last)
     settings = question.settings.replace(step=step, searched=search.checksum(question))
     workspace.amend(workspace.scene.with_settings(settings))
+
+
+@operation("ball_solution")
+def download_solution(workspace: Workspace, form: solutions.Form) -> None:
+    situation = workspace.situation
+    solutions.offer(workspace, form, lambda: search.solution(SeparationQuery.of(situation)))
 
 
 @operation("noise")

@@ -1,12 +1,27 @@
 """The Search tool: the verdict by the Bayes ball, step by step, or by the moral graph."""
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import replace
 
+from board.shared import solutions
+from board.shared.decisions.notice import how_fixed
 from board.shared.separation.question import CONNECTED, SEPARATED, SeparationQuery
-from board.view import Blocks, Diagram, EdgeMark, NodeMark, Scrolling, View, markup, op, text
+from board.view import (
+    Blocks,
+    Diagram,
+    Drawing,
+    EdgeMark,
+    NodeMark,
+    Scrolling,
+    View,
+    markup,
+    op,
+    text,
+)
 from board.view.diagrams import Link, Vertex, as_on_canvas
 from board.workspace import Workspace, choices, clamped
+from engine import InvalidQuery
 from engine.independence import BallSearch, MoralGraph, Visit, bayes_ball, moral_graph
 
 from .sets import chooser, waiting
@@ -54,6 +69,22 @@ def _ball(question: SeparationQuery) -> View:
     last = len(search.visits)
     step = step_reached(question, last)
     done = search.visits[:step]
+    words = _visit(question, done[-1]) if done else _marking(question, search)
+    earlier = list(enumerate(done[:-1], 1))[: -_LOGGED_VISITS - 1 : -1]
+    log = "".join(
+        markup.aside(f"{number}. {_arrival(question, visit)}") for number, visit in earlier
+    )
+    return View(
+        _ball_drawing(question, search, done),
+        markup.stepper(op("roll"), step, last, markup.aside(f"Step {step} of {last}")),
+        markup.callout(words),
+        _outcome(question, search) if step == last else "",
+        log and Scrolling(log),
+        solutions.buttons("ball_solution"),
+    )
+
+
+def _ball_drawing(question: SeparationQuery, search: BallSearch, done: Sequence[Visit]) -> Drawing:
     marks = dict.fromkeys(search.marked, NodeMark("marked", "marked"))
     arrows: dict[str, str] = {}
     for visit in done:
@@ -64,24 +95,32 @@ def _ball(question: SeparationQuery) -> View:
     unreached = [
         name for name in search.marked if name not in arrows and not question.role_of(name)
     ]
-    drawing = question.drawing(
+    return question.drawing(
         marks,
         edges={visit.edge: EdgeMark("active") for visit in done if visit.edge},
         legend=[("marked", "marked, not reached")] * bool(unreached)
         + [("active", "reached ↓ from a parent, ↑ from a child")],
     )
-    words = _visit(question, done[-1]) if done else _marking(question, search)
-    earlier = list(enumerate(done[:-1], 1))[: -_LOGGED_VISITS - 1 : -1]
-    log = "".join(
-        markup.aside(f"{number}. {_arrival(question, visit)}") for number, visit in earlier
+
+
+def solution(question: SeparationQuery) -> solutions.Document:
+    if not question.x:
+        raise InvalidQuery("Choose X first, so that the ball has somewhere to start.")
+    search = ball(question)
+    solutions.require_short(len(search.visits))
+    sets = (
+        f"{role.upper()}: {text.listing(map(question.name, names), len(names)) or 'nothing'}."
+        for role, names in question.sets.items()
     )
-    return View(
-        drawing,
-        markup.stepper(op("roll"), step, last, markup.aside(f"Step {step} of {last}")),
-        markup.callout(words),
-        _outcome(question, search) if step == last else "",
-        log and Scrolling(log),
-    )
+    start, end = (_ball_drawing(question, search, done) for done in ((), search.visits))
+    visits = (f"{i}. {_visit(question, visit)}" for i, visit in enumerate(search.visits, 1))
+    sections = [
+        solutions.section("The question", " ".join(sets), how_fixed(question.situation)),
+        solutions.section("Marking", _marking(question, search), start),
+        solutions.section("Rolling the ball", visits),
+        solutions.section("The answer", _outcome(question, search), end),
+    ]
+    return solutions.Document("Bayes ball", question.scene.title, sections)
 
 
 def _marking(question: SeparationQuery, search: BallSearch) -> str:

@@ -2,16 +2,14 @@
 
 from board.shared.separation.question import SeparationQuery
 from board.shared.separation.trail_marks import trails_drawing
-from board.shared.separation.trail_words import junction_words, verdict_words
-from board.view import Unfinished, View, markup, numerals, text
+from board.shared.separation.trail_words import trail_entry, verdict_words
+from board.view import Unfinished, View, markup, text
 from board.workspace import Workspace
-from engine.independence import Explanation, Trail
+from engine.independence import Explanation
 from engine.independence.explanation import LISTED_TRAILS, explain_work
 
 from . import find
 from .sets import chooser
-
-_MAX_NODES_SHOWN = 30
 
 
 def view(workspace: Workspace) -> View:
@@ -25,7 +23,9 @@ def view(workspace: Workspace) -> View:
         )
     except Unfinished:
         return View(question.drawing(), chooser(question))
-    entries = [markup.spot(str(i), _entry(question, trail)) for i, trail in enumerate(why.shown)]
+    entries = [
+        markup.spot(str(i), trail_entry(question, trail)) for i, trail in enumerate(why.shown)
+    ]
     return View(
         trails_drawing(question, why),
         chooser(question),
@@ -48,20 +48,3 @@ def _extent(why: Explanation) -> str:
     if why.undecided_edges:
         words += " Trails are too many to tell whether the faint edges lie on an active one."
     return markup.aside(words)
-
-
-def _entry(question: SeparationQuery, trail: Trail) -> str:
-    steps = [question.name(trail.nodes[0])]
-    for node, (_, child) in zip(trail.nodes[1:], trail.edges, strict=True):
-        steps.append(f"{'→' if node == child else '←'}&nbsp;{question.name(node)}")
-    shown = trail.junctions
-    if len(steps) > _MAX_NODES_SHOWN:
-        steps[3:-3] = [f"… {numerals.count(len(steps) - 6)} more …"]
-        shown = trail.blockers[:3]
-    state = markup.name("Active:", "active") if trail.active else markup.name("Blocked:", "blocked")
-    lines = (
-        f"{'✓' if at.passes else '✕'} {junction_words(question, at)}: "
-        + ("passes" if at.passes else "<b>blocks</b>")
-        for at in shown
-    )
-    return markup.paragraph(f"{state} {' '.join(steps)}") + markup.note("<br>".join(lines))

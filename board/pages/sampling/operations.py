@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from board.shared import solutions
 from board.workspace import Workspace, operation
 from engine.inference.sampling import METHODS, Method
 
@@ -47,6 +48,11 @@ def finish_watched_sample(workspace: Workspace) -> None:
 def watch_again(workspace: Workspace) -> None:
     new_seed(workspace)
     _go(workspace, 0, 0)
+
+
+@operation("sample_solution")
+def download_solution(workspace: Workspace, form: solutions.Form) -> None:
+    solutions.offer(workspace, form, lambda: watch.solution(workspace))
 
 
 def _place(workspace: Workspace) -> tuple[watch.Reel, int]:

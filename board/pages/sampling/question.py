@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from board.view import markup, text
-from board.workspace import Situation, set_op
+from board.workspace import Situation, state_choice
 from engine.caching import cached_property
 from engine.inference.sampling import Estimate
 from engine.inference.sampling.measures import WORST_ERROR_OF_ONE_SAMPLE, Truth, standard_error
@@ -11,8 +11,6 @@ from engine.model.evidence import describe
 from engine.model.nodes import Node
 
 from .settings import SamplingSettings
-
-_MOST_STATE_BUTTONS = 3
 
 
 @dataclass(frozen=True)
@@ -63,13 +61,5 @@ class Estimand:
     def heading(self) -> str:
         """The target's name, and buttons for its states."""
         settings, states = SamplingSettings.of(self.situation.scene), self.node.states
-        if len(states) <= _MOST_STATE_BUTTONS:
-            labels = {state: state for state in states}
-        else:
-            before, after = states[self.index - 1], states[(self.index + 1) % len(states)]
-            labels = {before: "‹", self.state: self.state, after: "›"}
-        buttons = (
-            markup.button(label, set_op(settings, state=s), pressed=s == self.state, tip=s)
-            for s, label in labels.items()
-        )
+        buttons = state_choice(settings, states, self.state)
         return markup.row(markup.heading(f"{self.node.title} ="), *buttons)

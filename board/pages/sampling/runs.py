@@ -1,8 +1,9 @@
 """A visitor's samplers, which one job of the board advances side by side."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from statistics import fmean
 from time import perf_counter
 
@@ -19,10 +20,13 @@ from .settings import SamplingSettings
 class Run:
     method: Method
     requested: int
-    source: Iterator[Estimate]
+    start: Callable[[], Iterator[Estimate]]
     latest: Estimate | None = None
     seconds: float = 0
     """The time that it has been given."""
+    memory: int = 0
+    """The bytes that its sampler holds."""
+    _source: Iterator[Estimate] | None = None
     _earlier: list[Estimate] = field(default_factory=list)
 
     @property
@@ -55,13 +59,21 @@ class Run:
 
     def step(self) -> None:
         began, answer = perf_counter(), self.answer
-        self.latest = next(self.source)
+        self._source = self._source or self.start()
+        report = next(self._source)
+        self.memory = report.memory
+        if report.samples >= self.drawn:
+            self.latest = report
         self.seconds += perf_counter() - began
         last = self._earlier[-1].samples if self._earlier else 0
         if answer is not None and self.drawn > answer.samples >= max(10, 1.55 * last):
             self._earlier.append(answer)
         if self.done:
-            self.source = iter(())
+            self.release()
+
+    def release(self) -> None:
+        """Free the sampler. The estimates stay, and the seed brings a new one to the same place."""
+        self._source, self.memory = None, 0
 
 
 class Runs:
@@ -81,8 +93,9 @@ class Runs:
             # On one stream, samplers that work alike would agree to the last digit.
             seed = settings.seed * len(METHODS) + METHODS.index(method)
             do = situation.scene.interventions
-            source = estimates(*question, settings.samples, seed, do, proposal=settings.proposal)
-            self._runs[key] = Run(method, settings.samples, source)
+            arguments = *question, settings.samples, seed, do
+            start = partial(estimates, *arguments, proposal=settings.proposal)
+            self._runs[key] = Run(method, settings.samples, start)
         return self._runs[key]
 
     @property
@@ -91,10 +104,15 @@ class Runs:
 
     def work(self) -> Work[None]:
         """Finish those that are shown. Each gets the same time, so a slow one holds up no other."""
-        while waiting := [run for run in self.shown if not run.done]:
-            min(waiting, key=lambda run: run.seconds).step()
-            if not all(run.done for run in self.shown):
-                yield Progress(self.share_done)
+        try:
+            while waiting := [run for run in self.shown if not run.done]:
+                min(waiting, key=lambda run: run.seconds).step()
+                if not all(run.done for run in self.shown):
+                    yield Progress(self.share_done, sum(run.memory for run in self._runs.values()))
+        finally:
+            # The job has ended or lost its share of the budget, so nothing may hold memory.
+            for run in self._runs.values():
+                run.release()
 
 
 def advanced(workspace: Workspace, situation: Situation, methods: Sequence[Method]) -> list[Run]:

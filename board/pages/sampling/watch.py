@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from board.shared import solutions
 from board.shared.beliefs import belief_drawing
 from board.view import (
     Blocks,
@@ -18,6 +19,7 @@ from board.view import (
     text,
 )
 from board.workspace import Situation, Workspace
+from engine import InvalidQuery
 from engine.inference.sampling import METHODS, Method
 from engine.inference.sampling import events as ev
 from engine.inference.sampling.arguments import seeded
@@ -71,6 +73,10 @@ class Reel(NamedTuple):
     def continues(self) -> bool:
         """Whether the samples are the sweeps of a chain."""
         return isinstance(start := self.events[0], ev.Started) and start.continues
+
+    @property
+    def place(self) -> str:
+        return f"{'Sweep' if self.continues else 'Sample'} {self.number + 1}"
 
 
 def view(workspace: Workspace) -> View:
@@ -178,12 +184,32 @@ def _panel(situation: Situation, reel: Reel) -> Blocks:
         markup.button("Whole sample", op("watch_sample") if ahead else None, repeats=True),
         markup.button("Restart", op("watch_again"), tip="From the first sample, with a new seed"),
     )
-    place = f"{'Sweep' if reel.continues else 'Sample'} {reel.number + 1}"
-    yield markup.heading(f"{place}, step {len(past)} of {len(reel.events)}")
+    yield markup.heading(f"{reel.place}, step {len(past)} of {len(reel.events)}")
+    yield from _step(situation, reel, past)
+    yield solutions.buttons("sample_solution")
+
+
+def solution(workspace: Workspace) -> solutions.Document:
+    """The whole of the sample in view."""
+    situation = workspace.situation
+    if situation.target is None:
+        raise InvalidQuery("The network has no chance variable to sample.")
+    reel, seed = current_reel(workspace, situation), SamplingSettings.of(situation.scene).seed
+    solutions.require_short(len(reel.events))
+    setting = markup.paragraph(f"{reel.place}, with seed {seed}."), *solutions.givens(situation)
+    sections = [solutions.section("The question", setting, belief_drawing(situation))]
+    for count in range(1, len(reel.events) + 1):
+        blocks = _step(situation, reel, reel.events[:count])
+        sections.append(solutions.section(f"Step {count}", blocks))
+    title = controls.LOOKS[method_of(situation)].name
+    return solutions.Document(title, situation.scene.title, sections)
+
+
+def _step(situation: Situation, reel: Reel, past: Sequence[ev.Event]) -> Blocks:
     yield narration.sentence(situation, past, method_of(situation))
     yield narration.table(situation.network, past[-1])
     yield narration.weight(ev.log_factors(past))
-    if at_end:
+    if len(past) == len(reel.events):
         yield markup.aside(ending(reel, method_of(situation)))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from msgspec.structs import replace
 
@@ -37,6 +37,9 @@ _MAX_PAGES = 10
 @dataclass(frozen=True)
 class SeparationQuery:
     """The sets in force. They never overlap, and Z holds only what can be observed."""
+
+    IN_Z: ClassVar[str] = "observed"
+    """What a sentence calls a member of Z."""
 
     situation: Situation
     graph: Graph
@@ -142,7 +145,7 @@ class SeparationQuery:
 
     def how_known(self, node: str) -> str:
         """How a node of Z came by its value."""
-        return "set by do()" if self.is_set(node) else "observed"
+        return "set by do()" if self.is_set(node) else self.IN_Z
 
     def given_phrase(self) -> str:
         """` given A and the soft finding on B after do(C = c)`, any part of that, or nothing."""

@@ -1,5 +1,7 @@
 """The trails between X and Y on the canvas: which are lit, and where the others stop."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from board.view import Drawing, EdgeMark, NodeMark, Spot, Tone
@@ -10,19 +12,23 @@ from .question import SeparationQuery
 
 
 def trails_drawing(question: SeparationQuery, why: Explanation) -> Drawing:
-    """Each of `why.shown` has a spot, under its position."""
+    return question.drawing(**trail_marks(why))
+
+
+def trail_marks(why: Explanation, open_word: str = "active") -> dict[str, Any]:
+    """Fields of a Drawing. Each of `why.shown` has a spot, under its position."""
     edges = _edge_marks(why)
-    return question.drawing(
-        _node_marks(why),
-        edges=edges,
-        spots={str(i): _spot(trail) for i, trail in enumerate(why.shown)},
-        legend=_legend(why, edges),
-    )
+    return {
+        "nodes": _node_marks(why),
+        "edges": edges,
+        "spots": {str(i): _spot(trail) for i, trail in enumerate(why.shown)},
+        "legend": _legend(why, edges, open_word),
+    }
 
 
-def _legend(why: Explanation, edges: dict[Edge, EdgeMark]) -> list[tuple[Tone, str]]:
+def _legend(why: Explanation, edges: dict[Edge, EdgeMark], lit: str) -> list[tuple[Tone, str]]:
     words: dict[Tone, str] = {
-        "active": "active; faint: undecided" if why.undecided_edges else "active",
+        "active": f"{lit}; faint: undecided" if why.undecided_edges else lit,
         "blocked": "blocked" if why.all_listed else f"blocked, of the {len(why.trails)} shortest",
         "observed": "opens a collider",
     }

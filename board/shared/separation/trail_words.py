@@ -1,9 +1,12 @@
 """Why X and Y are d-separated or not, in sentences of HTML."""
 
+from board.view import markup, numerals
 from board.view.notation import PLAIN
 from engine.independence import Explanation, Junction, Trail
 
 from .question import CONNECTED, SEPARATED, SeparationQuery
+
+_MAX_NODES_SHOWN = 30
 
 
 def verdict_words(question: SeparationQuery, why: Explanation) -> str:
@@ -66,8 +69,35 @@ def _reason(question: SeparationQuery, at: Junction) -> str:
         return "has only a soft finding"
     if at.reason == "unobserved":
         below = at.shape == "collider" and question.graph.children_of[at.node]
-        return "neither it nor a descendant is observed" if below else "is not observed"
-    finding = "is observed" if at.reason == "descendant observed" else "has a soft finding"
+        return f"{'neither it nor a descendant is' if below else 'is not'} {question.IN_Z}"
+    finding = f"is {question.IN_Z}" if at.reason == "descendant observed" else "has a soft finding"
     if len(at.descent) == 1:
         return finding
     return f"its descendant {question.name(at.descent[-1])} {finding}"
+
+
+def trail_path(question: SeparationQuery, trail: Trail) -> str:
+    """Such as A ← B → C."""
+    steps = [question.name(trail.nodes[0])]
+    for node, (_, child) in zip(trail.nodes[1:], trail.edges, strict=True):
+        steps.append(f"{'→' if node == child else '←'}&nbsp;{question.name(node)}")
+    if len(steps) > _MAX_NODES_SHOWN:
+        steps[3:-3] = [f"… {numerals.count(len(steps) - 6)} more …"]
+    return " ".join(steps)
+
+
+def trail_entry(question: SeparationQuery, trail: Trail, open_word: str = "Active") -> str:
+    """A trail, and what happens at each node on it."""
+    shown = trail.blockers[:3] if len(trail.nodes) > _MAX_NODES_SHOWN else trail.junctions
+    state = (
+        markup.name(f"{open_word}:", "active")
+        if trail.active
+        else markup.name("Blocked:", "blocked")
+    )
+    lines = (
+        f"{'✓' if at.passes else '✕'} {junction_words(question, at)}: "
+        + ("passes" if at.passes else "<b>blocks</b>")
+        for at in shown
+    )
+    heading = markup.paragraph(f"{state} {trail_path(question, trail)}")
+    return heading + markup.note("<br>".join(lines))

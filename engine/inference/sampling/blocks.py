@@ -16,7 +16,7 @@ from ...factors.logs import normalise
 from ...model.graph import components
 from ...work import Work, finish
 from ..exact.ordering import TRIED, Heuristic, best_of, greedy_order_work
-from .pauses import PAUSE, each
+from .pauses import PAUSE, each, holding
 from .problem import SamplingProblem
 from .tables import Draw, Random, States, choose, draw_all, table_rows
 
@@ -151,7 +151,10 @@ def buckets_of(problem: SamplingProblem, order: Sequence[str]) -> Work[list[_Buc
 def order_within(
     problem: SamplingProblem, names: Collection[str], entries: float
 ) -> Work[list[str] | None]:
-    """An order for the block `names` whose tables hold at most `entries` in all, if any is seen."""
+    """An order for the block `names` whose tables hold at most `entries` in all, if any is seen.
+
+    It announces their memory, since the caller builds them next.
+    """
     inside = set(names)
     scopes = [[name for name in f.scope if name in inside] for f in problem.posterior_factors]
 
@@ -168,6 +171,7 @@ def order_within(
         return best is not None and best[0] <= _CHEAP_ENTRIES * len(inside)
 
     best = yield from best_of(map(attempt, TRIED), lambda found: found[0], enough)
+    yield holding(best[0] if best else 0)
     return best[1] if best else None
 
 

@@ -9,7 +9,7 @@ from ...factors.logs import normalise
 from ...work import Work
 from .chain_tally import ChainTally, Visits
 from .kernels import Kernel
-from .pauses import PAUSE
+from .pauses import PAUSE, holding
 from .proposals import flattened
 from .tables import Random, States, draw_all, possible
 from .tally import Batch
@@ -76,6 +76,7 @@ class Chains:
                 yield self._batch(sweeps)
 
     def _start(self) -> Work[Batch]:
+        yield holding((self.cost + self.problem.layout.state_count) * (self.count + SCOUTS))
         self.states = yield from first_states(self.kernel, self.count, self.random)
         return self._nothing
 

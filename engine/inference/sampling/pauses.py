@@ -15,6 +15,8 @@ T = TypeVar("T")
 PAUSE = Progress(0)
 """It says nothing of how far the work is. A run's progress is its count of samples."""
 STRETCH_SECONDS = 0.02
+_BYTES_AN_ENTRY = 40
+"""The entry, its log, its search tree, and the copies that making them takes."""
 
 
 def each(items: Iterable[T]) -> Work[list[T]]:
@@ -26,15 +28,24 @@ def each(items: Iterable[T]) -> Work[list[T]]:
     return found
 
 
+def holding(entries: int) -> Progress:
+    """A pause that says how many table entries the sampler is about to make and keep."""
+    return Progress(0, entries * _BYTES_AN_ENTRY)
+
+
 def in_stretches(work: Work[T]) -> Work[T]:
-    """`work`, without the pauses that come too soon after the last to be worth taking."""
+    """`work`, without the pauses that come too soon after the last to be worth taking.
+
+    One that announces memory is always taken, and from then on every pause declares the total.
+    """
+    held = 0
     try:
         while True:
             due = perf_counter() + STRETCH_SECONDS
-            next(work)
-            while perf_counter() < due:
-                next(work)
-            yield PAUSE
+            while not (more := next(work).memory) and perf_counter() < due:
+                pass
+            held += more
+            yield Progress(0, held)
     except StopIteration as end:
         result: T = end.value
         return result

@@ -13,7 +13,7 @@ import numpy as np
 from ...factors.factor import Array, Factor
 from ...factors.logs import log_sum, normalise
 from ...work import Work
-from .pauses import PAUSE, each
+from .pauses import PAUSE, each, holding
 from .problem import SamplingProblem
 from .tables import Draw, Random, States, draw_all, log, possible
 
@@ -127,6 +127,8 @@ class _LookAhead:
 
 
 def look_ahead(problem: SamplingProblem) -> Work[Proposal]:
+    joint = math.prod(problem.net.shape(problem.relevant), start=2.0)
+    yield holding(int(min(joint, LOOK_AHEAD_ENTRIES)))
     tables = yield from _LookAhead(problem).tables()
     return (yield from _drawing_from(problem, tables))
 

@@ -33,6 +33,8 @@ class Estimate(Mapping[str, Mapping[str, float]]):
     """The time that those samples took, preparation and burn-in included."""
     _problem: SamplingProblem
     _summary: Summary | None
+    memory: int = 0
+    """About the most bytes that the run holds until its next report."""
 
     @property
     def done(self) -> bool:

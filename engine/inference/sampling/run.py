@@ -4,6 +4,7 @@ import sys
 from collections import deque
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from time import perf_counter, thread_time
 from typing import TypeVar
@@ -17,12 +18,16 @@ from .arguments import check_method, checked_count, seeded
 from .chains import Chains
 from .forward import ForwardSampler, Importance, Rejection
 from .kernels import KERNELS
-from .pauses import in_stretches
+from .pauses import holding, in_stretches
 from .problem import CELLS_IN_BATCH, SamplingProblem
 from .proposals import PROPOSALS
 from .result import Estimate
 
 T = TypeVar("T")
+
+_BYTES_A_CELL = 12
+_ROWS_OF_WEIGHTS = 16
+"""A batch's states and their copies, with its weights and random numbers counted as more rows."""
 
 # A thread's own time leaves out other work on the machine, but Windows counts it in 16 ms ticks.
 _clock = perf_counter if sys.platform == "win32" else thread_time
@@ -84,7 +89,10 @@ class _Run:
         self.problem, self.method = SamplingProblem(net, evidence, do), method
         self.samples, self.random = checked_count(samples), seeded(seed)
         self.proposal = proposal if method == "importance" else "prior"
-        self.latest = Estimate(method, 0, self.samples, 0.0, self.problem, None)
+        tables = holding(sum(node.table.size for node in self.problem.net.values())).memory
+        batch = min(self.samples, self.problem.layout.batch_size) * (len(net) + _ROWS_OF_WEIGHTS)
+        memory = tables + batch * _BYTES_A_CELL
+        self.latest = Estimate(method, 0, self.samples, 0.0, self.problem, None, memory)
 
     def estimates(self, *, for_intervals: bool) -> Iterator[Estimate]:
         """`for_intervals` does now, with pauses, what the first interval would do without."""
@@ -110,9 +118,7 @@ class _Run:
                 summary = sampler.tally.summary()
                 # A part is charged its share of the batch, as if it had been drawn alone.
                 seconds += _clock() - began + drawing * part.drawn / batch.drawn
-                self.latest = Estimate(
-                    self.method, drawn, self.samples, seconds, self.problem, summary
-                )
+                self.latest = replace(self.latest, samples=drawn, seconds=seconds, _summary=summary)
                 yield self.latest
 
     def _sampler(self) -> Work[ForwardSampler | Chains]:
@@ -132,11 +138,14 @@ class _Run:
     def _timed(self, work: Work[T]) -> Generator[Estimate, None, tuple[T, float]]:
         """The result of `work`, and the seconds that it took without its pauses."""
         stretches, seconds = in_stretches(work), 0.0
+        before = self.latest.memory
         while True:
             began = _clock()
             try:
-                next(stretches)
+                more = next(stretches).memory
             except StopIteration as end:
                 return end.value, seconds + _clock() - began
             seconds += _clock() - began
+            if self.latest.memory != before + more:
+                self.latest = replace(self.latest, memory=before + more)
             yield self.latest
