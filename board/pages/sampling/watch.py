@@ -1,7 +1,7 @@
 """The Watch tool: one sample drawn on the canvas, an event at a time."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from board.shared import solutions
@@ -35,24 +35,37 @@ from .verdict import obstacle
 HINT = "Step through one sample. Click a state to observe it."
 _MOST_EVENTS = 5_000
 """A sample is reached by drawing those before it, so only so many can be watched."""
+_KEPT_BYTES = 2**24
 
 
 class Recording:
     """The samples of one walk, as far as anyone has looked."""
 
-    def __init__(self, preparation: Work[Samples]) -> None:
+    def __init__(self, prepare: Callable[[], Work[Samples]], last: int) -> None:
         self.samples: list[tuple[ev.Event, ...]] = []
         self.job = object()
-        self._recorder = self._record(preparation)
+        self._prepare, self._last = prepare, last
+        self._recorder, self._heavy = self._record(), False
 
-    def _record(self, preparation: Work[Samples]) -> Work[None]:
-        for events in (yield from preparation):
+    def _record(self) -> Work[None]:
+        self.samples = []
+        for events in (yield from self._prepare()):
             self.samples.append(tuple((yield from each(events))))
             yield PAUSE
 
+    def has(self, number: int) -> bool:
+        return len(self.samples) > (self._last if self._heavy else number)
+
     def reach(self, number: int) -> Work[None]:
-        while len(self.samples) <= number:
-            yield next(self._recorder)
+        """A sampler with large tables must not outlive its job, so it records all at once."""
+        try:
+            while not self.has(number):
+                progress = next(self._recorder)
+                self._heavy |= progress.memory > _KEPT_BYTES
+                yield progress
+        finally:
+            if self._heavy:
+                self._recorder, self._heavy = self._record(), False
 
 
 class Reel(NamedTuple):
@@ -99,15 +112,15 @@ def current_reel(workspace: Workspace, situation: Situation) -> Reel:
     settings, method = SamplingSettings.of(situation.scene), method_of(situation)
     question = situation.network, situation.evidence, situation.scene.interventions
 
-    def start() -> Recording:
+    def prepare() -> Work[Samples]:
         problem, random = SamplingProblem(*question), seeded(settings.seed)
-        return Recording(walk_work(problem, method, random, settings.proposal))
+        return walk_work(problem, method, random, settings.proposal)
 
     key = question, method, settings.seed, settings.proposal
-    recording = workspace.kept("sampling.watch", key, start)
     last = _MOST_EVENTS // max(5, len(situation.network))
+    recording = workspace.kept("sampling.watch", key, lambda: Recording(prepare, last))
     number = min(settings.sample, last)
-    if len(recording.samples) <= number:
+    if not recording.has(number):
         job = recording.job, number
         workspace.jobs.result(job, "Sampling", lambda: in_stretches(recording.reach(number)))
     return Reel(recording.samples[: number + 1], last)
