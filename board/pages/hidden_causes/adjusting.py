@@ -1,13 +1,13 @@
 """A set proposed for adjustment: why it works or fails, in words and on the canvas."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
 from board.shared.separation.question import SeparationQuery
 from board.shared.separation.trail_marks import trail_marks
 from board.shared.separation.trail_words import trail_entry, trail_path
-from board.view import Blocks, EdgeMark, NodeMark, Tone, markup, text
+from board.view import EdgeMark, NodeMark, Tone, markup, text
 from board.workspace import set_op
 from engine.causal.adjustment import Adjustment
 
@@ -85,7 +85,7 @@ def verdict(question: EffectQuery, found: Adjustment) -> str:
     return markup.callout(f"{adjusting} works: {reason}.", "active")
 
 
-def trails(question: EffectQuery, found: Adjustment) -> Blocks:
+def trails(question: EffectQuery, found: Adjustment) -> Iterator[str]:
     why, doors = found.trails, _back_doors(question, found)
     if found.hidden and why.shown:
         yield markup.aside("Without what is hidden, the trails stand as follows.")

@@ -231,7 +231,7 @@ def solution(question: EffectQuery) -> solutions.Document:
     premises = study.premises(), how_fixed(study.situation)
     sections = [section("The question", asked, premises, _drawing(question, None))]
     sets = adjusting.minimal_sets(question)
-    tried = [("The back-door trails", ())]
+    tried: list[tuple[str, tuple[str, ...]]] = [("The back-door trails", ())]
     if question.proposal:
         tried.append(("The proposed set", question.proposal))
     used = effect.using if isinstance(effect, Effect) and effect.method == "back door" else ()
