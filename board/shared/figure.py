@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from board.layout.arcs import Oval, arc
-from board.layout.sizes import oval_size
+from board.layout.sizes import oval_size, text_width
 from board.view import Drawing, EdgeMark, NodeMark
 from board.view.markup import escape
 from engine.model.graph import Edge
@@ -49,7 +49,10 @@ def svg(drawing: Drawing) -> str:
 
     def labelled(shape: str, words: str, at: complex, half: complex, kind: str = "") -> str:
         extent.extend([at - half, at + half])
-        text = f'<text dy="0.35em">{escape(words)}</text>'
+        # An oval is only so wide, and on paper a name cannot be pointed at for the rest.
+        share = 1 if kind else 2 * half.real / (_WIDER * text_width(words, 20) or 1)
+        size = f' font-size="{share:.0%}"' * (share < 1)
+        text = f'<text dy="0.35em"{size}>{escape(words)}</text>'
         return f'<g class="{kind}" transform="translate({_points(at)})">{shape}{text}</g>'
 
     def pill(kind: str, words: str, at: complex) -> str:

@@ -129,16 +129,26 @@ def front_door_work(graph: Graph, outcome: Names, do: Names) -> Work[Effect | No
 
 def general_formula_work(graph: Graph, y: Nodes, x: Nodes) -> Work[Expression]:
     """The ID algorithm."""
-    projection = Projection(graph.subgraph(graph.ancestors(y)))
-    kernels = Kernels(projection)
-    relevant = projection.ancestors(y, projection.nodes - x)
-    districts, factors = projection.districts_of(relevant), []
+    kernels, relevant = _relevant(graph, y, x)
+    districts, factors = kernels.projection.districts_of(relevant), []
     for i, district in enumerate(districts):
         yield Progress(0.2 * i / len(districts))
         factors.append(_reached(district, kernels).product)
     algebra = kernels.algebra
     total = yield from part(_summed(algebra, relevant - y, algebra.product(factors)), 0.2, 1)
     return algebra.finished(total)
+
+
+def district_factors(graph: Graph, y: Nodes, x: Nodes) -> list[Kernel]:
+    """The factors that the ID algorithm multiplies, each with its derivation."""
+    kernels, relevant = _relevant(graph, y, x)
+    return [_reached(district, kernels) for district in kernels.projection.districts_of(relevant)]
+
+
+def _relevant(graph: Graph, y: Nodes, x: Nodes) -> tuple[Kernels, Nodes]:
+    """The rules among the ancestors of y, and those that remain so once x is removed."""
+    projection = Projection(graph.subgraph(graph.ancestors(y)))
+    return Kernels(projection), projection.ancestors(y, projection.nodes - x)
 
 
 def _summed(algebra: Algebra, over: Nodes, body: Product) -> Work[Product]:

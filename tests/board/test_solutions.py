@@ -89,9 +89,13 @@ def test_a_factor_too_large_for_the_panel_is_printed_whole(tmp_path):
     assert compiles(exported(scene, "elimination", "LaTeX"), tmp_path)
 
 
-@pytest.mark.parametrize("name", ["napkin", "front-door"])
-def test_fractions_and_primes_are_written_in_both_forms(name, tmp_path):
-    assert "\\" not in exported(example_scene(name), "hidden_causes", "Page")
+@pytest.mark.parametrize(
+    ("name", "step"), [("napkin", "Sum out W, on which"), ("front-door", "Multiply the two")]
+)
+def test_a_formula_without_a_back_door_is_derived_in_both_forms(name, step, tmp_path):
+    page = exported(example_scene(name), "hidden_causes", "Page")
+    assert "\\" not in page
+    assert step in Html([page]).text
     assert compiles(exported(example_scene(name), "hidden_causes", "LaTeX"), tmp_path)
 
 

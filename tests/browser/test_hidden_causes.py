@@ -66,3 +66,15 @@ def test_identify_still_adjusts_after_the_cause_is_set(tab):
     tab.open("/?example=simpson").menu("Drug", "Intervene", "yes").go("Hidden causes")
     expect(tab.panel).to_contain_text("Adjusting for Severe")
     expect(tab.panel).to_contain_text("do(Drug = yes) is left out here")
+
+
+def test_a_proposed_set_is_judged_and_the_solution_downloads(tab):
+    tab.open("/hidden_causes?example=simpson").press("{Severe}")
+    expect(tab.panel).to_contain_text("Adjusting for Severe works")
+    tab.click("Severe")
+    expect(tab.panel).to_contain_text("it leaves the back-door trail")
+    expect(tab.edge("Severe", "Drug")).to_have_attribute("data-tone", "active")
+    assert not tab.panel_scrolls()
+    with tab.page.expect_download() as download:
+        tab.press("Page")
+    assert "1 minimal back-door set" in download.value.path().read_text("utf-8")

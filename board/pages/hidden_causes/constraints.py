@@ -6,10 +6,10 @@ from board.view import Blocks, Drawing, NodeMark, Unfinished, View, markup
 from board.workspace import Workspace, choices, set_op
 from engine import EngineError, TooLarge
 from engine.causal import Constraint
-from engine.causal.kernels import Kernel
 
 from . import flatness
 from .analysis import MAX_LISTED
+from .derivation import factor_name, factor_steps
 from .formulas import displayed
 from .shown import Shown, lost, own_constraints, shown
 from .study import Study
@@ -111,13 +111,11 @@ def _ordinary(study: Study) -> str:
 def _derivation(study: Study, constraint: Constraint) -> Blocks:
     tex, kernel = study.tex, constraint.kernel
     *earlier, last = kernel.derivation
-    for number, step in enumerate(kernel.derivation, 1):
-        words, latex = _step(study, step)
-        yield displayed(f"{_q(study, step)} = {latex}", f"{number}. {words}")
+    yield from factor_steps(study, kernel)
     if len(last.members) > 1:
         yield displayed(
-            rf"{_q(study, last)} \big/ \textstyle\sum_{{{tex.value(constraint.variable)}}}"
-            + _q(study, last),
+            rf"{factor_name(study, last)} \big/ \textstyle\sum_{{{tex.value(constraint.variable)}}}"
+            + factor_name(study, last),
             f"{len(earlier) + 2}. The formula is the conditional of "
             f"{study.names([constraint.variable], 'y')} in that factor.",
         )
@@ -130,24 +128,3 @@ def _conclusion(study: Study, now: Shown) -> str:
     if now.position is None:
         return f"{start} before the edit, {family}. So in that graph {dropping} had to drop out."
     return f"{start} here {family}. So {dropping} must drop out."
-
-
-def _q(study: Study, kernel: Kernel) -> str:
-    return f"Q[{study.tex.variables(kernel.members_in_order)}]"
-
-
-def _step(study: Study, kernel: Kernel) -> tuple[str, str]:
-    members, tex = study.names(kernel.members_in_order), study.tex
-    if kernel.source is None:
-        words = f"{members} form a district. Its factor Q is their joint when all else is set."
-        last = kernel.members_in_order[-1]
-        if kernel.members != kernel.kernels.district_of(last).members:
-            words = f"Leave out all that comes after {study.names([last])}. Then {words}"
-        return words, tex.formula(kernel.formula)
-    if kernel.summed:
-        summed = kernel.kernels.projection.ordered(kernel.summed)
-        words = f"Sum out {study.names(summed, 'marked')}, on which no member that stays depends."
-        return words, rf"\textstyle\sum_{{{tex.values(summed)}}} {_q(study, kernel.source)}"
-    rest = kernel.kernels.projection.ordered(kernel.source.members - kernel.members)
-    words = f"No hidden cause now joins {members} to {study.names(rest)}, so the factor splits."
-    return words, tex.formula(kernel.formula)

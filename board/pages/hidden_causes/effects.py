@@ -30,6 +30,7 @@ from engine.model.evidence import describe
 
 from . import adjusting
 from .analysis import MAX_SETS
+from .derivation import effect_steps
 from .formulas import displayed
 from .question import EffectQuery
 from .settings import Role
@@ -245,8 +246,12 @@ def solution(question: EffectQuery) -> solutions.Document:
         )
     labels = "; ".join(adjusting.set_label(question, names) for names in sets[:MAX_SETS])
     formula = effect.formula if isinstance(effect, Effect) else None
+    sections.append(
+        section("Minimal sets", markup.escape(f"{adjusting.count_words(sets)} {labels}"))
+    )
+    if isinstance(effect, Effect) and effect.method in ("front door", "general"):
+        sections.append(section("The derivation", effect_steps(study, effect)))
     sections += [
-        section("Minimal sets", markup.escape(f"{adjusting.count_words(sets)} {labels}")),
         section("The answer", _answer(question, effect)),
         section("In numbers", _numbers(question, formula)),
     ]

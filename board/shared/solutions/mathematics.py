@@ -23,7 +23,7 @@ _IN_TEXT = {
 } | {"\\" + sign: sign for sign in "#%&_{}"}
 _SIGNS = {
     r"\sum": '<span class="sum">Σ</span>',
-    r"\mid": "&nbsp;|&nbsp;",
+    r"\mid": "&nbsp;|&#8288;&nbsp;",
     r"\propto": "&nbsp;∝ ",
     r"\dots": "…",
     r"\cdots": "⋯",

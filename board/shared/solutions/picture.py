@@ -4,12 +4,12 @@ from board.shared import figure
 from board.view import Drawing, NodeMark, text
 
 PREAMBLE = (
-    r"\usepackage{tikz}\newsavebox\fitted"
+    r"\usepackage{tikz}\usetikzlibrary{arrows.meta}\newsavebox\fitted"
     "\n"
     r"% \fit{width}{content} shrinks what is too wide."
     "\n"
-    r"\newcommand\fit[2]{\sbox\fitted{#2}"
-    r"\ifdim\wd\fitted>#1\resizebox{#1}{!}{\usebox\fitted}\else\usebox\fitted\fi}"
+    r"\newcommand\fit[2]{{\sbox\fitted{#2}"
+    r"\ifdim\wd\fitted>#1\resizebox{#1}{!}{\usebox\fitted}\else\usebox\fitted\fi}}"
 )
 _POINTS_A_PIXEL = 0.45
 _ROOM = 420 + 300j
@@ -40,7 +40,7 @@ def tikz(drawing: Drawing) -> str:
     lines = []
     for edge, mark, points in figure.arcs_of(drawing, ovals):
         path = " -- ".join(map(at, [*points[: max(1, len(points) - 6) : 6], points[-1]]))
-        head = ",-stealth" * (mark.heads != "none")
+        head = ",-{Stealth[length=7pt]}" * (mark.heads != "none")
         lines.append(rf"\draw[{pen(mark.tone, mark.dashed)}{head}] {path};")
         if mark.stop:
             near = points[len(points) * (3 if mark.stop == edge[1] else 1) // 4]
@@ -54,10 +54,9 @@ def tikz(drawing: Drawing) -> str:
             rf"\draw[{pen(own.tone, name in drawing.graph.hidden)}] {at(centre)} {outline};"
         )
         lines.append(rf"\node[{size},inner sep=0] at {at(centre)} {{{title}}};")
-        if words := ": ".join(filter(None, [own.badge, own.note])):
-            style = rf"{pen(own.tone, False)},{size},fill=white,inner sep=1pt,font=\scriptsize"
-            lines.append(
-                rf"\node[{style}] at {at(centre + radii.imag * 1j)} {{{text.latex(words)}}};"
-            )
+        for words, side, way in (own.badge, "left", -1), (own.note, "right", 1):
+            style = rf"{pen(own.tone, False)},{side},{size},inner sep=2pt,font=\small"
+            place = at(centre + way * radii.real)
+            lines += [rf"\node[{style}] at {place} {{{text.latex(words)}}};"] * bool(words)
     picture = "\n".join([r"\begin{tikzpicture}[x=1pt,y=1pt]", *lines, r"\end{tikzpicture}"])
-    return rf"\centerline{{{picture}}}"
+    return rf"\begin{{center}}\fit{{\linewidth}}{{{picture}}}\end{{center}}"
