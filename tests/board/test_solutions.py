@@ -20,7 +20,7 @@ from tests.support import (
     random_network,
 )
 
-from .support import Html, do, finished, opened, press
+from .support import Html, do, finished, opened, panel, press
 
 TOOLS = {"elimination": "steps", "independence": "search", "sampling": "watch"}
 TOOLS |= {"hidden_causes": "identify"}
@@ -69,13 +69,15 @@ def test_every_sentence_of_every_step_is_on_the_page(page):
         Html([exported(scene, page, "Page")]).text,
         opened(scene, page, TOOLS[page]),
     )
-    for _ in range(1 if page == "hidden_causes" else 5):
+    while True:
         shown = "".join(block for block in finished(workspace).panel if isinstance(block, str))
         callouts = re.findall('<div class="bb-callout".*?</div>', shown)
         assert callouts
         assert all(Html([callout]).text in printed for callout in callouts)
-        if page != "hidden_causes":
-            press(workspace, "Next")
+        more = any(b["label"] == "Next" and "data-op" in b for b in panel(workspace).buttons)
+        if not more or "The sample is complete" in shown:
+            break
+        press(workspace, "Next")
 
 
 def test_a_factor_too_large_for_the_panel_is_printed_whole(tmp_path):
@@ -83,8 +85,8 @@ def test_a_factor_too_large_for_the_panel_is_printed_whole(tmp_path):
     table = np.random.default_rng(3).dirichlet(np.ones(9), [2] * 5)
     net = net.replace(Variable("F", list("abcdefghi"), net["F"].parents, table))
     scene = Scene(net, target="A").with_settings(EliminationSettings(order=("F",)))
-    printed = set(Html([exported(scene, "elimination", "Page")]).text.split())
-    assert {numerals.from_log(np.log(p)) for p in table.flat} <= printed
+    printed = Html([exported(scene, "elimination", "Page")]).text
+    assert all(f" {numerals.from_log(np.log(p))} " in printed for p in table.flat)
     assert numerals.from_log(np.log(enumerate_joint(net)[0].sum())) in printed
     assert compiles(exported(scene, "elimination", "LaTeX"), tmp_path)
 

@@ -14,7 +14,6 @@ from engine.inference.elimination import EliminationStep, LogFactor, Run
 
 from .question import EliminationQuery
 
-MOST_TABLES = 6
 _LEAST_PLAIN = math.log(1e-8)
 """Below this, the zeros of a plain decimal cannot be counted."""
 

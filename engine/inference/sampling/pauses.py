@@ -15,6 +15,7 @@ T = TypeVar("T")
 PAUSE = Progress(0)
 """It says nothing of how far the work is. A run's progress is its count of samples."""
 STRETCH_SECONDS = 0.02
+_LITTLE_BYTES = 2**20
 _BYTES_AN_ENTRY = 40
 """The entry, its log, its search tree, and the copies that making them takes."""
 
@@ -36,14 +37,14 @@ def holding(entries: int) -> Progress:
 def in_stretches(work: Work[T]) -> Work[T]:
     """`work`, without the pauses that come too soon after the last to be worth taking.
 
-    One that announces memory is always taken, and from then on every pause declares the total.
+    One that announces much memory is always taken. Each declares all that was announced so far.
     """
     held = 0
     try:
         while True:
             due = perf_counter() + STRETCH_SECONDS
-            while not (more := next(work).memory) and perf_counter() < due:
-                pass
+            while (more := next(work).memory) < _LITTLE_BYTES and perf_counter() < due:
+                held += more
             held += more
             yield Progress(0, held)
     except StopIteration as end:

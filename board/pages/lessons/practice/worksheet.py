@@ -65,7 +65,8 @@ def _document(scene: Scene, items: Sequence[str], key: bool) -> str:
     return "\n".join(
         [
             f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title}</title>',
-            f"<style>\n{_STYLE.read_text('utf-8')}</style></head><body><header><div>",
+            f"<style>\n{_STYLE.read_text('utf-8')}{figure.style()}</style></head>",
+            "<body><header><div>",
             f"<h1>{title}</h1>{escape(source)}, level {settings.level}, seed {settings.seed}</div>",
             "</header>" if key else '<p class="blank">Name</p></header>',
             *items,
