@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from board.pages.sampling.runs import Runs
+from board.pages.sampling.runs import KEPT_BYTES, Runs
 from board.pages.sampling.settings import SamplingSettings
 from board.pages.sampling.watch import Recording
 from board.workspace import Situation
@@ -16,7 +16,7 @@ from engine.inference.sampling import METHODS, estimate, estimates, walk
 from engine.inference.sampling.arguments import seeded
 from engine.inference.sampling.problem import SamplingProblem
 from engine.inference.sampling.walk import walk_work
-from tests.support import example_scene, random_network
+from tests.support import random_network
 
 
 def wide(size):
@@ -41,19 +41,19 @@ def test_memory_is_declared_before_it_is_taken(method):
 
 
 def test_a_job_that_is_closed_frees_its_samplers_and_later_reaches_the_same_answer():
-    scene = example_scene("student").with_settings(SamplingSettings(samples=3_000))
+    scene = Scene(wide(12)[0]).with_settings(SamplingSettings(samples=40_000))
     runs = Runs()
     runs.shown = [run] = [runs.of(Situation(scene), "prior")]
     job = Job("Sampling", runs.work)
     job._work = runs.work()
     while run.drawn < 100:
-        assert next(job._work).memory == run.memory > 0
+        assert next(job._work).memory == run.memory > KEPT_BYTES
     reached = run.drawn
     job.close()
     assert (run.memory, run._source, run.drawn) == (0, None, reached)
     assert all(run.drawn >= reached for _ in runs.work())
-    whole = estimate(scene.network, scene.evidence, "prior", 3_000, METHODS.index("prior"))
-    assert run.latest.vector("Grade").tolist() == whole.vector("Grade").tolist()
+    whole = estimate(scene.network, scene.evidence, "prior", 40_000, METHODS.index("prior"))
+    assert run.latest.vector("C1_0").tolist() == whole.vector("C1_0").tolist()
 
 
 def test_a_watched_sampler_with_large_tables_keeps_only_its_samples():

@@ -15,6 +15,9 @@ from engine.work import Progress, Work
 from .controls import CHAINS
 from .settings import SamplingSettings
 
+KEPT_BYTES = 2**24
+"""A sampler this small, as on a textbook network, may outlast its job and go on where it was."""
+
 
 @dataclass
 class Run:
@@ -110,9 +113,10 @@ class Runs:
                 if not all(run.done for run in self.shown):
                     yield Progress(self.share_done, sum(run.memory for run in self._runs.values()))
         finally:
-            # The job has ended or lost its share of the budget, so nothing may hold memory.
+            # The job has ended or lost its share of the budget, so large samplers must go.
             for run in self._runs.values():
-                run.release()
+                if run.memory > KEPT_BYTES:
+                    run.release()
 
 
 def advanced(workspace: Workspace, situation: Situation, methods: Sequence[Method]) -> list[Run]:

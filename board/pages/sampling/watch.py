@@ -29,13 +29,13 @@ from engine.inference.sampling.walk import Samples, walk_work
 from engine.work import Work
 
 from . import cards, controls, narration
+from .runs import KEPT_BYTES
 from .settings import SamplingSettings
 from .verdict import obstacle
 
 HINT = "Step through one sample. Click a state to observe it."
 _MOST_EVENTS = 5_000
 """A sample is reached by drawing those before it, so only so many can be watched."""
-_KEPT_BYTES = 2**24
 
 
 class Recording:
@@ -61,7 +61,7 @@ class Recording:
         try:
             while not self.has(number):
                 progress = next(self._recorder)
-                self._heavy |= progress.memory > _KEPT_BYTES
+                self._heavy |= progress.memory > KEPT_BYTES
                 yield progress
         finally:
             if self._heavy:
