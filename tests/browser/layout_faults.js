@@ -104,6 +104,7 @@ async ({ mayScroll, tapped }) => {
         faults.add(`covered: ${label(b)} by ${label(a)}`);
     }
   });
+  for (const line of all(".bb-line")) inView(line, rect(line));
   for (const panel of all(".bb-panel")) {
     if (rect(panel).height < 120) faults.add("clipped: the panel has no room");
   }

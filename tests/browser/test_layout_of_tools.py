@@ -34,10 +34,11 @@ def test_each_tool(tab, page):
 
 
 PLANTED = [
-    (1280, ".bb-callout, .bb-words { font-size: 10px !important }", "small: bb-words"),
+    (1280, ".bb-words p { font-size: 10px !important }", "small: bb-words"),
     (1280, ".bb-tabs { zoom: 0.6 }", "small: bb-button"),
     (1280, ".bb-surface > g { scale: 0.4 }", "small: bb-title"),
     (1280, ".bb-surface > g { translate: -300px }", "clipped: bb-body"),
+    (1280, ".bb-line { translate: -900px }", "clipped: bb-line"),
     (1280, ".bb-place { max-width: 20px; overflow: hidden }", "clipped: bb-place"),
     (1280, ".bb-toolbar { inset: 60px 0 0 !important }", "covered: bb-state"),
     (1280, ".bb-node { transform: translate(300px, 200px) }", "covered: bb-node"),

@@ -10,12 +10,14 @@ import { bounds } from "./viewport.js";
 
 /** At this scale a badge's text is over 11 px high, and a state's row over 24. */
 const READABLE = 0.9;
-const MOST_PACKED = 16;
+const [MOST_PACKED, TRIES] = [16, 3];
 const [SIDE, TIGHT_SIDE, NOTE_ROOM] = [36, 6, 30];
 
 export class Framing {
   /** How far each node is drawn from its position. @type {Map<string, Point>} */
   #offsets = new Map();
+  /** What lies off the pane on either side of a packed drawing, where no label should go. @type {Box[]} */
+  walls = [];
 
   /** @param {Pane} pane */
   constructor(pane) {
@@ -59,7 +61,7 @@ export class Framing {
     // Nodes that the user is placing stay as they were put.
     if (largest === Infinity || this.packed || !this.pane.allows("add_node")) this.arrange();
     const boxes = this.#extents();
-    if (this.packed) return viewport.fit(boxes, TIGHT_SIDE - 1, largest);
+    if (this.packed) return viewport.fit(boxes, TIGHT_SIDE - 2, largest);
     viewport.fit([...this.#frames(), ...boxes.map(narrowed)], SIDE, largest);
   }
 
@@ -85,36 +87,33 @@ export class Framing {
     const joined = (/** @type {number} */ a, /** @type {number} */ b) =>
       [`${names[a]}\n${names[b]}`, `${names[b]}\n${names[a]}`].some((k) => this.pane.edges.has(k));
     const spare = nodes.some((node) => node.note) ? NOTE_ROOM : NOTE_ROOM / 2;
-    const packAt = (/** @type {number} */ scale, side = TIGHT_SIDE) => {
-      const [width, height] = viewport.room(side);
-      const { centres, least } = pack(boxes, joined, width / scale, height / scale - spare);
-      return { centres, lacking: (least + spare) * scale - height };
+    /** Draw the nodes closer, and return how much height is lacking. @param {number} scale */
+    const packAt = (scale) => {
+      const [width, height] = viewport.room(TIGHT_SIDE).map((length) => length / scale);
+      // Only once it is drawn is it known how far labels and edges stick out.
+      for (let [inner, tries] = [width, TRIES]; ; tries--) {
+        const { centres, least } = pack(boxes, joined, inner, height - spare);
+        this.#draw(nodes, homes, centres, width);
+        const beyond = bounds(this.#extents()).w - width;
+        if (beyond < 5 || !tries) return (least + spare - height) * scale;
+        inner -= beyond;
+      }
     };
 
     // On a small screen the pane asks for the height that it needs.
     const grows = board.layout.kind !== "wide";
-    const needed = Math.ceil(viewport.height + packAt(READABLE).lacking);
-    element.style.minHeight = grows ? `${needed}px` : "";
+    element.style.minHeight = grows ? `${Math.ceil(viewport.height + packAt(READABLE))}px` : "";
     viewport.measure();
 
     const frames = this.#frames().map((box, i) => ({ ...box, x: homes[i][0], y: homes[i][1] }));
     const [{ w, h }, [width, height]] = [bounds(frames), viewport.room(SIDE)];
-    for (let scale = READABLE; scale > Math.min(width / w, height / h); scale -= 0.04) {
-      if (scale < READABLE / 2) break;
-      const { centres, lacking } = packAt(scale);
-      if (lacking > 1) continue;
-      this.#draw(nodes, homes, centres);
-      // Only now is it known how far badges stick out.
-      const beyond = (bounds(this.#extents()).w * scale - viewport.room(TIGHT_SIDE - 1)[0]) / 2;
-      const closer = beyond > 0 && packAt(scale, TIGHT_SIDE + beyond);
-      if (closer && closer.lacking <= 1) this.#draw(nodes, homes, closer.centres);
-      return;
-    }
+    const unpacked = Math.max(READABLE / 2, Math.min(width / w, height / h));
+    for (let scale = READABLE; scale > unpacked; scale -= 0.04) if (packAt(scale) <= 1) return;
     this.#draw(nodes, homes, null);
   }
 
   /** @param {NodeView[]} nodes @param {Point[]} homes @param {Point[] | null} centres */
-  #draw(nodes, homes, centres) {
+  #draw(nodes, homes, centres, width = 0) {
     if (!centres && !this.packed) return;
     this.#offsets.clear();
     nodes.forEach((node, i) => {
@@ -122,7 +121,16 @@ export class Framing {
       if (centres) this.#offsets.set(node.shape.name, [x - homes[i][0], y - homes[i][1]]);
       node.moveTo(x, y);
     });
+    const { x, y } = bounds(nodes.map((node) => node.box));
+    const wall = (/** @type {number} */ side) => ({
+      x: x + side * (width + 2),
+      y,
+      w: width,
+      h: 1e5,
+    });
+    this.walls = centres ? [wall(-1), wall(1)] : [];
     this.pane.reroute();
+    this.pane.complete();
     this.pane.annotations.arrange();
   }
 
@@ -136,10 +144,12 @@ export class Framing {
     });
   }
 
-  /** The nodes, and the labels and tables beside them. @returns {Box[]} */
+  /** The nodes, the bends of edges, and the labels and tables. @returns {Box[]} */
   #extents() {
-    const { nodes, annotations } = this.pane;
-    return [...[...nodes.values()].map((node) => node.box), ...annotations.boxes];
+    const { nodes, edges, annotations } = this.pane;
+    const small = nodes.size <= MOST_PACKED ? [...edges.values()] : [];
+    const bends = small.flatMap((edge) => edge.segments.map(([[x, y]]) => ({ x, y, w: 4, h: 4 })));
+    return [...[...nodes.values()].map((node) => node.box), ...bends, ...annotations.boxes];
   }
 }
 

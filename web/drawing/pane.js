@@ -119,7 +119,7 @@ export class Pane {
     const rejoined = this.#setEdges(drawing.edges, reshaped);
     if (reshaped || restyled || moved || rejoined) this.reroute();
     this.#showCaptions(drawing, old);
-    this.annotations.show(drawing, false);
+    this.annotations.show(drawing);
     this.editor.update(drawing);
     const { framing, viewport } = this;
     const repack = framing.packed && (reshaped || restyled || (moved && !byHand));
