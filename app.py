@@ -10,4 +10,5 @@ from hosts.streamlit.navigation import navigate
 if __name__ == "__main__":
     navigate().run()
 else:
-    app = st.App(__file__, lifespan=serving.start, middleware=[Middleware(serving.ExplainRefusals)])
+    layers = [Middleware(serving.ExplainRefusals), Middleware(serving.WithoutErrorDialogs)]
+    app = st.App(__file__, lifespan=serving.start, middleware=layers)

@@ -78,7 +78,7 @@
  * @property {number} attempt The number of the message that this answers.
  * @property {string} tool
  * @property {boolean} working Whether long work waits for another message.
- * @property {boolean} stopped
+ * @property {string[]} stopped The labels of long work that the user has stopped.
  * @property {boolean} wide
  * @property {string} page
  * @property {string} framing

@@ -46,7 +46,7 @@ def payload(
         "wide": view.wide,
         "tool": f"{shown.page.id}/{shown.tool.id}",
         "working": bool(workspace.jobs.running),
-        "stopped": bool(workspace.jobs.unfinished) and not workspace.jobs.running,
+        "stopped": workspace.jobs.stopped_labels,
         "framing": f"{history.now.document}/{workspace.framing}/{hash(view.framing)}",
         "focus": workspace.focus if workspace.focus in scene.network else None,
         "undo": bool(history.past),

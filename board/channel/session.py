@@ -35,8 +35,8 @@ class Saved(msgspec.Struct):
     """The pieces of its native file, as keys of `texts`."""
     texts: dict[str, str]
     trail: Any = None
-    stopped: bool = False
-    """Whether the user had stopped the long work on show."""
+    stopped: set[str] = set()
+    """The labels of the long work that the user had stopped."""
 
 
 class Greeting(msgspec.Struct):
@@ -84,9 +84,16 @@ class Session:
         if self.workspace:
             self.workspace.go(page)
 
+    def leave(self) -> None:
+        """The tab has gone, perhaps for good. Its long work gives up its memory."""
+        if self.workspace:
+            self.workspace.jobs.leave()
+
     def receive(self, sent: object) -> None:
         """Take in a message, as the plain values of its JSON."""
         message = msgspec.convert(sent, Message)
+        if self.workspace:
+            self.workspace.jobs.away = False
         self._attempt, self._has = message.attempt, message.has
         if message.part and (whole := self._inbox.add(message.part)):
             message = msgspec.convert(json.loads(whole), Message)

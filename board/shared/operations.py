@@ -26,7 +26,9 @@ def change_settings(workspace: Workspace, settings: str, values: dict[str, Any])
     for kind in KINDS.values():
         if kind.__name__ == settings:
             new = msgspec.convert(msgspec.to_builtins(kind.of(workspace.scene)) | values, kind)
-            record = workspace.amend if set(values) == {"tool"} else workspace.commit
+            record = (
+                workspace.amend if kind.PERSONAL or set(values) == {"tool"} else workspace.commit
+            )
             record(workspace.scene.with_settings(new))
 
 

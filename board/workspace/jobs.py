@@ -23,6 +23,8 @@ SLICE_SECONDS = 0.12
 BUDGET_BYTES = MAX_QUERY_BYTES
 IDLE_SECONDS = 3.0
 """A job that nobody has asked for in this time gives up its memory to one that is wanted."""
+FORGOTTEN_SECONDS = 30.0
+"""After this long it gives its memory up in any case."""
 _STOPS_REMEMBERED = 16
 
 _holders: WeakSet["Job[Any]"] = WeakSet()
@@ -69,12 +71,8 @@ class Job(Generic[T]):
         self.waiting = False
         if memory > self._held:
             with _budget_lock:
-                now = monotonic()
-                others = [job for job in _holders if job is not self]
-                for job in others:
-                    if job._idle_since is not None and now - job._idle_since > IDLE_SECONDS:
-                        job.close()
-                taken = sum(job._held for job in others)
+                _close_idle(IDLE_SECONDS)
+                taken = sum(job._held for job in _holders if job is not self)
                 self.waiting = taken > 0 and taken + memory > BUDGET_BYTES
                 # One that waits holds nothing, so that two can never wait for each other.
                 if self.waiting and self._held:
@@ -86,6 +84,13 @@ class Job(Generic[T]):
         return not self.waiting
 
 
+def _close_idle(seconds: float) -> None:
+    """The caller holds the budget's lock."""
+    for job in _holders:
+        if job._idle_since is not None and monotonic() - job._idle_since > seconds:
+            job.close()
+
+
 class Jobs:
     """One visitor's jobs. Those that a view no longer asks for end."""
 
@@ -94,8 +99,11 @@ class Jobs:
         self._asked: dict[Hashable, Job[Any]] = {}
         self._stopped: list[Hashable] = []
         self._deadline = math.inf
-        self.held_back = False
-        """Whether all long work starts out stopped, as it was before a reload."""
+        self._stopped_labels: set[str] = set()
+        self.held_back: set[str] = set()
+        """The labels of work that was stopped before a reload, and so starts out stopped."""
+        self.away = False
+        """Whether the visitor has gone, so that no job may keep its memory."""
 
     def result(self, key: Hashable, label: str, start: Callable[[], Work[T]], done: float = 0) -> T:
         """What the work returns. Inside `slice`, it raises Unfinished when the time is up.
@@ -111,6 +119,11 @@ class Jobs:
             return job.advance(self._deadline)
         except Unfinished:
             self._jobs[key] = self._asked[key] = job
+            if label in self.held_back:
+                self.held_back.remove(label)
+                self._stop(key)
+            elif key not in self._stopped:
+                self._stopped_labels.discard(label)
             raise
 
     @contextmanager
@@ -126,9 +139,19 @@ class Jobs:
             self._deadline, self._jobs = math.inf, dict(self._asked)
             if in_turn:
                 _turn.release()
-        if self.held_back:
-            self.stop()
-            self.held_back = False
+            self._free_memory()
+
+    def leave(self) -> None:
+        """Another thread may call this, even during a slice."""
+        self.away = True
+        self._free_memory()
+
+    def _free_memory(self) -> None:
+        with _budget_lock:
+            _close_idle(FORGOTTEN_SECONDS)
+            for job in self.unfinished if self.away else ():
+                if job._idle_since is not None:
+                    job.close()
 
     @property
     def unfinished(self) -> list[Job[Any]]:
@@ -138,8 +161,18 @@ class Jobs:
     def running(self) -> list[Job[Any]]:
         return [job for key, job in self._jobs.items() if key not in self._stopped]
 
+    @property
+    def stopped_labels(self) -> list[str]:
+        """What a reload is to hold back."""
+        return sorted(self._stopped_labels | self.held_back)
+
     def stop(self) -> None:
-        self._stopped = [*self._stopped, *self._jobs][-_STOPS_REMEMBERED:]
+        for key in self._jobs:
+            self._stop(key)
+
+    def _stop(self, key: Hashable) -> None:
+        self._stopped = [*self._stopped, key][-_STOPS_REMEMBERED:]
+        self._stopped_labels.add(self._jobs[key].label)
 
     def resume(self) -> None:
         self._stopped = [key for key in self._stopped if key not in self._jobs]

@@ -30,6 +30,8 @@ class Settings(Attachment, frozen=True):
     """The id of the open tab; the first unless this names another."""
 
     def __init_subclass__(cls) -> None:
+        if cls.KEY in KINDS:
+            raise ValueError(f"Two kinds of settings have the key {cls.KEY}.")
         KINDS[cls.KEY] = cls
 
     @classmethod

@@ -147,7 +147,10 @@ class Workspace:
         old = self.history.now
         with self._changing():
             step()
-        self.go(old.scene.page)
+        # The page, a score and the like stay with the visitor.
+        stays = self.scene.replace(page=old.scene.page).with_settings(*personal(old.scene))
+        if stays != self.scene:
+            self.history.amend(stays)
         new = self.history.now
         if old.document == new.document and (old.edited or new.edited):
             self.renamings.note(old.scene, new.scene)
@@ -186,5 +189,7 @@ class Workspace:
         if new.network is not old.network:
             old.network.release(new.network)
             self.before = None
+            self.jobs.held_back.clear()
         elif (new.evidence, new.interventions) != (old.evidence, old.interventions):
             self.before = old
+            self.jobs.held_back.clear()

@@ -27,10 +27,16 @@ def show(page: str) -> None:
 
 
 def _run(page: str) -> None:
-    session = _session()
+    session = _while_connected(_session())
     if session.page != page:
         st.switch_page(navigation.script(session.page))
     component()(key="board", data=session.answer(), on_message_change=_receive)
+
+
+@st.cache_resource(scope="session", on_release=Session.leave, show_spinner=False)
+def _while_connected(_session: Session) -> Session:
+    """Streamlit keeps a session's state long after its tab has closed."""
+    return _session
 
 
 def _receive() -> None:

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse, Response
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.web.server import server_util
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
@@ -26,6 +26,26 @@ async def start(app: object) -> AsyncIterator[None]:
         )
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     yield
+
+
+class WithoutErrorDialogs:
+    """Streamlit's dialog about a lost connection would take the keyboard in mid-word."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def amended(message: Message) -> None:
+            if body := message.get("body"):
+                # Of the same length, which has been sent already.
+                message["body"] = body.replace(b'ErrorDialogs":false', b'ErrorDialogs":true ')
+            await send(message)
+
+        if scope.get("path", "").endswith("/_stcore/host-config"):
+            scope["headers"] = [pair for pair in scope["headers"] if pair[0] != b"accept-encoding"]
+            await self._app(scope, receive, amended)
+        else:
+            await self._app(scope, receive, send)
 
 
 class ExplainRefusals:

@@ -74,3 +74,17 @@ def test_a_pasted_joint_becomes_a_network_in_one_click():
     press(workspace, "Make it a network")
     joint = joint_posterior(workspace.scene.network, ["Sun", "Mood"]).values
     assert joint.ravel() == pytest.approx([0.4, 0.1, 0.2, 0.3])
+
+
+def test_undo_leaves_the_score_and_the_digits_with_the_visitor():
+    workspace = opened("burglary")
+    do(workspace, "observe", node="Alarm", state="true")
+    do(workspace, "set", settings="NumberSettings", values={"percentages": False})
+    workspace.go("lessons")
+    press(workspace, tool="practice")
+    press(workspace, "Yes")
+    score = workspace.scene.settings["practice"]
+    do(workspace, "undo")
+    assert (workspace.scene.evidence, score.answered) == ({}, 1)
+    assert workspace.scene.settings["practice"] == score
+    assert not workspace.scene.settings["numbers"].percentages

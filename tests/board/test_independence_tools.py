@@ -180,12 +180,13 @@ def test_stopped_work_leaves_the_canvas_usable_and_can_go_on(
         finished(Workspace(scene.with_settings(StructureSettings(tool="perfect-map"))))
     kind = IndependenceSettings if page == "independence" else StructureSettings
     workspace = Workspace(scene.with_settings(kind.of(scene).replace(tool=tool)))
-    workspace.jobs.held_back = True
     monkeypatch.setattr(jobs, "SLICE_SECONDS", 0)
     if tool == "find":
         do(workspace, "pick", node="B", role="y")
         do(workspace, "pick", node="D", role="y")
     screen(workspace)
+    screen(workspace)
+    do(workspace, "stop")
     stopped = screen(workspace)
     assert "stopped" in Html(stopped.panel).text
     assert gesture in stopped.view.drawings[-1].gestures

@@ -81,8 +81,12 @@ def test_work_that_is_no_longer_on_show_ends(clock):
 
 
 def test_work_that_was_stopped_before_a_reload_is_stopped_after_it(clock):
-    visitor = Visitor(clock)
-    visitor.jobs.held_back = True
+    before, visitor = Visitor(clock), Visitor(clock)
+    before.look()
+    before.jobs.stop()
+    before.look(None)
+    visitor.jobs.held_back = set(before.jobs.stopped_labels)
+    visitor.look(None)
     visitor.look()
     assert (len(visitor.jobs.unfinished), visitor.jobs.running) == (1, [])
 
@@ -129,3 +133,14 @@ def test_work_that_fails_holds_no_memory(clock):
     with pytest.raises(ValueError) as kept, careless.slice():
         careless.result("question", "Working", failing)
     assert kept.value and any(other.look() for _ in range(4))
+
+
+def test_memory_is_freed_when_the_tab_goes_or_has_long_been_silent(clock):
+    gone, silent, other = (Visitor(clock, memory=GB // 2) for _ in range(3))
+    gone.look()
+    silent.look()
+    gone.jobs.leave()
+    assert (gone.closed, silent.closed) == (1, 0)
+    clock[0] += 2 * jobs.FORGOTTEN_SECONDS
+    other.look(None)
+    assert silent.closed == 1

@@ -114,7 +114,14 @@ export class Autosave {
     const document = continues ? entry.document : randomId();
     const edited = continues && Boolean(entry.edited);
     const trail = continues ? entry.trail : guarded(() => copied(entry, document));
-    const saved = { document, edited, parts, texts, trail, stopped: Boolean(entry.stopped) };
+    const saved = {
+      document,
+      edited,
+      parts,
+      texts,
+      trail,
+      stopped: [entry.stopped ?? []].flat().map(String),
+    };
     // The board need not send the steps back.
     const steps = Object.entries(texts).filter(([digest]) => !parts.includes(digest));
     this.channel.texts.add(Object.fromEntries(steps));
