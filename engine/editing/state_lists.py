@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ..errors import InvalidNetwork, TooLarge
+from ..model.recipes import direction
 from ..names import checked_names
 from ..spelling import Matcher, truth_states
 
@@ -47,6 +48,8 @@ def successors(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
             found[state] = other
     taken = set(found.values())
     gone, come = [s for s in old if s not in found], [s for s in new if s not in taken]
+    if direction(old) * direction(new) < 0:  # From true, false to absent, present.
+        gone.reverse()
     found |= zip(gone, come, strict=False)
     return {state: found[state] for state in old if state in found}
 

@@ -41,6 +41,12 @@ def _in_order(node: Node) -> Levels:
     return tuple(range(len(node.states)))[:: -1 if falling else 1]
 
 
+def direction(states: Sequence[str]) -> int:
+    """1 if the names run like no, yes; -1 if like yes, no; 0 if they do not say."""
+    first, last = states[0].casefold(), states[-1].casefold()
+    return (first in _OFF or last in _ON) - (first in _ON or last in _OFF)
+
+
 def _suggested(node: Node) -> Levels:
     order, words = _in_order(node), [state.casefold() for state in node.states]
     upwards = sorted(range(len(words)), key=order.__getitem__)

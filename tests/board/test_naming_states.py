@@ -54,6 +54,8 @@ def test_any_states_are_read_as_they_are_shown():
         ("low high", "Low mid high", "Low high"),
         ("false true", "yes no", "no yes"),
         ("0 1", "true false", "false true"),
+        ("true false", "absent present", "present absent"),
+        ("yes no", "rain dry", "rain dry"),
         ("a b c", "c x a", "a x c"),
         ("0 1", "low mid high", "low mid"),
     ],

@@ -46,7 +46,7 @@ def start(rng):
     coded = rng.random() < 0.5
     rows = [[str(i) if coded else n.states[i] for n in seen] for i in (0, 1, 1)]
     sheet = "\n".join(map(",".join, [[node.name for node in seen], *rows]))
-    workspace.scratch["data"] = Data("cases.csv", sheet.encode(), None)
+    workspace.scratch["data"] = Data("cases.csv", sheet.encode())
     return workspace
 
 

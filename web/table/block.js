@@ -22,7 +22,8 @@ export class Block {
 
   /** @param {HTMLElement} body @param {Line[]} lines @param {number} first The first line's row. */
   constructor(body, lines, first) {
-    [this.lines, this.first] = [lines, first];
+    this.lines = lines;
+    this.first = first;
     body.addEventListener("focusin", (event) => this.#select(placeOf(event)));
     body.addEventListener("focusout", () => this.#select(null));
     body.addEventListener("input", () => this.#select(this.#anchor));

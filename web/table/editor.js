@@ -23,6 +23,7 @@ import { Header, Line } from "./lines.js";
  * @property {string} kind
  * @property {string[]} states
  * @property {string[]} parents
+ * @property {number[]} shares Each parent's part of the room for labels.
  * @property {Row[]} rows
  * @property {number} first
  * @property {number} total

@@ -16,6 +16,14 @@ function showName(element, name) {
   set(element, { title: name }).replaceChildren(html("span", {}, start), html("span", {}, end));
 }
 
+/** Long names without the words that they all begin with. @param {string[]} names */
+function distinctive(names) {
+  let shared = names.length > 1 ? names[0] : "";
+  for (const name of names) while (!name.startsWith(shared)) shared = shared.slice(0, -1);
+  const start = shared.search(/[^ _]*$/);
+  return start > 8 ? names.map((name) => `…${name.slice(start)}`) : names;
+}
+
 /** @param {number} index @param {(name: string) => number} report */
 function stateField(index, report) {
   const field = new Field(report);
@@ -75,17 +83,18 @@ export class Header {
   }
 
   /** @param {Table} table @param {number} acknowledged */
-  show({ parents, states }, acknowledged) {
+  show({ parents, states, shares }, acknowledged) {
     this.parents.forEach(({ left, title }, i) => {
       named(left, `Move ${parents[i]} left`);
-      showName(title, parents[i]);
+      showName(set(title, { style: `--share:${shares[i]}` }), parents[i]);
     });
+    const headings = distinctive(states);
     this.states.forEach(({ left, remove, right, name }, i) => {
       named(left, `Move ${states[i]} left`);
       named(right, `Move ${states[i]} right`);
       named(remove, `Remove ${states[i]}`);
       named(name.input, `Name of the state ${states[i]}`);
-      name.show(states[i], states[i], acknowledged);
+      name.show(states[i], headings[i], acknowledged);
     });
   }
 }
@@ -119,8 +128,14 @@ export class Line {
   }
 
   /** @param {Table} table @param {Row} data @param {number} acknowledged */
-  show({ parents, states, title }, { labels, full, shown, shades, problem, fix }, acknowledged) {
-    this.labels.forEach((label, i) => showName(label, labels[i]));
+  show(
+    { parents, states, title, shares },
+    { labels, full, shown, shades, problem, fix },
+    acknowledged,
+  ) {
+    this.labels.forEach((label, i) =>
+      showName(set(label, { style: `--share:${shares[i]}` }), labels[i]),
+    );
     const given = labels.map((state, i) => `${parents[i]} = ${state}`).join(", ");
     this.cells.forEach((cell, i) => {
       cell.show(full[i], shown[i], acknowledged);

@@ -17,6 +17,7 @@ from .sheet import Sheet
 
 _CELLS_A_PAGE = 400
 _WIDEST_CELL = 12
+_WIDEST_LABEL = 16
 
 
 def view(workspace: Workspace) -> View:
@@ -62,6 +63,7 @@ def _grid(workspace: Workspace, node: Node) -> dict[str, Any]:
         "kind": node.kind,
         "states": node.states,
         "parents": [network[parent].title for parent in node.parents],
+        "shares": _shares([network[parent] for parent in node.parents]),
     }
     if node.chosen:
         return grid | {"parents": [], "rows": [], "first": 0, "total": 0, "page": 1, "drafts": []}
@@ -75,6 +77,12 @@ def _grid(workspace: Workspace, node: Node) -> dict[str, Any]:
     drafts = sorted(sheet.drafts)
     grid["width"] = min(max(len(cell) for row in rows for cell in row["shown"]), _WIDEST_CELL)
     return grid | {"rows": rows, "first": first, "total": total, "page": page, "drafts": drafts}
+
+
+def _shares(parents: list[Node]) -> list[float]:
+    """Each parent's part of the room for labels, by the length of its names."""
+    lengths = [min(max(map(len, (p.title, *p.states))), _WIDEST_LABEL) + 2 for p in parents]
+    return [round(length / sum(lengths), 3) for length in lengths]
 
 
 def _row(sheet: Sheet, index: int, shades: list[float]) -> dict[str, Any]:

@@ -9,7 +9,6 @@ from board.workspace import Workspace, operation
 from board.workspace.typed_rows import TypedRows, without_typed_rows
 from engine import InvalidQuery, Scene
 from engine.data.values import NEW, with_new_states
-from engine.formats import code_page
 from engine.learning import with_states_from
 from engine.learning.fitting import Prior
 
@@ -26,7 +25,7 @@ def _data(workspace: Workspace) -> Data:
 
 @operation("open_data")
 def open_data(workspace: Workspace, name: str, content: bytes) -> None:
-    workspace.scratch["data"] = Data(name, content, code_page(content), workspace.jobs)
+    workspace.scratch["data"] = Data(name, content, workspace.jobs)
 
 
 @operation("reopen_data")

@@ -41,11 +41,11 @@ def _panel(workspace: Workspace) -> Blocks:
 
 def _fit(workspace: Workspace, data: Data) -> Blocks:
     net, encoding = workspace.scene.network, ""
-    if current := data.encoding or data.code_page:
-        encoding = markup.row(
-            encodings.picker("encoding", "Text encoding", current, op("reopen_data"))
-        )
     try:
+        if current := data.code_page():
+            encoding = markup.row(
+                encodings.picker("encoding", "Text encoding", current, op("reopen_data"))
+            )
         cases, fitted = data.cases(net), data.fit(net)
     except EngineError as error:
         yield from matching.problem(net, data, error)

@@ -10,12 +10,14 @@ from engine import EngineError, Network
 from engine.data.cases import cases_work
 from engine.data.columns import columns_work
 from engine.data.values import Meaning, questions
+from engine.formats import code_page
 from engine.learning import Cases, Columns, Fit, NoHeader
 from engine.learning.fitting import Prior, fit_work
-from engine.work import Work
+from engine.work import Progress, Work
 
 T = TypeVar("T")
 
+_OPENING = "Opening the file"
 _READING, _MATCHING, _COUNTING = "Reading the cases", "Matching the values", "Counting the cases"
 
 
@@ -31,7 +33,6 @@ class Data:
 
     name: str
     content: bytes
-    code_page: str | None
     jobs: Jobs = field(default_factory=Jobs)
     encoding: str | None = None
     prior: Prior = "laplace"
@@ -45,6 +46,15 @@ class Data:
     picks: dict[str, dict[str, Meaning]] = field(default_factory=dict)
     """The meanings picked for values, in place of those proposed."""
     _stages: dict[str, _Stage] = field(default_factory=dict)
+
+    def code_page(self) -> str:
+        """The legacy encoding that the text is read in, if any, for the user to change."""
+
+        def detect() -> Work[str]:
+            yield Progress(0)
+            return code_page(self.content) or ""
+
+        return self.encoding or self._stage(_OPENING, None, detect)
 
     def columns(self, net: Network) -> Columns:
         names = [(name, node.label) for name, node in net.items() if node.discrete]
