@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from board.workspace import links
-from engine import Graph, Network, Scene
+from engine import Graph, Network, Scene, Variable
 from tests.support import compiles, example_scene
 
 CLASHES = """() => {
@@ -72,6 +72,17 @@ def test_a_bar_gives_its_full_value(tab):
     expect(tooltip).to_contain_text(": 0.998")
     tab.page.keyboard.press("Enter")
     expect(tooltip).to_contain_text(": 1")
+
+
+def test_a_card_holds_the_longest_figures(tab):
+    net = Network([Variable("A", ["intermediate", "overwhelming"], [], [1e-9, 1 - 1e-9])])
+    tab.open(f"/#scene={links.encode(Scene(net, settings={'numbers': {'places': 6}}))}")
+    for state, figure in zip(net["A"].states, ["<0.00001%", ">99.99999%"], strict=True):
+        texts = tab.state("A", state).locator("text")
+        expect(texts).to_have_text([state, figure])
+        name, value = (text.bounding_box() for text in texts.all())
+        assert name["x"] + name["width"] < value["x"]
+        assert float(texts.first.get_attribute("font-size")) >= 13
 
 
 def test_a_node_stays_where_it_is_dropped_in_a_stretched_layout(tab):

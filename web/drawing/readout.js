@@ -47,11 +47,15 @@ export class Readout {
   #text(row) {
     const node = this.pane.nodes.get(row.closest("[data-node]")?.getAttribute("data-node") ?? "");
     const state = row.dataset.state ?? "";
-    const [values = [], texts = []] = node?.bars ?? [];
+    const [values = [], figures = []] = node?.bars ?? [];
     const i = node?.shape.states.indexOf(state) ?? -1;
+    // A bar with no figure, such as that of a sampled state, is no probability.
+    if (!/\d/.test(figures[i] ?? "")) return "";
     const bar = row.querySelector(".bb-fill");
     // A presenter may have hidden the answer.
     if (values[i] === undefined || !bar || getComputedStyle(bar).visibility === "hidden") return "";
+    // Sampled bars come together, and some of them read <1% with no sign of being estimates.
+    const texts = Object.values(this.pane.drawing?.bars ?? {}).flatMap((bars) => bars[1]);
     const estimate = texts.some((text) => text.startsWith("≈")) ? "≈" : "";
     const meaning = node?.shape.kind === "decision" ? "taken with probability " : "";
     return `\u2068${state}\u2069: ${meaning}${estimate}${inFull(values, i)}`;
