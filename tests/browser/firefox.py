@@ -103,7 +103,7 @@ class Firefox:
         try:
             until(lambda: words in self.text(selector))
         except TimeoutError:
-            assert words in self.text(selector)
+            raise AssertionError(f"{words!r} is not in {self.text(selector)!r}") from None
         return self
 
     def centre(self, selector):

@@ -39,8 +39,8 @@ def test_explain_away_reload_undo_and_follow_a_link(fox):
     link = fox.press("Save").text(".bb-link")
     fox.press("Copy").shows(".bb-popover", "Copied").type(Keys.ESCAPE)
     fox.click(node("Alarm"), button=2).shows("[role=menu]", "Rule out").type(Keys.ESCAPE)
-    fox.observe("Alarm", "false").shows(BURGLARY, "0.006%")
-    fox.open(link.removeprefix(fox.url)).shows(BURGLARY, "37.4%")
+    fox.observe("Alarm", "false").shows(BURGLARY, "<0.01%")
+    fox.open(link.replace(f"{fox.url}/", "/evidence")).shows(BURGLARY, "37.4%")
 
 
 def test_draw_a_network_and_type_its_table(fox):

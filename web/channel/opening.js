@@ -43,9 +43,11 @@ export class Opening {
   /** What this load of the page is to open. It is remembered until it has been. */
   address() {
     if (!this.board.host.wholePage) return {};
-    const named = new URLSearchParams(takeAddress()).toString();
     const [load] = performance.getEntriesByType("navigation");
     const entered = load instanceof PerformanceNavigationTiming && load.type === "navigate";
+    // A host may have dropped the hash by now, as Streamlit does on its way from /evidence to /.
+    const hash = location.hash || (entered ? new URL(load.name).hash : "");
+    const named = new URLSearchParams(takeAddress(hash)).toString();
     const isNew = entered || (named && named !== this.tab.get("address"));
     const unopened = isNew ? named : (this.tab.get("unopened") ?? "");
     this.tab.set("unopened", unopened);
@@ -71,8 +73,8 @@ export class Opening {
 }
 
 /** Take what the address names out of it. */
-function takeAddress() {
-  const given = new URLSearchParams(`${location.search}&${location.hash.slice(1)}`);
+function takeAddress(hash = location.hash) {
+  const given = new URLSearchParams(`${location.search}&${hash.slice(1)}`);
   const named = [...given].filter(([key]) => KEYS.includes(key));
   if (named.length) {
     const rest = new URL(location.pathname + location.search, location.href);

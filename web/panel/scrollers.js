@@ -3,7 +3,7 @@
 
 import { set } from "../dom.js";
 
-const SCROLLERS = ".bb-scroll, .bb-scrolling, .bb-formula, .bb-words, .bb-notice span";
+const SCROLLERS = ".bb-scroll, .bb-scrolling, .bb-factors, .bb-formula, .bb-words, .bb-notice span";
 /** Measuring waits for a pause, so that it delays no click. */
 const PAUSE_MS = 100;
 
