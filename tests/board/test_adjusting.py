@@ -89,3 +89,10 @@ def test_all_minimal_sets_are_offered():
     workspace = asking(net=random_network(np.random.default_rng(0), graph, 2))
     press(workspace, "All sets, or your own")
     assert len({b["label"] for b in panel(workspace).buttons if b["label"][0] == "{"}) == 2**4
+
+
+def test_no_formula_is_spoken_of_where_there_is_none():
+    graph = Graph(["U", "X", "Y"], [("U", "X"), ("U", "Y"), ("X", "Y")], ["U"])
+    words = said(asking(net=random_network(np.random.default_rng(0), graph, 2)))
+    assert "Not identifiable" in words
+    assert "The formula uses" not in words

@@ -183,3 +183,23 @@ def test_structure_says_when_it_is_about_a_typed_table(tool):
     assert "typed table" in shown(source="table", table="unreadable")
     assert shown(table=typed([".4", ".3", ".2", ".1"])) == shown()
     assert "typed table" not in shown() and "is judged" not in shown()
+
+
+@pytest.mark.parametrize(
+    ("name", "constant"),
+    [("collider", True), ("fork", True), ("collider", False)],
+)
+def test_what_is_set_is_a_constant_and_no_coincidence(name, constant):
+    scene = example_scene(name)
+    graph = scene.network.graph
+    (middle,) = (n for n in graph if len(graph.parents_of[n]) + len(graph.children_of[n]) > 1)
+    x, y = graph.parents_of[middle] or graph.children_of[middle]
+    forced = constant and (x if name == "collider" else middle)
+    scene = scene.replace(
+        evidence={}, interventions={forced: scene.network[forced].states[1]} if forced else {}
+    )
+    scene = asking(scene, x=(x,), y=(y,), z=(middle,) * (name == "collider"))
+    for tool in "trails", "numbers":
+        shown = said(opened(scene, "independence", tool))
+        assert ("do() makes a constant" in shown) == constant
+        assert not constant or ("coincidence" not in shown and "may be dependent" not in shown)

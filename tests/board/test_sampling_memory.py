@@ -11,7 +11,7 @@ from board.pages.sampling.settings import SamplingSettings
 from board.pages.sampling.watch import Recording
 from board.workspace import Situation
 from board.workspace.jobs import Job
-from engine import Graph
+from engine import Graph, Scene
 from engine.inference.sampling import METHODS, estimate, estimates, walk
 from engine.inference.sampling.arguments import seeded
 from engine.inference.sampling.problem import SamplingProblem

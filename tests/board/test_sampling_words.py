@@ -20,6 +20,7 @@ from engine.inference.sampling.measures import weight_histogram
 from tests.support import binary, enumerate_posterior, example, random_graph, random_network
 
 from .samplers import plain, sampled, watched
+from .support import opened, said
 
 WET = {"WetGrass": "true"}
 CALLS = {"JohnCalls": "true", "MaryCalls": "true"}
@@ -201,3 +202,9 @@ def test_scouts_are_labelled():
     question, (run,) = sampled(scene_of("burglary", CALLS, tool="chains", method="gibbs"))
     assert list(chains.lanes(question, run.answer)) == ["run 1", "run 2", "run 3", "run 4"]
     assert "runs no chain" in chains.diagnosis(question, run)
+
+
+def test_the_note_under_the_weights_leaves_the_bar_at_zero_apart():
+    scene = Scene(example("sprinkler"), evidence=WET)
+    words = said(opened(scene, "sampling", "weights"))
+    assert "The bars above weight 0 rest on 2,000 samples." in words

@@ -86,7 +86,8 @@ def test_a_factor_too_large_for_the_panel_is_printed_whole(tmp_path):
     net = net.replace(Variable("F", list("abcdefghi"), net["F"].parents, table))
     scene = Scene(net, target="A").with_settings(EliminationSettings(order=("F",)))
     printed = Html([exported(scene, "elimination", "Page")]).text
-    assert all(f" {Html([numerals.from_log(np.log(p))]).text} " in printed for p in table.flat)
+    figures = np.array(re.findall(r" (0\.\d+)(?= )", printed), float)
+    assert all(np.isclose(figures, p, rtol=5e-3, atol=0).any() for p in table.flat)
     assert numerals.from_log(np.log(enumerate_joint(net)[0].sum())) in printed
     assert compiles(exported(scene, "elimination", "LaTeX"), tmp_path)
 

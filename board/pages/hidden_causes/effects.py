@@ -213,7 +213,9 @@ def _numbers(question: EffectQuery, formula: Expression | None, label: str = "Fo
         ]
 
     rows = [row(i, doing) for i, doing in enumerate(doings)]
-    notes = ["The formula uses only the observed joint. Doing uses the whole network."]
+    notes = ["Doing uses the whole network."]
+    if formula:
+        notes.insert(0, "The formula uses only the observed joint.")
     if any("undefined" in cells[1:] for cells in rows):
         notes.append("A value is undefined where it conditions on an event of probability zero.")
     if more := math.prod(net.shape(causes)) - len(rows):

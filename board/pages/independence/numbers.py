@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from board.shared.separation.question import SeparationQuery
+from board.shared.separation.trail_words import constant_words
 from board.view import Block, Blocks, View, markup, numerals
 from board.view.markup import escape
 from board.view.notation import PLAIN
@@ -69,6 +70,8 @@ class Numbers:
                 f"{subject}: <b>independent, guaranteed by the graph</b>. No table can change it."
             )
             return markup.callout(words, "blocked")
+        if constant := constant_words(question):
+            return markup.callout(f"{subject}: <b>independent</b>. {constant}", "blocked")
         if check.verdict == "coincidence":
             return markup.callout(
                 f"{subject}: <b>independent by a coincidence of these tables</b>. A trail is "

@@ -45,7 +45,8 @@ def summary(estimate: Estimate) -> str:
 
 def _source(estimate: Estimate) -> str:
     seen = len(estimate.log_weights)
-    source = f"From the first {numerals.count(seen)} above 0. " * (seen < estimate.kept)
+    bars = "The bars above weight 0" if estimate.kept < estimate.samples else "The bars"
+    source = f"{bars} rest on {text.plural(seen, 'sample')}. " * (seen < estimate.kept)
     return f"{source}Even weights make the bars match."
 
 

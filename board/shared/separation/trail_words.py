@@ -2,7 +2,7 @@
 
 from board.view import markup, numerals
 from board.view.notation import PLAIN
-from engine.independence import Explanation, Junction, Trail
+from engine.independence import Explanation, Junction, Trail, d_separated
 
 from .question import CONNECTED, SEPARATED, SeparationQuery
 
@@ -12,11 +12,27 @@ _MAX_NODES_SHOWN = 30
 def verdict_words(question: SeparationQuery, why: Explanation) -> str:
     """The verdict and its reason, as HTML."""
     pair, given = question.pair(), question.given_phrase()
+    if why.witness and (constant := constant_words(question)):
+        return f"{pair} are {CONNECTED}{given}, yet they are independent. {constant}"
     if why.witness:
         reason = _why_open(question, why, why.witness)
         return f"{pair} are {CONNECTED}{given}, so they may be dependent. {reason}"
     reason = _why_blocked(question, why)
     return f"{pair} are {SEPARATED}{given}, so they are independent. {reason}"
+
+
+def constant_words(question: SeparationQuery) -> str:
+    """Why d-connected sets are independent for any tables, if interventions make them so."""
+    forced = [name for name in question.scene.interventions if name not in question.z]
+    if not forced:
+        return ""
+    varying = question.graph.with_edges(e for e in question.graph.edges if e[0] not in forced)
+    if not d_separated(varying, question.x, question.y, question.z, soft=question.soft):
+        return ""
+    return (
+        f"Every active trail meets a node that do() makes a constant ({question.names(forced)}), "
+        "so this holds for any tables."
+    )
 
 
 def _why_open(question: SeparationQuery, why: Explanation, witness: Trail) -> str:
