@@ -12,6 +12,24 @@ _SCRIPT = Path(__file__).with_name("layout_faults.js").read_text("utf-8")
 _NOTHING = ":not(*)"
 _LISTS = ".bb-scrolling, .bb-scroll"
 _TOO_WIDE_FOR_A_PHONE = ".bb-panel *"
+_WATCH = """{
+  const canvas = CanvasRenderingContext2D.prototype, { clearRect, fillText } = canvas;
+  canvas.clearRect = function (...area) {
+    window.smallest = Infinity;
+    clearRect.apply(this, area);
+  };
+  canvas.fillText = function (text, ...place) {
+    const size = (/([\\d.]+)px/.exec(this.font)[1] * this.getTransform().a) / devicePixelRatio;
+    if (text.trim()) window.smallest = Math.min(window.smallest, size);
+    fillText.call(this, text, ...place);
+  };
+}"""
+
+
+def watch_bitmaps(tab):
+    """A diagram's text is painted, so its size has to be noted at the time."""
+    tab.page.add_init_script(_WATCH)
+    return tab
 
 
 def faults(tab, scripted=False):

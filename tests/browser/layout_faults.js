@@ -66,6 +66,11 @@ async ({ mayScroll, tapped }) => {
     inView(element, { left, right, top: top + size / 4, bottom: bottom - size / 4 });
   }
 
+  for (const { contentWindow } of all("iframe", app)) {
+    const size = contentWindow.smallest;
+    if (size < SMALLEST_TEXT) faults.add(`small: a diagram's text ${size.toFixed(1)} px`);
+  }
+
   const BAR = "[data-testid=stHeader] :is(a, button):not([aria-hidden=true] *)";
   for (const control of all(`.bb-app :is(button, input, select, summary, .bb-state), ${BAR}`)) {
     const { left, right, top, bottom } = inView(control, rect(control), control.parentElement);

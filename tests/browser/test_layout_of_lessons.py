@@ -4,13 +4,13 @@ import pytest
 
 from board.pages.lessons.shelf import catalogue
 
-from .layout import survey
+from .layout import survey, watch_bitmaps
 
 
 @pytest.mark.parametrize("name", catalogue())
 def test_each_step(tab, name):
     found = []
-    tab.open(f"/?lesson={name}")
+    watch_bitmaps(tab).open(f"/?lesson={name}")
     for number, step in enumerate(catalogue()[name].steps, 1):
         for state in [" hidden", ""] if step.answer else [""]:
             tab.wait_for_page(step.scene.page).finish()

@@ -3,13 +3,14 @@
 import pytest
 
 from board.pages import PAGES
+from board.shared.examples import catalogue
 
-from .layout import faults, resize, survey
+from .layout import SIZES, faults, resize, survey, watch_bitmaps
 
 EXAMPLES = {
     "evidence": ["asia", "simpson", "wildcatter"],
     "build": ["student"],
-    "independence": ["asia", "collider"],
+    "independence": ["asia", "portfolio"],
     "structure": ["burglary"],
     "elimination": ["student"],
     "sampling": ["sprinkler"],
@@ -21,8 +22,13 @@ EXAMPLES = {
 @pytest.mark.parametrize("page", PAGES)
 def test_each_tool(tab, page):
     found, seen = [], set()
+    watch_bitmaps(tab)
     for example in EXAMPLES[page]:
         tab.open(f"/{page}?example={example}").wait_for_page(page)
+        if example == "simpson":
+            tab.menu("Drug", "Intervene", "yes")
+        if page == "build":
+            tab.click("Grade")
         for tool in PAGES[page].tools:
             button = tab.page.locator(f'[data-tool="{tool.id}"]')
             if tool.id not in seen and button.count():
@@ -31,6 +37,16 @@ def test_each_tool(tab, page):
                 found += survey(tab.finish(), f"{page}/{tool.id} on {example}")
     assert not found, "\n".join(found)
     assert seen == {tool.id for tool in PAGES[page].tools}
+
+
+def test_each_example(tab):
+    found = []
+    tab.open("/")
+    for name, scene in catalogue().items():
+        tab.press("Open").press(scene.title).finish()
+        for size in SIZES:
+            found += [f"{name} {size}: {fault}" for fault in faults(resize(tab, *size))]
+    assert not found, "\n".join(found)
 
 
 PLANTED = [
@@ -58,3 +74,11 @@ def test_each_planted_fault_is_found(tab):
         planted = tab.page.add_style_tag(content=style)
         assert any(found.startswith(fault) for found in faults(tab)), style
         planted.evaluate("style => style.remove()")
+
+
+def test_small_text_in_a_diagram_is_found(tab):
+    watch_bitmaps(tab).open("/elimination?example=student").press("Cliques").finish()
+    assert faults(tab) == []
+    tab.page.add_style_tag(content="[data-slot=diagram] { width: 120px; height: 60px; flex: none }")
+    tab.page.wait_for_function("document.querySelector('.bb-panel iframe').contentWindow.smallest < 11")
+    assert any(found.startswith("small: a diagram") for found in faults(tab))
