@@ -60,7 +60,7 @@ PLANTED = [
     (1280, ".bb-node { transform: translate(300px, 200px) }", "covered: bb-node"),
     (1280, ".bb-panel::after { content: ''; position: absolute; inset: 0 }", "covered: bb-button"),
     (1280, ".bb-tabs { height: 900px }", "scrolls down: bb-panel"),
-    (390, ".bb-tabs { width: 900px }", "scrolls across: bb-panel"),
+    (390, ".bb-tabs { min-width: 900px }", "scrolls across: bb-panel"),
     (390, ".bb-hit { height: 13px }", "small to tap"),
     (390, ".bb-panel { max-height: 30px }", "clipped: the panel"),
     (390, ".bb-caption .bb-button { min-width: 400px }", "clipped: bb-button"),
@@ -80,5 +80,7 @@ def test_small_text_in_a_diagram_is_found(tab):
     watch_bitmaps(tab).open("/elimination?example=student").press("Cliques").finish()
     assert faults(tab) == []
     tab.page.add_style_tag(content="[data-slot=diagram] { width: 120px; height: 60px; flex: none }")
-    tab.page.wait_for_function("document.querySelector('.bb-panel iframe').contentWindow.smallest < 11")
+    tab.page.wait_for_function(
+        "document.querySelector('.bb-panel iframe').contentWindow.smallest < 11"
+    )
     assert any(found.startswith("small: a diagram") for found in faults(tab))
