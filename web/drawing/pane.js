@@ -62,10 +62,11 @@ export class Pane {
     for (const type of ["pointerdown", "focusin"]) {
       this.element.addEventListener(type, () => (board.active = this));
     }
-    // Fitting may change the pane's height, which an observer must not do to what it observes.
     const observer = new ResizeObserver((entries) => {
       const whole = entries.some(({ target }) => target === this.element);
-      requestAnimationFrame(() => this.#resized(whole));
+      // On a small screen fitting changes the height, which an observer must not do to its target.
+      if (board.layout.kind === "wide" && !this.element.style.minHeight) this.#resized(whole);
+      else requestAnimationFrame(() => this.#resized(whole));
     });
     for (const part of [this.element, this.footer]) observer.observe(part);
   }
