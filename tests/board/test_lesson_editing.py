@@ -124,6 +124,9 @@ def test_a_step_on_practice_plays_back_as_its_question():
     do(lecturer, "add_step", caption="Try this", answer="")
     do(lecturer, "save_lesson")
     assert said(opened(checked(native.loads(lecturer.download[2])), "lessons")) == posed
+    newcomer = opened(opened("chain").scene.replace(lesson=lecturer.scene.lesson))
+    do(newcomer, "step", to=0)
+    assert said(newcomer) == posed
 
     student = after("chain", op("practice_answer", answer="yes"))
     student.amend(student.scene.replace(lesson=lecturer.scene.lesson))

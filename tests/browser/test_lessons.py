@@ -28,8 +28,9 @@ def test_a_long_caption_with_mathematics_is_whole(tab):
     formula = tab.page.locator(".bb-words .katex-html")
     expect(formula).to_contain_text("0.1%")
     expect(tab.page.locator(".bb-words")).to_contain_text(words)
-    assert not faults(tab)
-    assert not faults(tab.press("Present"))
+    assert not faults(tab.press("Present"), scripted=True)
+    expect(formula).to_be_in_viewport(ratio=1)
+    tab.press("Leave presenter mode")
     expect(formula).to_be_in_viewport(ratio=1)
 
 

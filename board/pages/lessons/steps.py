@@ -31,11 +31,15 @@ def as_step(scene: Scene) -> Scene:
 def visited(step: Scene, visitor: Scene) -> Scene:
     """A step with what is the visitor's own: presenter mode, and the practice score."""
     presenting = LessonSettings.of(visitor).presenting
-    own = [*personal(visitor), LessonSettings.of(step).replace(presenting=presenting)]
-    if practising(step):
-        score, question = PracticeSettings.of(visitor), PracticeSettings.of(step).question()
-        own.append(question.replace(right=score.right, answered=score.answered, sheet=score.sheet))
-    return step.with_settings(*own)
+    scene = step.with_settings(
+        *personal(visitor), LessonSettings.of(step).replace(presenting=presenting)
+    )
+    if not practising(step):
+        return scene
+    score, question = PracticeSettings.of(visitor), PracticeSettings.of(step).question()
+    return scene.with_settings(
+        question.replace(right=score.right, answered=score.answered, sheet=score.sheet)
+    )
 
 
 def can_retake(scene: Scene, step: LessonStep) -> bool:
