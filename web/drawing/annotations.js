@@ -84,7 +84,8 @@ export class Annotations {
     if (!marked.length && !this.#tables.size) return;
     pane.complete();
     const bodies = nodes.map((node) => node.box);
-    const arrowheads = nodes.flatMap((node) => node.arrowheadBoxes());
+    // To leave the pane is as bad as to cover an arrowhead.
+    const arrowheads = [...nodes.flatMap((node) => node.arrowheadBoxes()), ...pane.framing.walls];
     const placePills = (/** @type {Box[]} */ tables) => {
       const taken = [...bodies, ...tables];
       for (const view of marked) taken.push(...view.placePills(arrowheads, taken));
