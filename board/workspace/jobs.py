@@ -13,6 +13,7 @@ from typing import Any, Generic, TypeVar
 from weakref import WeakSet
 
 from board.view import Unfinished
+from engine import EngineError
 from engine.limits import MAX_QUERY_BYTES
 from engine.work import Progress, Work
 
@@ -126,6 +127,16 @@ class Jobs:
                 self._stopped_labels.discard(label)
             raise
 
+    def outcome(self, key: Hashable, label: str, start: Callable[[], Work[T]]) -> T | EngineError:
+        """`result`, or the error that says why there is none. See `or_raise`.
+
+        Keep either, or long work that ends in a refusal would start again for ever.
+        """
+        try:
+            return self.result(key, label, start)
+        except EngineError as error:
+            return error.with_traceback(None)
+
     @contextmanager
     def slice(self) -> Iterator[None]:
         """Give the work that is asked for inside this block a short time in all."""
@@ -176,3 +187,10 @@ class Jobs:
 
     def resume(self) -> None:
         self._stopped = [key for key in self._stopped if key not in self._jobs]
+
+
+def or_raise(outcome: T | EngineError) -> T:
+    """The result in an outcome of `Jobs.outcome`. An error in its place is raised afresh."""
+    if isinstance(outcome, EngineError):
+        raise outcome.with_traceback(None)
+    return outcome

@@ -24,7 +24,7 @@ from engine.model.network import per_network
 from engine.work import Work
 
 from .display import OpeningQuery
-from .jobs import Jobs
+from .jobs import Jobs, or_raise
 
 T = TypeVar("T")
 
@@ -132,18 +132,10 @@ class Situation:
         self, network: Network, key: Hashable, label: str, start: Callable[[], Work[T]]
     ) -> T:
         answers = _answers(network)
-
-        def outcome() -> T | EngineError:
-            # A refusal is kept too, or long work that ends in one would start again for ever.
-            try:
-                return self.jobs.result((answers, key), label, start)
-            except EngineError as error:
-                return error
-
-        found: T | EngineError = answers.remember(key, outcome)
-        if isinstance(found, EngineError):
-            raise found.with_traceback(None)
-        return found
+        found: T | EngineError = answers.remember(
+            key, lambda: self.jobs.outcome((answers, key), label, start)
+        )
+        return or_raise(found)
 
     @property
     def _known(self) -> Hashable:

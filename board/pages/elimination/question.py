@@ -8,8 +8,8 @@ from typing import Literal, Self
 
 from board.view import Unfinished
 from board.workspace import Situation, Workspace, clamped
-from board.workspace.jobs import Jobs
-from engine import Network, Scene, TooLarge
+from board.workspace.jobs import Jobs, or_raise
+from engine import EngineError, Network, Scene, TooLarge
 from engine.caching import cached_property
 from engine.inference.elimination import (
     EliminationPlan,
@@ -55,19 +55,14 @@ class Ordering:
         return self.wanted if self.wanted in self.heuristics else self.heuristics[0]
 
     @cached_property
-    def _outcome(self) -> EliminationPlan | TooLarge:
+    def _outcome(self) -> EliminationPlan | EngineError:
         start = partial(make_plan_work, self.problem, self.picked, self.heuristic)
-        try:
-            return self.jobs.result((self, "plan"), "Following the order", start)
-        except TooLarge as error:
-            return error
+        return self.jobs.outcome((self, "plan"), "Following the order", start)
 
     @property
     def plan(self) -> EliminationPlan:
         """It raises TooLarge if the order is too wide even to count, and may be Unfinished."""
-        if isinstance(self._outcome, TooLarge):
-            raise self._outcome.with_traceback(None)
-        return self._outcome
+        return or_raise(self._outcome)
 
     @property
     def steps(self) -> Sequence[PlannedStep]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
-from board.workspace.jobs import Jobs
+from board.workspace.jobs import Jobs, or_raise
 from engine import EngineError, Graph
 from engine.caching import Recent
 from engine.causal import Constraint, Effect, Independence, Projection
@@ -36,7 +37,8 @@ class Analysis:
     jobs: Jobs
 
     def kernels(self) -> Kernels | EngineError:
-        return self._kept("kernels", lambda: Kernels(Projection(self.pinned.graph)))
+        found: Kernels | EngineError = _results.remember(self.pinned, lambda: _kernels(self.pinned))
+        return found
 
     def constraints(self) -> list[Constraint] | EngineError:
         return self._worked_out("Searching for constraints", constraints_work)
@@ -53,37 +55,30 @@ class Analysis:
 
     def back_door_sets(self, outcome: Names, causes: Names) -> list[Names]:
         """The first few, and one more if there are more. It raises its error."""
-        return _raising(self._worked_out("Listing adjustment sets", _sets_work, outcome, causes))
+        return or_raise(self._worked_out("Listing adjustment sets", _sets_work, outcome, causes))
 
     def adjustment(self, outcome: Names, causes: Names, proposed: Names) -> Adjustment:
         """It raises its error."""
         label = "Following the back-door trails"
-        return _raising(self._worked_out(label, adjustment_work, outcome, causes, proposed))
+        return or_raise(self._worked_out(label, adjustment_work, outcome, causes, proposed))
 
     def _worked_out(
         self, label: str, work: Callable[..., Work[T]], *arguments: Hashable
     ) -> T | EngineError:
         key = self.pinned, label, arguments
-        return self._kept(
-            key, lambda: self.jobs.result(key, label, lambda: work(self.pinned.graph, *arguments))
+        start = partial(work, self.pinned.graph, *arguments)
+        found: T | EngineError = _results.remember(
+            key, lambda: self.jobs.outcome(key, label, start)
         )
-
-    def _kept(self, key: Hashable, compute: Callable[[], T]) -> T | EngineError:
-        def outcome() -> T | EngineError:
-            try:
-                return compute()
-            except EngineError as error:
-                return error.with_traceback(None)
-
-        found: T | EngineError = _results.remember((self.pinned, key), outcome)
         return found
+
+
+def _kernels(pinned: Pinned) -> Kernels | EngineError:
+    try:
+        return Kernels(Projection(pinned.graph))
+    except EngineError as error:
+        return error.with_traceback(None)
 
 
 def _sets_work(graph: Graph, outcome: Names, causes: Names) -> Work[list[Names]]:
     return first(back_door_search(graph, frozenset(causes), frozenset(outcome)), MAX_SETS + 1)
-
-
-def _raising(found: T | EngineError) -> T:
-    if isinstance(found, EngineError):
-        raise found.with_traceback(None)
-    return found
