@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 TINY = 1e-6
 """Below this, a probability has too many zeros to read."""
+_ROUNDING = 1e-13
 
 
 class Style(NamedTuple):
@@ -86,6 +87,15 @@ def rough(p: float) -> str:
     return f">{_written(0.99, 2)}" if 0.99 < p < 1 else f"≈{_written(p, 2)}"
 
 
+def points(change: float) -> str:
+    """A change of probability, in percentage points. Rounding cannot tell a tiny one from none."""
+    if abs(change) <= _ROUNDING:
+        return "≈0"
+    size = 100 * abs(change)
+    written = f"{size:.1f}" if size >= 0.1 else significant(size, 1)
+    return f"{'+' if change > 0 else '−'}{written}"
+
+
 def tick_format(top: float = 1) -> str:
     """For an axis of probabilities that reaches `top`."""
     return ".2~e" if top < 10 * TINY else ".6~p" if style.get().percentages else ".6~r"
@@ -126,3 +136,12 @@ def decimal(value: float, places: int = 4) -> str:
     written = f"{value:.{places}f}"
     hidden = 0 < abs(value) < 10 ** (1 - places) or (float(written) == 1 != value)
     return significant(value, places) if hidden else written
+
+
+def precise(value: float) -> str:
+    """A number to six places, or in scientific form if that would hide it."""
+    if value == 0:
+        return "0"
+    size = abs(value)
+    digits = decimal(size, 6) if size >= 1e-4 else from_log(math.log(size))
+    return "−" * (value < 0) + digits

@@ -8,6 +8,7 @@ variable, that one must drop out. The same is done again to Q[E], and so on down
 A find is listed only if the ordinary independences do not imply it, and no other find covers it.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -25,12 +26,35 @@ from .projection import Nodes, Projection
 from .search import Claim, Search
 from .values import table_work
 
+_FLAT = 1e-9
+"""A formula that moves by no more than this is flat: the rest is rounding."""
+
 
 class Gap(NamedTuple):
     """The most that a formula moves with what should drop out, and the states at which it does."""
 
     size: float
     at: dict[str, str]
+
+    @property
+    def broken(self) -> bool:
+        """Whether the formula moves by more than rounding, so that the constraint fails."""
+        return self.size > _FLAT
+
+    def exceeds(self, values: Sequence[float]) -> bool:
+        """Whether the formula moves further at some other states than it does across `values`."""
+        return self.size - movement(values) > _FLAT
+
+
+def movement(values: Sequence[float]) -> float:
+    """How far apart the values of a formula lie, leaving out those that are undefined."""
+    defined = [value for value in values if not np.isnan(value)]
+    return max(defined, default=0) - min(defined, default=0)
+
+
+def moves(values: Sequence[float]) -> bool:
+    """Whether those that are defined differ by more than rounding."""
+    return movement(values) > _FLAT
 
 
 @dataclass(frozen=True, eq=False, repr=False)

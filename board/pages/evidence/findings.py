@@ -14,7 +14,6 @@ from .settings import EvidenceSettings
 _MOST_FINDINGS = 20
 _MOST_VISITS = 20_000
 """Findings times variables: each finding takes two queries of its own."""
-_ROUNDING = 1e-13
 
 
 def view(workspace: Workspace) -> View:
@@ -50,8 +49,8 @@ def _impacts(situation: Situation, target: str) -> str:
     rows = [
         [
             _finding(situation, name),
-            "0" if impacts[name].idle else _points(impacts[name].alone[i] - prior[i]),
-            "d-separated" if impacts[name].separated else _points(moved[name]),
+            "0" if impacts[name].idle else numerals.points(impacts[name].alone[i] - prior[i]),
+            "d-separated" if impacts[name].separated else numerals.points(moved[name]),
         ]
         for name in ranked
     ]
@@ -79,12 +78,3 @@ def _finding(situation: Situation, name: str) -> str:
     if isinstance(finding, str):
         return words
     return f"{words} {markup.button('Edit', op('weigh', node=name))}"
-
-
-def _points(change: float) -> str:
-    """A change of probability. Rounding cannot tell a very small one from none."""
-    if abs(change) <= _ROUNDING:
-        return "≈0"
-    points = 100 * abs(change)
-    size = f"{points:.1f}" if points >= 0.1 else numerals.significant(points, 1)
-    return f"{'+' if change > 0 else '−'}{size}"

@@ -38,7 +38,7 @@ def _fate(study: Study, now: Shown) -> str:
     if now.position is not None:
         return "drops out"
     with suppress(TooLarge, Unfinished):  # The panel says so.
-        if not lost(study, now) and flatness.gap(study, now.constraint).size > flatness.FLAT:
+        if not lost(study, now) and flatness.gap(study, now.constraint).broken:
             return "no longer drops out"
     return "dropped out before the edit"
 

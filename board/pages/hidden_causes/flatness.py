@@ -10,13 +10,12 @@ import numpy as np
 from board.view import Blocks, Chart, Tone, Unfinished, charts, markup, numerals, op, text
 from board.workspace import set_op
 from engine.causal import Constraint
-from engine.causal.constraints import Gap
+from engine.causal.constraints import Gap, movement, moves
 from engine.model.evidence import describe
 
 from .shown import Shown, lost
 from .study import Study, new_tables_button
 
-FLAT = 1e-9
 _MAX_POINTS = 12
 _MAX_LABELS = 6
 _SAMPLES = (100, 1_000, 10_000, 100_000)
@@ -33,7 +32,7 @@ def blocks(study: Study, now: Shown) -> Blocks:
     points = [study.values(fixed) | point for point in _points(study, constraint)]
     values, plain = (study.evaluated(f, points) for f in (constraint.formula, constraint.plain))
     words, tone = _verdict(study, now, values)
-    if tone == "active" and np.ptp(plain) <= FLAT:
+    if tone == "active" and np.isfinite(plain).all() and not moves(plain):
         words += " With these tables the plain conditional is flat too; try new ones."
     yield markup.callout(words, tone) + markup.paragraph(_caption(study, constraint, fixed))
     estimates = []
@@ -71,24 +70,22 @@ def gap(study: Study, constraint: Constraint) -> Gap:
 
 
 def _verdict(study: Study, now: Shown, values: list[float]) -> tuple[str, Tone]:
-    dropping, (most, worst) = study.names(now.constraint.free_of, "x"), gap(study, now.constraint)
+    dropping, largest = study.names(now.constraint.free_of, "x"), gap(study, now.constraint)
     points = zip(_points(study, now.constraint), values, strict=True)
     gaps = [", ".join(_findings(study, point)) for point, value in points if math.isnan(value)]
     where = markup.escape("; ".join(gaps[:2]) + "; …" * (len(gaps) > 2))
     undefined = f"at {where}: there the formula conditions on an event of probability zero."
-    if most > FLAT:
-        defined = [value for value in values if not math.isnan(value)] or [0]
-        here = max(defined) - min(defined)
-        size = f"by {numerals.significant(here, 3)}"
-        if most - here > FLAT:
-            start = f"{size} here and" if here > FLAT else "not here but"
-            size = f"{start} by up to {numerals.significant(most, 3)} at other states"
+    if largest.broken:
+        size = f"by {numerals.significant(movement(values), 3)}"
+        if largest.exceeds(values):
+            start = f"{size} here and" if moves(values) else "not here but"
+            size = f"{start} by up to {numerals.significant(largest.size, 3)} at other states"
         words = (
             f"<b class='bb-name'>Broken.</b> The formula moves with {dropping}, {size}, "
             "so these numbers cannot come from the earlier graph."
         )
-        if here <= FLAT:
-            there = set_op(study.settings, values={**study.settings.values, **worst})
+        if not moves(values):
+            there = set_op(study.settings, values={**study.settings.values, **largest.at})
             words += markup.row(markup.button("Show where", there))
         return words, "error"
     if gaps and len(values) - len(gaps) < 2:

@@ -1,6 +1,5 @@
 """The Numbers tool: P(X, Y | z) beside P(X | z) P(Y | z), for each value z."""
 
-import math
 from dataclasses import dataclass
 from functools import partial
 from typing import Self
@@ -109,20 +108,11 @@ def _panel(question: SeparationQuery) -> Blocks:
     check = numbers.check
     yield numbers.verdict()
     measure = PLAIN.probability(["X; Y"], ["Z"] if question.z else [], symbol="I")
-    bits = f"= <b>{_figure(check.information)}</b> bits"
+    bits = f"= <b>{numerals.precise(check.information)}</b> bits"
     if not (check.information or check.holds):
         bits = "is too small to work out"
     yield markup.paragraph(f"Mutual information {measure} {bits}.")
     yield _table(numbers)
-
-
-def _figure(value: float) -> str:
-    """A number to six places, or in scientific form if that would hide it."""
-    if value == 0:
-        return "0"
-    size = abs(value)
-    digits = numerals.decimal(size, 6) if size >= 1e-4 else numerals.from_log(math.log(size))
-    return "−" * (value < 0) + digits
 
 
 def _table(numbers: Numbers) -> Block:
@@ -141,8 +131,10 @@ def _table(numbers: Numbers) -> Block:
         if check.possible[z]:
             for cell in _largest(np.abs(gaps[z]).ravel(), cells):
                 x, y = divmod(cell, gaps.shape[2])
-                figures = [_figure(float(each[x, y])) for each in (check.joint[z], product[z])]
-                gap = "too small" if check.undecided[z] else _figure(float(gaps[z, x, y]))
+                figures = [
+                    numerals.precise(float(each[x, y])) for each in (check.joint[z], product[z])
+                ]
+                gap = "too small" if check.undecided[z] else numerals.precise(float(gaps[z, x, y]))
                 rows.append(_row(numbers, x, y, [*figures, gap]))
     html = f'<table class="bb-table"><thead><tr>{head}</thead>{"".join(rows)}</table>'
     goes_on = len(values) < len(check.weights) or cells < product[0].size
@@ -164,9 +156,9 @@ def _heading(numbers: Numbers, z: int) -> str:
         if check.agrees[z]:
             remark = "<b>independent</b>"
         elif bits := float(check.information_at[z]):
-            remark += f", {_figure(bits)} bits"
+            remark += f", {numerals.precise(bits)} bits"
         if check.given:
-            remark += f" · P(z) = {_figure(float(check.weights[z]))}"
+            remark += f" · P(z) = {numerals.precise(float(check.weights[z]))}"
     name = markup.name(numbers.value(z), "observed")
     return f'<tr><td colspan="5" style="background:var(--bb-ground)">{name}: {remark}</td>'
 
