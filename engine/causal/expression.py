@@ -54,9 +54,9 @@ class Expression:
         return value_at(self, net, values)
 
     def __str__(self) -> str:
-        from .notation import Notation
+        from .notation import FormulaWriter
 
-        return Notation().write(self)
+        return FormulaWriter().write(self)
 
 
 @dataclass(frozen=True)

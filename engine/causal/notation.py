@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from .expression import Expression, Probability, Product, Sum, as_product
 
 
-class Notation:
+class FormulaWriter:
     """Plain text, such as `Σ_{B} P(D | A, B, C) P(B | A)`. A sum reaches as far right as it can."""
 
     times = " "

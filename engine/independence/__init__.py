@@ -19,7 +19,6 @@ from .rounding import RoundedJoint
 from .separation import d_separated
 from .separators import minimal_separators
 from .statements import (
-    Blanket,
     Statement,
     all_independences,
     local_independence,
@@ -30,7 +29,6 @@ from .trail import Junction, Trail, trails
 
 __all__ = [
     "BallSearch",
-    "Blanket",
     "Difference",
     "Explanation",
     "Junction",

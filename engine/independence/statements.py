@@ -30,7 +30,7 @@ class Statement:
 
 
 @dataclass(frozen=True)
-class Blanket:
+class MarkovBlanket:
     """A Markov blanket. Given all of it, the node is independent of everything else."""
 
     parents: tuple[str, ...]
@@ -43,11 +43,11 @@ class Blanket:
         return self.parents + self.children + self.spouses
 
 
-def markov_blanket(graph: Graph | Network, node: str) -> Blanket:
+def markov_blanket(graph: Graph | Network, node: str) -> MarkovBlanket:
     graph = graph_of(graph)
     parents, children = graph.parents(node), graph.children(node)
     others = (other for child in children for other in graph.parents_of[child])
-    return Blanket(parents, children, without(others, (node, *parents, *children)))
+    return MarkovBlanket(parents, children, without(others, (node, *parents, *children)))
 
 
 def local_independence(graph: Graph | Network, node: str) -> Statement:

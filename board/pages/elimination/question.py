@@ -13,10 +13,10 @@ from engine import EngineError, Network, Scene, TooLarge
 from engine.caching import cached_property
 from engine.inference.elimination import (
     EliminationPlan,
+    EliminationRun,
     Heuristic,
     PlannedStep,
     Problem,
-    Run,
     applicable,
     carry_out_work,
     make_plan_work,
@@ -72,7 +72,7 @@ class Ordering:
         return ()
 
     @cached_property
-    def run(self) -> Run | None:
+    def run(self) -> EliminationRun | None:
         plan = self.plan
         if plan.cost.operations > MOST_OPERATIONS or not plan.fits:
             return None

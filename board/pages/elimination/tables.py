@@ -10,7 +10,7 @@ import numpy as np
 from board.view import numerals, text
 from board.view.markup import escape
 from engine.factors.factor import Array
-from engine.inference.elimination import EliminationStep, LogFactor, Run
+from engine.inference.elimination import EliminationRun, EliminationStep, LogFactor
 
 from .question import EliminationQuery
 
@@ -46,7 +46,7 @@ def step_table(question: EliminationQuery, step: EliminationStep, made: str) -> 
     return _table(question, caption, step.scope, header, rows, result=True)
 
 
-def answer_table(question: EliminationQuery, run: Run) -> str:
+def answer_table(question: EliminationQuery, run: EliminationRun) -> str:
     shares = numerals.probabilities(run.posterior.values.ravel()[: question.most_rows].tolist())
     products = _cells(question, run.product.logs.values, 1)
     rows = [[*row, share] for row, share in zip(products, shares, strict=True)]

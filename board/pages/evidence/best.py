@@ -9,7 +9,7 @@ from board.view import Blocks, NodeMark, Unfinished, View, markup, numerals, op,
 from board.view.markup import escape
 from board.workspace import Situation, Workspace, set_op
 from engine import EngineError
-from engine.inference.elimination import Explanation, most_probable_work
+from engine.inference.elimination import MostProbable, most_probable_work
 
 from . import premises
 from .chosen import chips, chosen
@@ -41,7 +41,7 @@ def view(workspace: Workspace) -> View:
     )
 
 
-def _explanation(situation: Situation, names: tuple[str, ...]) -> Explanation:
+def _explanation(situation: Situation, names: tuple[str, ...]) -> MostProbable:
     if situation.working:  # Until then, it is not known which findings are set aside.
         raise Unfinished
     network, evidence, do = situation.network, situation.evidence, situation.scene.interventions
@@ -66,7 +66,7 @@ def _panel(situation: Situation, names: tuple[str, ...]) -> Blocks:
         yield markup.callout("Nothing is unknown, so there is nothing to explain.")
 
 
-def _result(situation: Situation, best: Explanation, summed: bool) -> str:
+def _result(situation: Situation, best: MostProbable, summed: bool) -> str:
     network, posteriors = situation.network, situation.posteriors
     chance = numerals.probability(best.probability)
     if best.probability < 0.0001:

@@ -9,7 +9,7 @@ from board.view.notation import LATEX_WRAPPING
 from engine import Network
 from engine.causal import Expression, Probability, Product, Sum
 from engine.causal.expression import as_product
-from engine.causal.notation import Notation
+from engine.causal.notation import FormulaWriter
 
 _MAX_TERMS = 40
 _MAX_NAMES = 12
@@ -19,7 +19,7 @@ _STRUT = r"\rule{0pt}{1.45em}"
 """Keeps a large Σ clear of the limits of one on the line above."""
 
 
-class Typesetter(Notation):
+class Typesetter(FormulaWriter):
     """LaTeX that can break across lines, though not inside a term that fits on one."""
 
     times = r"\,\allowbreak "
@@ -83,7 +83,7 @@ class Typesetter(Notation):
 
     def _fits(self, row: Sequence[Expression]) -> bool:
         # Names are measured in bytes, as the scripts with wide letters take several.
-        measured = Notation(lambda name: "x" * len(self._titles.get(name, name).encode()))
+        measured = FormulaWriter(lambda name: "x" * len(self._titles.get(name, name).encode()))
         plain = measured.write(Product(tuple(row)))
         return len(plain.replace(" ", "").replace("_{", "")) <= _UNBROKEN
 

@@ -8,7 +8,6 @@ from .worth import (
     action_values_work,
     expected_values,
     expected_values_work,
-    terms,
     terms_work,
 )
 
@@ -24,7 +23,6 @@ __all__ = [
     "expected_values",
     "expected_values_work",
     "solve_work",
-    "terms",
     "terms_work",
     "undecided",
 ]

@@ -17,7 +17,7 @@ from ...factors.factor import Array, Factor
 from ...factors.logs import normalise
 from ...factors.slabs import cut, slabs
 from ...model.network import Network
-from ...work import STEP_COST, STRETCH, Effort, Work, finish, paced, part
+from ...work import STEP_COST, STRETCH, Effort, Work, paced, part
 from .plan import DecisionPlan, DecisionStep, plan_work
 from .problem import DecisionProblem
 
@@ -33,13 +33,8 @@ class Solution(NamedTuple):
     """For each open decision, the utility that it can affect, by its action and what it knows."""
 
 
-def solve(problem: DecisionProblem, choices: Choices | None = None) -> Solution:
-    """Given `choices`, a table of actions for each decision, follow them rather than the best."""
-    return finish(solve_work(problem, choices))
-
-
 def solve_work(problem: DecisionProblem, choices: Choices | None = None) -> Work[Solution]:
-    """`solve`, as work that yields."""
+    """Given `choices`, a table of actions for each decision, follow them rather than the best."""
     plan = yield from part(plan_work(problem), 0, 0.2)
     work = paced(_solve(problem, plan, choices), plan.cost, plan.memory)
     return (yield from part(work, 0.2, 1))

@@ -67,11 +67,8 @@ class Policy:
         """The plain network: no utilities, interventions done, and each rule as a table."""
         return finish(_followed(self))
 
-    def worth_in(self, net: Network) -> float:
-        """The expected utility of keeping to these rules where only the numbers differ."""
-        return finish(self.worth_in_work(net))
-
     def worth_in_work(self, net: Network) -> Work[float]:
+        """The expected utility of keeping to these rules where only the numbers differ."""
         choices = {name: rule.table for name, rule in self.rules.items()}
         return (yield from solve_work(replace(self.problem, net=net), choices)).expected_utility
 

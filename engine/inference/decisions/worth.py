@@ -45,13 +45,8 @@ def action_values_work(problem: DecisionProblem, decision: str) -> Work[Array]:
     return values
 
 
-def terms(policy: Policy, utility: str) -> Iterator[Term]:
-    """The terms of one utility's expected value, without those of probability zero."""
-    yield from finish(terms_work(policy, utility))
-
-
 def terms_work(policy: Policy, utility: str) -> Work[Iterator[Term]]:
-    """`terms`, as work that yields."""
+    """The terms of one utility's expected value, without those of probability zero."""
     net, node = policy.problem.net, policy.problem.net[utility]
     joint = yield from joint_posterior_work(policy.network, node.parents, policy.problem.evidence)
 

@@ -9,13 +9,13 @@ from ...model.network import Network
 from ...names import Names
 from ...work import STEP_COST, Effort, Work, finish, paced, part
 from ..exact import log_evidence_work
-from .plan import EliminationPlan, make_plan, make_plan_work
+from .plan import EliminationPlan, make_plan_work
 from .problem import Problem, known_states
-from .run import Run, carry_out_work
+from .run import EliminationRun, carry_out_work
 
 
 @dataclass(frozen=True)
-class Explanation:
+class MostProbable:
     assignment: dict[str, str]
     """A state for each variable asked about. Where several are equally probable, one of them."""
     log_probability: float
@@ -32,7 +32,7 @@ def most_probable(
     do: Mapping[str, str] | None = None,
     *,
     variables: Names | None = None,
-) -> Explanation:
+) -> MostProbable:
     """The most probable joint state of all that is neither observed nor forced.
 
     Given `variables`, it is theirs alone, with the others summed out (MAP).
@@ -46,22 +46,11 @@ def most_probable_work(
     do: Mapping[str, str] | None = None,
     *,
     variables: Names | None = None,
-) -> Work[Explanation]:
+) -> Work[MostProbable]:
     """`most_probable`, as work that yields."""
     problem = _problem(net, evidence, do, variables)
     plan = yield from part(make_plan_work(problem, maximise=True), 0, 0.2)
     return (yield from part(_explanation(plan), 0.2, 1))
-
-
-def explanation_plan(
-    net: Network, evidence: Evidence | None, do: Mapping[str, str] | None, variables: Names | None
-) -> EliminationPlan:
-    return make_plan(_problem(net, evidence, do, variables), maximise=True)
-
-
-def trace_back(plan: EliminationPlan) -> Explanation:
-    """Carry out a maximising plan, then go back through its steps for the states that won."""
-    return finish(_explanation(plan))
 
 
 def _problem(
@@ -74,7 +63,8 @@ def _problem(
     return Problem.of(net, variables, evidence, do, prune=["barren"])
 
 
-def _explanation(plan: EliminationPlan) -> Work[Explanation]:
+def _explanation(plan: EliminationPlan) -> Work[MostProbable]:
+    """Carry out a maximising plan, then go back through its steps for the states that won."""
     problem = plan.problem
     run = yield from part(carry_out_work(plan), 0, 0.7)
     winners = paced(_winners(run), STEP_COST * len(problem.query), plan.memory)
@@ -83,10 +73,10 @@ def _explanation(plan: EliminationPlan) -> Work[Explanation]:
     total = log_evidence_work(problem.original, problem.evidence, problem.do)
     log_evidence = yield from part(total, 0.75, 1)
     assignment = {name: problem.net[name].states[best[name]] for name in problem.query}
-    return Explanation(assignment, min(log_joint - log_evidence, 0.0))
+    return MostProbable(assignment, min(log_joint - log_evidence, 0.0))
 
 
-def _winners(run: Run) -> Effort[dict[str, int]]:
+def _winners(run: EliminationRun) -> Effort[dict[str, int]]:
     """Last step first: with the later variables settled, a step's inputs score just its own."""
     best: dict[str, int] = {}
     for step in run.steps[::-1][: len(run.plan.problem.query)]:

@@ -20,7 +20,7 @@ from .textbook import EliminationStep, eliminate_all
 
 
 @dataclass(frozen=True, eq=False)
-class Run(Mapping[str, Mapping[str, float]]):
+class EliminationRun(Mapping[str, Mapping[str, float]]):
     """A plan carried out. As a mapping, it gives the posterior of each query variable."""
 
     plan: EliminationPlan
@@ -58,7 +58,7 @@ class Run(Mapping[str, Mapping[str, float]]):
         return len(self.plan.scope)
 
     def __repr__(self) -> str:
-        return f"Run({dict(self)}, steps={self.steps})"
+        return f"EliminationRun({dict(self)}, steps={self.steps})"
 
 
 def eliminate(
@@ -70,7 +70,7 @@ def eliminate(
     *,
     heuristic: Heuristic | None = None,
     prune: bool = True,
-) -> Run:
+) -> EliminationRun:
     """P(query | evidence), step by step.
 
     `order` is followed as given, and nothing in it is pruned. The variables that it leaves out
@@ -78,16 +78,11 @@ def eliminate(
     """
     order = as_order(order)
     problem = Problem.of(net, query, evidence, do, keep=order, prune=REASONS if prune else ())
-    return carry_out(make_plan(problem, order, heuristic))
+    return finish(carry_out_work(make_plan(problem, order, heuristic)))
 
 
-def carry_out(plan: EliminationPlan) -> Run:
+def carry_out_work(plan: EliminationPlan) -> Work[EliminationRun]:
     """Fill in the numbers of a plan."""
-    return finish(carry_out_work(plan))
-
-
-def carry_out_work(plan: EliminationPlan) -> Work[Run]:
-    """`carry_out`, as work that yields."""
     problem = plan.problem
     if not plan.fits:
         raise too_large(plan)
@@ -103,7 +98,7 @@ def carry_out_work(plan: EliminationPlan) -> Work[Run]:
     return run
 
 
-def _run(plan: EliminationPlan) -> Effort[Run]:
+def _run(plan: EliminationPlan) -> Effort[EliminationRun]:
     problem, factors = plan.problem, Pool[LogFactor]()
     for source in problem.sources:
         table = problem.factor(source)
@@ -112,4 +107,4 @@ def _run(plan: EliminationPlan) -> Effort[Run]:
     maximised = {step.variable for step in plan.steps if step.maximise}
     steps = yield from eliminate_all(problem.net, factors, plan.order, maximised)
     left = tuple(factors)
-    return Run(plan, steps, left, LogFactor.product(left, plan.scope))
+    return EliminationRun(plan, steps, left, LogFactor.product(left, plan.scope))

@@ -10,7 +10,15 @@ import numpy as np
 
 from ...work import ITEMS, Pace, Progress, Work
 from .contraction import BATCHED_TERMS, ContractionPlan, Scope
-from .steps import Batch, CircuitStep, Positions, Product, ProductDerivatives, Shuffle, Stack
+from .steps import (
+    CircuitStep,
+    MatrixProduct,
+    MatrixStack,
+    Positions,
+    ProductDerivatives,
+    Shuffle,
+    TermBatch,
+)
 
 TERM_BYTES = 9 * 8
 """A batched term has three positions forward and up to six backward."""
@@ -91,10 +99,10 @@ class Layout:
         if made != stored:
             stored_shape = tuple([self.plan.sizes[v] for v in stored])
             shuffle = Shuffle(stored_shape, tuple(map(stored.index, made)))
-        product = Product(
-            Stack(left, self._span(left), (count, inner, height)),
-            Stack(right, self._span(right), (count, inner, width)),
-            Stack(table, self._span(table), (count, height, width), shuffle),
+        product = MatrixProduct(
+            MatrixStack(left, self._span(left), (count, inner, height)),
+            MatrixStack(right, self._span(right), (count, inner, width)),
+            MatrixStack(table, self._span(table), (count, height, width), shuffle),
         )
         self._forward_at[depth].append(product)
         by_left, by_right, by_result = map(self._derivative, product)
@@ -109,11 +117,11 @@ class Layout:
         start, stop = self.starts[table], self.starts[table + 1]
         return slice(start + shift, stop + shift) if start < stop else None
 
-    def _derivative(self, stack: Stack) -> Stack | None:
+    def _derivative(self, stack: MatrixStack) -> MatrixStack | None:
         table, _, shape, shuffle = stack
         if not self.wanted[table]:
             return None
-        return Stack(table, self._span(table, self.shift), shape, shuffle)
+        return MatrixStack(table, self._span(table, self.shift), shape, shuffle)
 
     def _add_batches(self, tables: list[int]) -> None:
         """One batch each way for each depth among `tables`, which are sorted by it.
@@ -134,7 +142,7 @@ class Layout:
             self._backward_at[depth].append(back.cut(back_start, back_end))
             start, back_start = end, back_end
 
-    def _terms(self, tables: list[int]) -> Batch:
+    def _terms(self, tables: list[int]) -> TermBatch:
         """Where each term's factors and result are: a table's start plus an offset within it."""
         plan, starts = self.plan, self.starts
         lefts, rights, results, table_starts, counts = [], [], [], [], []
@@ -149,12 +157,12 @@ class Layout:
             results += [_RAMP[:entries]] * (terms // entries)
             table_starts.append((starts[left], starts[right], starts[table]))
             counts.append(terms)
-        positions = Batch(*np.array(table_starts).T.repeat(counts, axis=1))
+        positions = TermBatch(*np.array(table_starts).T.repeat(counts, axis=1))
         for row, offsets in zip(positions, (lefts, rights, results), strict=True):
             row += np.concatenate(offsets, axis=None)
         return positions
 
-    def _terms_back(self, terms: Batch) -> tuple[Batch, Positions]:
+    def _terms_back(self, terms: TermBatch) -> tuple[TermBatch, Positions]:
         """The terms of the backward pass, and for each the number of the term that it comes from.
 
         A term adds the result's derivative times one factor to the derivative of the other factor,
@@ -166,7 +174,7 @@ class Layout:
         (needed,) = (receivers >= self.starts[self.fixed]).nonzero()  # Fixed tables come first.
         origins = needed // 2
         by_result, by_receiver = terms.result[origins] + self.shift, receivers[needed] + self.shift
-        return Batch(by_result, partners[needed], by_receiver), origins
+        return TermBatch(by_result, partners[needed], by_receiver), origins
 
     def _offsets(self, table: int, loops: Scope, shape: list[int]) -> Positions:
         """For each joint state of `loops`, the entry of `table` that agrees with it.

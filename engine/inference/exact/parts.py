@@ -66,14 +66,14 @@ class PartOutline:
             yield Progress(0)
         return (yield from cheapest_plan(self.scopes, self.sizes, quick))
 
-    def compile(self, plan: ContractionPlan) -> Work["Part"]:
+    def compile(self, plan: ContractionPlan) -> Work["CompiledPart"]:
         layout = yield from Layout(plan, fixed=len(self.names)).build()
         if len(self.names) > ITEMS:
             yield Progress(1, layout.positions_bytes)
-        return Part(self, Circuit(layout), plan.cost)
+        return CompiledPart(self, Circuit(layout), plan.cost)
 
 
-class Part:
+class CompiledPart:
     """A draft with its plan compiled."""
 
     def __init__(self, draft: PartOutline, circuit: Circuit, cost: float) -> None:
@@ -138,5 +138,5 @@ class Part:
 
 
 @per_network
-def _packed_tables(net: Network) -> WeakKeyDictionary[Part, Packed]:
+def _packed_tables(net: Network) -> WeakKeyDictionary[CompiledPart, Packed]:
     return WeakKeyDictionary()

@@ -16,7 +16,7 @@ from ...caching import Recent
 from ...model.network import Network, per_structure
 from ...work import ITEMS, Progress, Work, one_of_many, part
 from .contraction import PLANNING_COST, ContractionPlan
-from .parts import Part, PartOutline, States
+from .parts import CompiledPart, PartOutline, States
 
 Leaves = tuple[str, ...]
 
@@ -34,9 +34,9 @@ class _Memo:
     """What has been compiled for one structure. No parts means that the query does not fit."""
 
     def __init__(self, net: Network) -> None:
-        self.whole: list[Part] | None = None
-        self.joints: Recent[Hashable, list[Part]] = Recent(REMEMBERED, REMEMBERED_BYTES)
-        self.covers: Recent[Hashable, list[Part]] = Recent(REMEMBERED, REMEMBERED_BYTES)
+        self.whole: list[CompiledPart] | None = None
+        self.joints: Recent[Hashable, list[CompiledPart]] = Recent(REMEMBERED, REMEMBERED_BYTES)
+        self.covers: Recent[Hashable, list[CompiledPart]] = Recent(REMEMBERED, REMEMBERED_BYTES)
 
 
 _memo_of = per_structure(_Memo)
@@ -47,7 +47,7 @@ class _Planned(NamedTuple):
     plan: ContractionPlan | None
 
 
-def whole_part(net: Network) -> Work[Part | None]:
+def whole_part(net: Network) -> Work[CompiledPart | None]:
     memo = _memo_of(net)
     if memo.whole is None:
         states = states_of(net)
@@ -55,7 +55,7 @@ def whole_part(net: Network) -> Work[Part | None]:
     return memo.whole[0] if memo.whole else None
 
 
-def ready_for_posteriors(net: Network) -> list[Part] | None:
+def ready_for_posteriors(net: Network) -> list[CompiledPart] | None:
     """The whole part, if it is compiled and quicker than planning. Most queries need no more."""
     whole = _memo_of(net).whole
     return whole if whole and whole[0].cost <= AFRESH_COST * len(net) else None
@@ -63,7 +63,7 @@ def ready_for_posteriors(net: Network) -> list[Part] | None:
 
 def parts_for_posteriors(
     net: Network, hard: Collection[str], soft: Collection[str]
-) -> Work[list[Part] | None]:
+) -> Work[list[CompiledPart] | None]:
     whole = yield from part(whole_part(net), 0, 0.5)
     if ready := ready_for_posteriors(net):
         return ready
@@ -78,7 +78,7 @@ def parts_for_posteriors(
 
 def part_for_joint(
     net: Network, names: tuple[str, ...], hard: Collection[str], soft: Collection[str]
-) -> Work[Part | None]:
+) -> Work[CompiledPart | None]:
     hard, soft = frozenset(hard), frozenset(soft)
     known, key = _memo_of(net).joints, (names, hard, soft)
     parts = known.get(key)
@@ -88,7 +88,9 @@ def part_for_joint(
     return parts[0] if parts else None
 
 
-def part_for_total(net: Network, hard: Collection[str], soft: Collection[str]) -> Work[Part | None]:
+def part_for_total(
+    net: Network, hard: Collection[str], soft: Collection[str]
+) -> Work[CompiledPart | None]:
     """The search for a conflict asks often, each time about other findings."""
     relevant = len(net.graph.ancestors([*hard, *soft]))
     if 8 * relevant > len(net):
@@ -99,11 +101,13 @@ def part_for_total(net: Network, hard: Collection[str], soft: Collection[str]) -
     return (yield from part(part_for_joint(net, (), hard, soft), 0.5, 1))
 
 
-def _keep(known: Recent[Hashable, list[Part]], key: Hashable, parts: list[Part]) -> list[Part]:
+def _keep(
+    known: Recent[Hashable, list[CompiledPart]], key: Hashable, parts: list[CompiledPart]
+) -> list[CompiledPart]:
     return known.keep(key, parts, sum(each.footprint for each in parts))
 
 
-def _cost(plan: ContractionPlan | Part | None) -> float:
+def _cost(plan: ContractionPlan | CompiledPart | None) -> float:
     return math.inf if plan is None else plan.cost
 
 
@@ -113,7 +117,7 @@ def _single(
     observed: Collection[str],
     weighted: Collection[str],
     joint: tuple[str, ...] | None = None,
-) -> Work[list[Part]]:
+) -> Work[list[CompiledPart]]:
     """The one part of an outline with these arguments, if it fits."""
     if len(names) > ITEMS:
         yield Progress(0)
@@ -124,7 +128,7 @@ def _single(
 
 def _cover(
     states: States, hard: frozenset[str], soft: frozenset[str], budget: float
-) -> Work[list[Part]]:
+) -> Work[list[CompiledPart]]:
     """Parts that hold every variable between them and cost less than `budget`, or none."""
     graph = states.graph
     latest: Recent[Leaves, _Planned] = Recent(2)  # A split starts from two groups it has met.

@@ -16,7 +16,7 @@ from ...names import Names
 from ...work import Progress, Work, finish, part
 from .arithmetic import PLAIN
 from .conflict import impossible
-from .parts import Part, States
+from .parts import CompiledPart, States
 from .planner import (
     part_for_joint,
     part_for_total,
@@ -174,7 +174,7 @@ class _Query:
         for name, vector in self.soft.items():
             self.likelihoods[spans[name]] = vector
 
-    def run(self, chosen: Part, backward: bool = True) -> Work[tuple[float, Array]]:
+    def run(self, chosen: CompiledPart, backward: bool = True) -> Work[tuple[float, Array]]:
         return chosen.run(self.net, self.hard, self.forced, self.likelihoods, backward)
 
     def bounded(self, total: float) -> float:

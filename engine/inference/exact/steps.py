@@ -16,7 +16,7 @@ CALL_EFFORT = 500
 """What a step costs however small it is, in entries."""
 
 
-class Batch(NamedTuple):
+class TermBatch(NamedTuple):
     """Many small contractions at once, as the positions of each term's factors and result."""
 
     left: Positions
@@ -27,9 +27,9 @@ class Batch(NamedTuple):
     def effort(self) -> int:
         return CALL_EFFORT + 3 * len(self.result)
 
-    def cut(self, start: int, stop: int) -> "Batch":
+    def cut(self, start: int, stop: int) -> "TermBatch":
         left, right, result = self
-        return Batch(left[start:stop], right[start:stop], result[start:stop])
+        return TermBatch(left[start:stop], right[start:stop], result[start:stop])
 
     def run(self, memory: Array, constants: Constants, how: Arithmetic) -> None:
         left, right, result = self
@@ -47,7 +47,7 @@ class Shuffle(NamedTuple):
         return flat.reshape(self.stored_shape).transpose(self.made_axes)
 
 
-class Stack(NamedTuple):
+class MatrixStack(NamedTuple):
     """A table seen as a stack of matrices."""
 
     table: int
@@ -63,12 +63,12 @@ class Stack(NamedTuple):
         return flat.reshape(self.shape)
 
 
-class Product(NamedTuple):
+class MatrixProduct(NamedTuple):
     """One large contraction. The operands have axes (shared, summed, their own)."""
 
-    left: Stack
-    right: Stack
-    result: Stack
+    left: MatrixStack
+    right: MatrixStack
+    result: MatrixStack
 
     @property
     def effort(self) -> int:
@@ -89,12 +89,12 @@ class Product(NamedTuple):
 
 
 class ProductDerivatives(NamedTuple):
-    """The way back through a Product. A derivative that nobody wants has no place."""
+    """The way back through a MatrixProduct. A derivative that nobody wants has no place."""
 
-    product: Product
-    by_result: Stack
-    by_left: Stack | None
-    by_right: Stack | None
+    product: MatrixProduct
+    by_result: MatrixStack
+    by_left: MatrixStack | None
+    by_right: MatrixStack | None
 
     @property
     def effort(self) -> int:
@@ -109,4 +109,4 @@ class ProductDerivatives(NamedTuple):
             how.matmul(left.read(memory, constants), above, by_right.read(memory, constants))
 
 
-CircuitStep = Batch | Product | ProductDerivatives
+CircuitStep = TermBatch | MatrixProduct | ProductDerivatives

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...factors.factor import Array
-from .problem import Layout
+from .problem import SampleLayout
 from .tables import States
 from .tally import Z_95, Batch, Summary, score_interval, state_numbers
 
@@ -27,7 +27,7 @@ class ChainSummary(Summary):
 class Visits:
     """How often each chain has been in each state. Samples come a sweep at a time."""
 
-    def __init__(self, layout: Layout, chains: int) -> None:
+    def __init__(self, layout: SampleLayout, chains: int) -> None:
         self.layout = layout
         self.counts = np.zeros((layout.state_count, chains))
         self.lengths = np.zeros(chains)
@@ -49,7 +49,7 @@ class Visits:
 class ChainTally:
     """`counted` makes the estimate. `settling` and `scouting` only show whether chains agree."""
 
-    def __init__(self, layout: Layout, chains: int, scouts: int, burn_in: int) -> None:
+    def __init__(self, layout: SampleLayout, chains: int, scouts: int, burn_in: int) -> None:
         self.counted, self.settling = Visits(layout, chains), Visits(layout, chains)
         self.scouting = Visits(layout, scouts)
         self.burn_in = burn_in

@@ -8,7 +8,7 @@ import numpy as np
 from ...factors.logs import normalise
 from ...work import Work
 from .chain_tally import ChainTally, Visits
-from .kernels import Kernel
+from .kernels import TransitionKernel
 from .pauses import PAUSE, holding
 from .proposals import flattened
 from .tables import Random, States, draw_all, possible
@@ -23,7 +23,7 @@ CELLS_IN_SWEEP = 2**22
 WORK_IN_BATCH = 2**21
 
 
-def first_states(kernel: Kernel, chains: int, random: Random) -> Work[States]:
+def first_states(kernel: TransitionKernel, chains: int, random: Random) -> Work[States]:
     """Counted chains start from weighted samples, so near the posterior; the scouts do not."""
     problem, proposal = kernel.problem, (yield from kernel.proposal())
     pool, log_weights = yield from proposal.sample(max(2048, 4 * chains), random)
@@ -44,7 +44,7 @@ def first_states(kernel: Kernel, chains: int, random: Random) -> Work[States]:
 class Chains:
     """The columns of `states` are the counted chains, then the scouts."""
 
-    def __init__(self, kernel: Kernel, samples: int, random: Random) -> None:
+    def __init__(self, kernel: TransitionKernel, samples: int, random: Random) -> None:
         self.kernel, self.random = kernel, random
         self.problem = problem = kernel.problem
         self._log_joint = problem.stack(problem.posterior_factors).total

@@ -50,7 +50,7 @@ Move = Resample | Flip | Block | Jump
 
 
 @dataclass(frozen=True)
-class Kernel:
+class TransitionKernel:
     """A sweep makes all `moves` and one of `in_turn`; the variables of `then` are drawn after.
 
     With no moves, `then` draws an exact sample: first the relevant variables, as one block.
@@ -73,21 +73,21 @@ class Kernel:
         return next(jumps, None) or (yield from look_ahead(self.problem))
 
 
-def single_site(problem: SamplingProblem) -> Work[Kernel]:
+def single_site(problem: SamplingProblem) -> Work[TransitionKernel]:
     """The textbook's Gibbs sampler. Zeros can shut it in."""
     yield from each(map(problem.log_table, problem.barren))
     factors = problem.log_factors(problem.free)
     moves = yield from site_moves(Resample, problem, factors, problem.free)
-    return Kernel(problem, moves, (), one_start=True)
+    return TransitionKernel(problem, moves, (), one_start=True)
 
 
-def metropolis(problem: SamplingProblem) -> Work[Kernel]:
+def metropolis(problem: SamplingProblem) -> Work[TransitionKernel]:
     flips = yield from site_moves(Flip, problem, problem.posterior_factors, problem.relevant)
     moves = [Jump((yield from look_ahead(problem))), *flips] if flips else []
-    return Kernel(problem, moves, (yield from problem.draws(problem.barren)))
+    return TransitionKernel(problem, moves, (yield from problem.draws(problem.barren)))
 
 
-def blocked(problem: SamplingProblem) -> Work[Kernel]:
+def blocked(problem: SamplingProblem) -> Work[TransitionKernel]:
     """Gibbs sampling in blocks: the smallest that are safe, or else the largest that fit."""
     factors, relevant = problem.posterior_factors, problem.relevant
     barren = yield from problem.draws(problem.barren)
@@ -97,14 +97,14 @@ def blocked(problem: SamplingProblem) -> Work[Kernel]:
             blocks = [SmallBlock(problem, group) for group in groups]
             loose = [name for name in relevant if not any(name in group for group in groups)]
             sites = yield from site_moves(Resample, problem, factors, loose)
-            return Kernel(problem, [*sites, *blocks], barren)
+            return TransitionKernel(problem, [*sites, *blocks], barren)
     if (order := (yield from order_within(problem, relevant, ONE_BLOCK_ENTRIES))) is None:
         return (yield from _wide(problem, barren))
     whole = Block(problem, (yield from buckets_of(problem, order)))
-    return Kernel(problem, (), [*(yield from whole.draws(problem.blank(1))), *barren])
+    return TransitionKernel(problem, (), [*(yield from whole.draws(problem.blank(1))), *barren])
 
 
-def _wide(problem: SamplingProblem, barren: Sequence[Draw]) -> Work[Kernel]:
+def _wide(problem: SamplingProblem, barren: Sequence[Draw]) -> Work[TransitionKernel]:
     """For a network that no one block can hold. Zeros call for many wide blocks; without them,
     a few narrow ones mix well enough and cost less."""
     factors, relevant = problem.posterior_factors, problem.relevant
@@ -116,7 +116,7 @@ def _wide(problem: SamplingProblem, barren: Sequence[Draw]) -> Work[Kernel]:
         blocks.append(Block(problem, buckets))
     jump = Jump((yield from look_ahead(problem)))
     sites = yield from site_moves(Resample, problem, factors, relevant)
-    return Kernel(problem, [jump, *sites], barren, blocks)
+    return TransitionKernel(problem, [jump, *sites], barren, blocks)
 
 
 KERNELS = {"gibbs": blocked, "gibbs-single-site": single_site, "metropolis": metropolis}

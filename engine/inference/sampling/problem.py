@@ -15,7 +15,7 @@ from .tables import Draw, Stack, States, log
 CELLS_IN_BATCH = 2**23
 
 
-class Layout:
+class SampleLayout:
     """Where each variable sits in a batch, and each state in a list of all states."""
 
     def __init__(self, net: Network) -> None:
@@ -31,7 +31,7 @@ class Layout:
         return slice(self.starts[row], self.starts[row + 1])
 
 
-_layout = per_structure(Layout)
+_layout = per_structure(SampleLayout)
 
 
 @per_network

@@ -11,7 +11,7 @@ from .arguments import check_method, seeded
 from .blocks import Block
 from .chains import first_states
 from .events import Event, Resampled, Started
-from .kernels import KERNELS, Jump, Kernel
+from .kernels import KERNELS, Jump, TransitionKernel
 from .problem import SamplingProblem
 from .proposals import PROPOSALS
 from .tables import Draw, Random
@@ -59,7 +59,7 @@ def walk_work(
     return (_sweep(kernel, method, number, world, random) for number in count())
 
 
-def _afresh(kernel: Kernel, random: Random) -> Iterator[Event]:
+def _afresh(kernel: TransitionKernel, random: Random) -> Iterator[Event]:
     """An exact sample, where no chain is needed."""
     problem, world = kernel.problem, dict(kernel.problem.fixed)
     in_block = len(problem.relevant)
@@ -70,7 +70,7 @@ def _afresh(kernel: Kernel, random: Random) -> Iterator[Event]:
 
 
 def _sweep(
-    kernel: Kernel, method: str, number: int, world: dict[str, int], random: Random
+    kernel: TransitionKernel, method: str, number: int, world: dict[str, int], random: Random
 ) -> Iterator[Event]:
     yield Started(dict(world), continues=True)
     match method, kernel.moves[0]:
@@ -83,7 +83,7 @@ def _sweep(
 
 
 def _blocked_sweep(
-    kernel: Kernel, number: int, world: dict[str, int], random: Random
+    kernel: TransitionKernel, number: int, world: dict[str, int], random: Random
 ) -> Iterator[Event]:
     """The kernel chooses the blocks and eliminates each. The draws and other moves are plain."""
     problem = kernel.problem

@@ -6,11 +6,12 @@ from engine.inference.decisions import (
     UnusableEvidence,
     action_values,
     expected_values,
-    terms,
+    terms_work,
     worth,
 )
 from engine.inference.decisions.problem import DecisionProblem
 from engine.inference.information import value_of_information
+from engine.work import finish
 from tests.engine.decisions.diagrams import brute_force, possible_question, wildcatter
 from tests.support import SHARED, example, needs_shared
 
@@ -56,7 +57,8 @@ def test_an_action_is_worth_the_best_policy_that_takes_it(seed, monkeypatch):
     shares = expected_values(policy)
     assert sum(shares.values()) == approx(policy.expected_utility)
     for name, share in shares.items():
-        assert sum(term.probability * term.value for term in terms(policy, name)) == approx(share)
+        terms = finish(terms_work(policy, name))
+        assert sum(term.probability * term.value for term in terms) == approx(share)
 
 
 def test_a_taken_action_is_compared_until_its_outcome_is_seen():

@@ -23,7 +23,7 @@ from engine.inference.exact import (
 )
 from engine.inference.exact.arithmetic import LOGARITHMS, PLAIN
 from engine.inference.exact.pieces import pieces_of
-from engine.inference.exact.steps import Product, Stack
+from engine.inference.exact.steps import MatrixProduct, MatrixStack
 from engine.work import finish
 from tests.support import binary, example
 
@@ -196,8 +196,10 @@ def test_a_product_in_pieces_is_the_product(how, shape):
     if how is LOGARITHMS:
         left, right, expected = np.log(left), np.log(right), np.log(expected)
     memory = np.zeros(expected.size)
-    result = Stack(2, slice(None), expected.shape)
-    step = Product(Stack(0, None, left.shape), Stack(1, None, right.shape), result)
+    result = MatrixStack(2, slice(None), expected.shape)
+    step = MatrixProduct(
+        MatrixStack(0, None, left.shape), MatrixStack(1, None, right.shape), result
+    )
     pieces = pieces_of(step, memory, {0: left.ravel(), 1: right.ravel()}, replace(how, stretch=30))
     assert len(pieces) > 4
     assert not memory.any()
