@@ -12,10 +12,10 @@ export function fitPanel(panel, { clientWidth, clientHeight }) {
     Math.min(clientWidth / DESIGN_WINDOW[0], clientHeight / DESIGN_WINDOW[1]),
   );
   const scrollers = [panel, ...panel.querySelectorAll(SCROLLERS)];
-  const formulas = [...panel.querySelectorAll(".bb-formula")];
+  const lines = [...panel.querySelectorAll(".bb-formula, .bb-editor-grid span")];
   for (const zoom of ZOOMS) {
     panel.style.setProperty("--bb-zoom", String(zoom * screen));
-    if (scrollers.every(whole) && formulas.every(narrow)) return;
+    if (scrollers.every(whole) && lines.every(narrow)) return;
   }
   // What has to scroll anyway may as well be legible.
   panel.style.setProperty("--bb-zoom", String(screen));
