@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, TypeVar
 
 from board.workspace.jobs import Jobs, or_raise
@@ -65,8 +64,11 @@ class Analysis:
     def _worked_out(
         self, label: str, work: Callable[..., Work[T]], *arguments: Hashable
     ) -> T | EngineError:
+        def start() -> Work[T]:
+            # A stored graph may hold a cycle, so making it is part of the job.
+            return work(self.pinned.graph, *arguments)
+
         key = self.pinned, label, arguments
-        start = partial(work, self.pinned.graph, *arguments)
         found: T | EngineError = _results.remember(
             key, lambda: self.jobs.outcome(key, label, start)
         )
