@@ -35,7 +35,7 @@ def test_new_states_are_named_while_the_answers_travel(tab):
 def test_typing_after_a_button_of_the_panel_is_no_shortcut(tab):
     keys = tab.open("/build?example=burglary").click("Alarm").page.keyboard
     tab.type_cell(0, 0, "2")
-    for label in ("Normalise", "Uniform", "Graph"):  # The first goes as it is pressed.
+    for label in ("Fix it", "Uniform", "Graph"):  # The first goes as it is pressed.
         answered = tab.press(label).page.locator(".bb-app").get_attribute("data-answered")
         keys.type("thpn")
         keys.press("Backspace")

@@ -105,7 +105,7 @@ def test_states_gates_and_the_graph_as_text(tab):
     tab.page.get_by_label("Name of the state 1").click()
     tab.page.keyboard.type("both\n")
     tab.settle().press("Move both left").press("Add a state")
-    expect(tab.node("C").locator("[data-state]")).to_have_text(["both6.0%", "094.0%", "20.0%"])
+    expect(tab.node("C").locator("[data-state]")).to_have_text(["both 6.0%", "0 94.0%", "2 0.0%"])
     tab.press("Graph").field("graph").fill("A -> C <- B; C -> D")
     tab.page.keyboard.press("Control+Enter")
     expect(tab.edge("C", "D")).to_be_attached()

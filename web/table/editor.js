@@ -162,6 +162,8 @@ class Grid {
     this.header.show(table, acknowledged);
     this.lines.forEach((line, i) => line.show(table, table.rows[i], acknowledged));
     const [count, first] = [table.drafts.length, table.drafts[0] + 1];
+    if (!count && this.mending.contains(document.activeElement))
+      this.mending.nextElementSibling?.querySelector("button")?.focus();
     this.mending.hidden = !count;
     const which =
       count === 1
