@@ -62,6 +62,15 @@ def test_a_lesson_by_touch_keeps_its_zoom_and_its_buttons(phone):
         assert faults(resize(phone, *size)) == [], size
 
 
+def test_a_finding_at_the_screens_edge_moves_no_card(phone):
+    assert faults(phone.open("/?example=asia")) == []
+    before = phone.centre("lung")
+    for name in ["tub", "bronc", "xray"]:
+        phone.state(name, "yes").tap()
+    assert faults(phone.settle()) == []
+    assert phone.centre("lung") == pytest.approx(before, abs=12)
+
+
 def test_the_page_menu_closes_and_a_tools_steps_stay_in_reach(phone):
     phone.open("/?example=student").page.get_by_test_id("stExpandSidebarButton").tap()
     phone.page.get_by_test_id("stSidebarNavLink").filter(has_text="Elimination").tap()
