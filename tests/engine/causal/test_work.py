@@ -8,7 +8,7 @@ import pytest
 
 from engine import Graph, Network, verma_constraints
 from engine.causal import Probability, identification, ordinary_independences, search, values
-from engine.causal.constraints import constraints_work
+from engine.causal.constraints import Gap, constraints_work, movement, moves
 from engine.causal.identification import general_formula_work, identify_work
 from engine.causal.independences import independences_work
 from engine.causal.values import chance_work, table_work, values_work
@@ -78,6 +78,14 @@ def test_the_gap_is_the_largest_direct_effect(seed):
     assert size == pytest.approx(max(gaps.values())) == gaps[at["C"], at["D"]]
     assert not constraint.follows_from(edited)
     assert constraint.follows_from(Graph.parse("A -> B -> C -> D; B <-> D; A -> C"))
+
+
+def test_rounding_and_undefined_values_are_no_movement():
+    assert movement([0.25, math.nan, 0.75, 0.5]) == 0.5
+    assert movement([math.nan]) == 0
+    assert moves([0.3, 0.300001]) and not moves([0.3, 0.1 + 0.2, math.nan])
+    assert Gap(1e-6, {}).broken and not Gap(1e-15, {}).broken
+    assert Gap(0.2, {}).exceeds([0.1, 0.25]) and not Gap(0.2, {}).exceeds([0.1, 0.3])
 
 
 def test_batches_of_samples_add_up_and_differ(monkeypatch):
