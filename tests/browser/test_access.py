@@ -32,8 +32,8 @@ _START = """() => {
 }"""
 
 # What a mouse can use, and Tab has not been to.
-_UNREACHED = """() => [...document.querySelector(".bb-app").querySelectorAll(`:is(button, input, select,
-    textarea, summary, [data-op], [data-spot], [data-scrolls], [data-node],
+_UNREACHED = """() => [...document.querySelector(".bb-app").querySelectorAll(`:is(button,
+    input, select, textarea, summary, [data-op], [data-spot], [data-scrolls], [data-node],
     [data-gestures~=state] [data-state]):not(:disabled, [data-row])`)]
   .filter((one) => one.checkVisibility({ visibilityProperty: true }) && !reached.has(one))
   .map((one) => one.outerHTML.slice(0, 150))"""

@@ -67,8 +67,8 @@ def test_trails_a_diagram_and_a_formula(fox):
 
     fox.open("/elimination?example=hub").press("Order")
     fox.client.switch_to_frame(fox.find("[data-slot=diagram] iframe"))
-    inked = """const canvas = arguments[0];
-      return canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)"""
+    inked = """const { width, height } = arguments[0];
+      return arguments[0].getContext("2d").getImageData(0, 0, width, height).data.some(Boolean)"""
     try:
         until(lambda: fox.script(inked, fox.find("canvas")))
     finally:

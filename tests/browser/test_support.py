@@ -1,4 +1,4 @@
-"""Browsers that are too old, and those that may erase what they store."""
+"""Browsers that are too old or may erase what they store, and a server that falls silent."""
 
 import re
 
@@ -11,7 +11,7 @@ from .driver import ROOT
 def answering(tab, granted):
     tab.page.add_init_script(f"""window.asked = 0;
       navigator.storage.persisted = async () => Boolean(localStorage.granted);
-      navigator.storage.persist = async () => (asked++, Boolean(localStorage.granted = "{granted}"));
+      navigator.storage.persist = async () => (asked++, !!(localStorage.granted = "{granted}"));
     """)
 
 
@@ -54,3 +54,16 @@ def test_safari_gets_its_own_spelling_of_user_select():
         rules = sheet.read_text("utf-8")
         plain, prefixed = (re.findall(rf"{start}user-select: \w+", rules) for start in (" ", "-"))
         assert [rule[1:] for rule in plain] == [rule[1:] for rule in prefixed], sheet.name
+
+
+def test_a_silent_server_is_told_of_until_it_answers(tab):
+    tab.open("/?example=burglary")
+    tab.page.evaluate("""() => {
+      window.send = WebSocket.prototype.send;
+      WebSocket.prototype.send = () => {};
+    }""")
+    tab.state("Alarm", "true").click()
+    expect(tab.page.get_by_text("No answer from Bayesboard")).to_be_visible()
+    tab.page.evaluate("() => { WebSocket.prototype.send = send; }")
+    expect(tab.state("Burglary", "true")).to_contain_text("37.4%")
+    expect(tab.page.get_by_text("No answer from Bayesboard")).to_have_count(0)

@@ -71,3 +71,12 @@ def test_what_was_typed_goes_with_its_document(tab):
         rows.get_by_role("button", name="Delete").click()
     expect(rows).to_have_count(0)
     assert other.page.evaluate(_TYPED) == []
+
+
+@pytest.mark.parametrize("address", ["/build?example=asia", "/build#example=asia"])
+def test_text_comes_back_when_an_opening_is_undone(tab, address):
+    box = graph_box(tab)
+    box.fill("Rain ->")
+    expect(tab.open(address).node("tub")).to_be_visible()
+    tab.settle().press("Undo")
+    expect(box).to_have_value("Rain ->")

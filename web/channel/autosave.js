@@ -60,7 +60,7 @@ export class Autosave {
       const at = Math.max(Date.now(), this.#change.at + 1);
       this.#change = { document: save.document, count: changes, at };
     }
-    const { texts, drafts, board } = this.channel;
+    const { texts, board } = this.channel;
     const trail = save === saves.at(-1) ? steps : undefined;
     const parts = storage.partsOf(save);
     const digests = [...parts, ...(trail ? storage.partsOfSteps(trail) : [])];
@@ -84,7 +84,6 @@ export class Autosave {
       }
       this.#stored = content;
       this.tab.set("document", save.document);
-      drafts.belongTo(save.document);
       guarded(() => localStorage.removeItem(this.#journalKey));
       this.#journalKey = storage.JOURNAL + save.document;
       this.#unsaved = this.#unsaved.filter(([number]) => number > acknowledged);
@@ -128,7 +127,7 @@ export class Autosave {
     this.#change = { document, count: 0, at: found.changedAt };
     this.#journalKey = storage.JOURNAL + document;
     this.#unsaved = journalOf(entry);
-    if (!Object.keys(address).length) drafts.load(entry.document);
+    drafts.inherit(document, entry.document);
     forgetOld(entries.filter((other) => other.document !== entry.document));
     return { greeting: { saved, own: Boolean(own), address }, operations: [...this.#unsaved] };
   }

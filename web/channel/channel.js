@@ -15,6 +15,8 @@ import { randomId, Tab } from "./tab.js";
 import { Texts } from "./texts.js";
 
 const RESEND_MS = 1500;
+/** How long a message may go unanswered before the user is told. */
+const SILENCE_MS = 5000;
 /** The pause in long work, in which the page paints and a click gets its turn. */
 const WORKING_MS = 30;
 const LARGE = 50_000;
@@ -41,6 +43,7 @@ export class Channel {
   /** The length of the texts received since the board last heard what is held here. */
   #unreported = 0;
   #timer = 0;
+  #silence = 0;
   /** @type {object | "preparing" | null} */
   #greeting = null;
 
@@ -90,6 +93,9 @@ export class Channel {
 
   /** @param {Payload} payload */
   #accept(payload) {
+    clearTimeout(this.#silence);
+    this.#silence = 0;
+    this.board.notices.showSilence(false);
     this.#travelling = payload.attempt !== this.#attempt;
     this.#parcel?.confirm(payload.receipt);
     if (this.#parcel?.delivered) this.#parcel = null;
@@ -125,6 +131,7 @@ export class Channel {
   /** Hold a payload's texts, and say whether all that it names are here. @param {Payload} payload */
   #take({ texts, panes, saves, trail, download }) {
     this.#unreported += this.texts.add(texts);
+    this.drafts.open(saves[saves.length - 1].document);
     return this.texts.keep([
       ...panes.flatMap((pane) => [pane.graph, pane.positions]),
       ...saves.flatMap((save) => Object.values(save.parts)),
@@ -152,7 +159,9 @@ export class Channel {
       if (!this.settled) this.board.toolbar.allowUndo();
       this.#flush();
     };
-    this.#timer = setTimeout(again, RESEND_MS + this.#sentLength / CHARACTERS_A_MS);
+    const crossing = this.#sentLength / CHARACTERS_A_MS;
+    this.#timer = setTimeout(again, RESEND_MS + crossing);
+    this.#silence ||= setTimeout(() => this.board.notices.showSilence(true), SILENCE_MS + crossing);
     this.transport.send(message);
   }
 

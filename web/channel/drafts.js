@@ -6,20 +6,23 @@ import { guarded } from "./tab.js";
 export class Drafts {
   /** @type {Map<string, string>} */
   #texts = new Map();
-  #document = "";
+  /** The open document. */
+  document = "";
+  /** The original of each copy that has yet to be shown. @type {Map<string, string>} */
+  #originals = new Map();
 
-  /** Take over what was typed in a stored document. @param {string} document */
-  load(document) {
-    guarded(
-      () => (this.#texts = new Map(JSON.parse(localStorage.getItem(TYPED + document) ?? ""))),
-    );
+  /** A copy starts with what was typed in its original. @param {string} copy @param {string} original */
+  inherit(copy, original) {
+    this.#originals.set(copy, original);
   }
 
-  /** Keep the texts with this document from now on. @param {string} document */
-  belongTo(document) {
-    if (document === this.#document) return;
-    guarded(() => localStorage.removeItem(TYPED + this.#document));
-    this.#document = document;
+  /** Turn to a document's texts. Those of the last one wait for its return. @param {string} document */
+  open(document) {
+    if (document === this.document) return;
+    const key = TYPED + (this.#originals.get(document) ?? document);
+    this.#originals.delete(document);
+    this.#texts = guarded(() => new Map(JSON.parse(localStorage.getItem(key) ?? ""))) ?? new Map();
+    this.document = document;
     this.#store();
   }
 
@@ -40,7 +43,7 @@ export class Drafts {
   }
 
   #store() {
-    const [name, texts] = [TYPED + this.#document, [...this.#texts]];
+    const [name, texts] = [TYPED + this.document, [...this.#texts]];
     if (texts.length) guarded(() => localStorage.setItem(name, JSON.stringify(texts)));
     else guarded(() => localStorage.removeItem(name));
   }

@@ -21,6 +21,11 @@ export class Notices {
       download("network.json", this.board.channel.autosave.currentFile()),
     ),
   );
+  #silence = html(
+    "div",
+    { class: "bb-reminder", role: "status" },
+    "No answer from Bayesboard. Your changes are kept, and will be sent when it is back.",
+  );
   element = html("div", { class: "bb-notices" }, this.unsaved, this.#notice);
 
   /** @param {Board} board */
@@ -42,12 +47,23 @@ export class Notices {
     this.show({ id: String(performance.now()), text, tone: "error", nodes: [], edges: [] });
   }
 
+  /** @param {boolean} silent Whether the board has stopped answering. */
+  showSilence(silent) {
+    if (silent) this.element.prepend(this.#silence);
+    else this.#silence.remove();
+  }
+
   /** Say that the browser may erase what it stores. False if this is no time for it. */
   remindToSave() {
     if (!this.unsaved.hidden || this.board.element.hasAttribute("data-bb-presenting")) return false;
     const words = "This browser may erase work that is not in a file. Save gives you one.";
     const close = button("Got it", () => reminder.remove());
-    const reminder = html("div", { class: "bb-reminder", role: "status" }, words, close);
+    const reminder = html(
+      "div",
+      { class: "bb-reminder bb-erasable", role: "status" },
+      words,
+      close,
+    );
     this.element.prepend(reminder);
     setTimeout(() => reminder.remove(), REMINDER_MS);
     return true;

@@ -11,6 +11,8 @@ export class Fields {
   #dirty = new Set();
   /** The number of each one's last operation. @type {WeakMap<Control, number>} */
   #sent = new WeakMap();
+  /** The document in which they were typed. */
+  #document = "";
 
   /** @param {Board} board */
   constructor(board) {
@@ -30,6 +32,7 @@ export class Fields {
   /** Show the board's values, but for those that the user has overtaken. @param {number} acknowledged */
   update(acknowledged) {
     const { drafts } = this.board.channel;
+    this.#followDocument();
     for (const field of this.#dirty) if (!field.isConnected) this.#forget(field);
     for (const field of this.#all()) {
       if (field.type === "file" || acknowledged < (this.#sent.get(field) ?? 0)) continue;
@@ -59,6 +62,13 @@ export class Fields {
     return valid ? op : null;
   }
 
+  /** What was typed stays with its own document, and is never sent to another. */
+  #followDocument() {
+    const { document } = this.board.channel.drafts;
+    if (document !== this.#document) this.#dirty.clear();
+    this.#document = document;
+  }
+
   #all() {
     return /** @type {Control[]} */ ([...this.board.element.querySelectorAll("[data-field]")]);
   }
@@ -80,6 +90,7 @@ export class Fields {
 
   /** @param {Control} field */
   #commit(field) {
+    this.#followDocument();
     const { change } = field.dataset;
     // A window that loses the focus leaves the cursor, and the half-typed text, where they are.
     if (!change || !this.#dirty.has(field) || (!document.hasFocus() && isTyped(field))) return;
