@@ -1,13 +1,16 @@
 """Telling which nodes of a retyped graph are old nodes under new names."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
 from ..model.graph import Graph
+from .embedding import Embedder
+from .likeness import TELLING, letters, likeness
 
 _MAX_PAIRS = 2500
-"""Past this many pairs of an old and a new name, only their order is tried."""
+"""Past this many pairs of an old and a new name, only case and order are tried."""
 
 _Pair = tuple[str, str]
 
@@ -29,19 +32,29 @@ def find_renaming(old: Graph, new: Graph, written: Sequence[str] = ()) -> Renami
     order = dict.fromkeys(chain(written, *old.edges, old.nodes))
     gone = [name for name in order if name in old and name not in new]
     come = [name for name in new if name not in old]
-    names: dict[str, str] = {}
-    shared: dict[_Pair, int] = {}
-    while gone and come:
-        few = len(gone) * len(come) <= _MAX_PAIRS
-        shared = _shared_edges(old, new, gone, come, names) if few else {}
-        found = _surest(old, new, shared) or _in_order(old, new, gone, come, names)
+    names = _recased(old, new, gone, come)
+    doubtful: set[_Pair] = set()
+    while True:
+        taken = set(names.values())
+        gone, come = [a for a in gone if a not in names], [b for b in come if b not in taken]
+        if not (gone and come):
+            return Renaming(names, {})
+        if len(gone) * len(come) > _MAX_PAIRS:
+            return Renaming(names | _in_order(old, new, gone, come, names), {})
+        shared = _shared_edges(old, new, gone, come, names)
+        if not (found := _surest(old, new, shared)):
+            found, doubtful = _as_a_whole(old, new, gone, come, names)
         if not found:
-            break
+            doubts = {b: tuple(a for a in gone if (a, b) in (shared or doubtful)) for b in come}
+            return Renaming(names, {name: olds for name, olds in doubts.items() if olds})
         names |= found
-        taken = set(found.values())
-        gone, come = [a for a in gone if a not in found], [b for b in come if b not in taken]
-    doubts = {b: tuple(a for a in gone if (a, b) in shared) for b in come} if shared else {}
-    return Renaming(names, {name: olds for name, olds in doubts.items() if olds})
+
+
+def _recased(old: Graph, new: Graph, gone: list[str], come: list[str]) -> dict[str, str]:
+    """The names that changed only in case or spacing, wherever their edges now go."""
+    counts, by_letters = Counter(map(letters, gone + come)), {letters(b): b for b in come}
+    pairs = ((a, by_letters.get(letters(a))) for a in gone if counts[letters(a)] == 2)
+    return {a: b for a, b in pairs if b and _may_become(old, new, a, b)}
 
 
 def _shared_edges(
@@ -68,20 +81,34 @@ def _may_become(old: Graph, new: Graph, a: str, b: str) -> bool:
 
 
 def _surest(old: Graph, new: Graph, shared: Mapping[_Pair, int]) -> dict[str, str]:
-    """The pairs in which each name suits the other better than any rival does."""
-    rivals: dict[str, list[_Pair]] = {}
-    for pair in shared:
-        for name in pair:
-            rivals.setdefault(name, []).append(pair)
+    rivals = _rivals(shared)
 
     def score(a: str, b: str) -> tuple[int, ...]:
         places = set()
         for name in a, b:
             level = [pair for pair in rivals[name] if shared[pair] == shared[a, b]]
             places.add((level.index((a, b)), len(level)))
-        return shared[a, b], _alike(a, b), -abs(_degree(old, a) - _degree(new, b)), len(places) == 1
+        return (
+            shared[a, b],
+            likeness(a, b),
+            -abs(_degree(old, a) - _degree(new, b)),
+            len(places) == 1,
+        )
 
-    scores = {pair: score(*pair) for pair in shared}
+    return _unrivalled({pair: score(*pair) for pair in shared})
+
+
+def _rivals(pairs: Iterable[_Pair]) -> dict[str, list[_Pair]]:
+    rivals: dict[str, list[_Pair]] = {}
+    for pair in pairs:
+        for name in pair:
+            rivals.setdefault(name, []).append(pair)
+    return rivals
+
+
+def _unrivalled(scores: Mapping[_Pair, tuple[int, ...]]) -> dict[str, str]:
+    """The pairs in which each name suits the other better than any rival does."""
+    rivals = _rivals(scores)
     return {
         a: b
         for (a, b), own in scores.items()
@@ -89,13 +116,70 @@ def _surest(old: Graph, new: Graph, shared: Mapping[_Pair, int]) -> dict[str, st
     }
 
 
-def _alike(a: str, b: str) -> bool:
-    short, long = sorted((a.casefold(), b.casefold()), key=len)
-    return long.startswith(short) or (len(short) > 2 and short in long)
+def _as_a_whole(
+    old: Graph, new: Graph, gone: list[str], come: list[str], names: Mapping[str, str]
+) -> tuple[dict[str, str], set[_Pair]]:
+    """Pairs by the shape and spelling of all that is left, and the pairs that stay in doubt."""
+    alike = {(a, b): likeness(a, b) for a in gone for b in come if _may_become(old, new, a, b)}
+    found, doubtful = _by_shape(old, new, gone, come, names, alike)
+    spelled = _unrivalled({pair: (own,) for pair, own in alike.items() if own})
+    every = len(spelled) == min(len(gone), len(come))
+    # One initial may be chance. It takes an edge, either way round, to bear a spelling out.
+    borne = {
+        a: b
+        for a, b in spelled.items()
+        if any(spelled.get(end) in _neighbours(new, b) for end in _neighbours(old, a))
+    }
+    telling = {a: b for a, b in borne.items() if every or alike[a, b] >= TELLING}
+    return (found if found and telling.items() <= found.items() else borne), doubtful
+
+
+def _by_shape(
+    old: Graph,
+    new: Graph,
+    gone: list[str],
+    come: list[str],
+    names: Mapping[str, str],
+    alike: Mapping[_Pair, int],
+) -> tuple[dict[str, str], set[_Pair]]:
+    """Of the pairings that lose no edge of the side with fewer names, the best spelled."""
+    added = len(come) - len(gone)
+    small, large, fixed = (old, new, names) if added >= 0 else (new, old, _inverse(names))
+    options: dict[str, dict[str, int]] = {name: {} for name in (gone if added >= 0 else come)}
+    for pair, own in alike.items():
+        a, b = pair if added >= 0 else pair[::-1]
+        options[a][b] = own
+    # With names to spare, a node without edges could be any of them.
+    options = {a: own for a, own in options.items() if not added or _degree(small, a)}
+    embedder = Embedder(small, large, options, fixed)
+    best = embedder.best()
+    score = embedder.score(best)
+    if not added:
+        ordered = _in_order(old, new, gone, come, names)
+        return (ordered if ordered and embedder.score(ordered) >= score else best), set()
+    others = [other for b in best.values() if (other := embedder.best(b, at_least=score))]
+    spelled = {a: b for a, b in best.items() if options[a][b]}
+    # A small graph fits into many a new one, which is no sign that it lives on there.
+    mostly_spelled = 2 * len(spelled) >= len(best)
+    if embedder.exhausted or not (mostly_spelled or (added == 1 and not others)):
+        sure = {}
+    else:
+        agreed = {a: b for a, b in spelled.items() if all(other[a] == b for other in others)}
+        sure = agreed if others else best
+    readings = [own if added > 0 else _inverse(own) for own in (sure, best, *others)]
+    return readings[0], {pair for own in readings for pair in own.items()}
+
+
+def _inverse(names: Mapping[str, str]) -> dict[str, str]:
+    return {b: a for a, b in names.items()}
+
+
+def _neighbours(graph: Graph, node: str) -> tuple[str, ...]:
+    return (*graph.parents_of[node], *graph.children_of[node])
 
 
 def _degree(graph: Graph, node: str) -> int:
-    return len(graph.parents_of[node]) + len(graph.children_of[node])
+    return len(_neighbours(graph, node))
 
 
 def _in_order(

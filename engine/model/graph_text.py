@@ -2,17 +2,20 @@
 
 Statements end at a semicolon or a line break, and `A, B -> C` joins several nodes. A name may hold
 spaces, and commas inside brackets; any other name is written in double quotes, as in JSON.
-Punctuation may be that of an East Asian or Arabic keyboard, or a word processor's.
+A list of pairs, as pgmpy takes it, is read too. Punctuation may be that of an East Asian or
+Arabic keyboard, or a word processor's.
 """
 
 import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
+from graphlib import CycleError, TopologicalSorter
+from itertools import chain, product
 
 from ..errors import InvalidNetwork
-from ..names import fresh_name
+from ..names import clipped, fresh_name, listing
+from .edge_lists import BROKEN_LIST, RUN_TOGETHER, python_pairs
 
 # U+F0DF and U+F0E0 are the Wingdings arrows that Word makes of <-- and -->.
 _LEFT, _RIGHT, _BOTH = "←⟵⇐⟸⬅⇦⭠￩\uf0df", "→⟶⇒⟹➔➜➝➞➡⇨⭢⮕↦￫\uf0e0", "↔⟷⇔⟺⬌⭤"
@@ -59,6 +62,7 @@ _SUSPECT = {
     "leave out the comment, attribute or list mark in “{}”": re.compile(
         r"(?:^|\s)(?:#\s|//)|^(?:[•*]|\d+\.)\s|^```|\[\s*(?:label|pos|color|style)\s*="
     ),
+    "write “{}” as a list of pairs and nothing else, such as [('A', 'B')]": BROKEN_LIST,
     "put an arrow or a comma at the tab in “{}”": re.compile(r"\t"),
 }
 
@@ -70,19 +74,15 @@ def parse_graph(text: str) -> tuple[list[str], list[tuple[str, str]], list[str]]
     nodes: dict[str, None] = {}
     edges: list[tuple[str, str]] = []
     confounded: dict[frozenset[str], tuple[str, str]] = {}
-    from_r = _MODEL_FROM_R.fullmatch(text)
-    for groups, arrows in _model(from_r[1]) if from_r else _statements(text):
-        nodes.update((name, None) for group in groups for name in group)
-        for lefts, arrow, rights in zip(groups, arrows, groups[1:], strict=False):
-            for left, right in product(lefts, rights):
-                if arrow[0] not in _BACK + _LEFT + _BOTH:
-                    edges.append((left, right))
-                elif arrow[-1] not in _FORTH and arrow[0] not in _BOTH:
-                    edges.append((right, left))
-                elif left == right:
-                    raise InvalidNetwork(f"{left} <-> {right} joins a variable to itself.")
-                else:
-                    confounded.setdefault(frozenset((left, right)), (left, right))
+    for statement in _read(text):
+        nodes.update((name, None) for group in statement[0] for name in group)
+        for left, right, both in chain.from_iterable(map(_links, _parted(statement))):
+            if not both:
+                edges.append((left, right))
+            elif left == right:
+                raise InvalidNetwork(f"{left} <-> {right} joins a variable to itself.")
+            else:
+                confounded.setdefault(frozenset((left, right)), (left, right))
     hidden = []
     for left, right in confounded.values():
         cause = fresh_name(f"U_{left}_{right}", nodes)
@@ -92,11 +92,97 @@ def parse_graph(text: str) -> tuple[list[str], list[tuple[str, str]], list[str]]
     return list(nodes), edges, hidden
 
 
+def other_readings(text: str) -> list[str]:
+    """How `parse_graph` took each part of `text` that may have been meant as separate edges."""
+    statements = [part for statement in _read(text) for part in _parted(statement)]
+    names = {name for groups, _ in statements for group in groups for name in group}
+    said = []
+    for groups, arrows in statements:
+        for at, group in enumerate(groups[1:-1], 1):
+            words = [] if f'"{group[0]}"' in text else group[0].split()
+            if len(group) > 1:
+                before = f"{_listed(groups[at - 1])} {arrows[at - 1]}"
+                after = f"{arrows[at]} {_listed(groups[at + 1])}"
+                said.append(
+                    f"In “{before} {_listed(group)} {after}”, both arrows apply to "
+                    f"{listing(group)}. For separate edges, write "
+                    f"“{before} {_listed(group[:-1])}; {_listed(group[-1:])} {after}”."
+                )
+            elif words[1:] and (". " in group[0] or {words[0], words[-1]} & names):
+                said.append(
+                    f"“{group[0]}” was read as one name. If it is two, put a semicolon between."
+                )
+    return list(dict.fromkeys(said))
+
+
+def _listed(names: list[str]) -> str:
+    return clipped(", ".join(map(_quoted, names)))
+
+
+def _read(text: str) -> Iterable[_Statement]:
+    if pairs := python_pairs(text):
+        return [([[_tidied(parent)], [_tidied(child)]], ["->"]) for parent, child in pairs]
+    from_r = _MODEL_FROM_R.fullmatch(text)
+    return _model(from_r[1]) if from_r else _statements(text)
+
+
+def _links(statement: _Statement) -> Iterator[tuple[str, str, bool]]:
+    """Each parent and child, and whether their arrow has two heads."""
+    groups, arrows = statement
+    for lefts, arrow, rights in zip(groups, arrows, groups[1:], strict=False):
+        back = arrow[0] in _BACK + _LEFT
+        both = arrow[0] in _BOTH or (back and arrow[-1] in _FORTH)
+        for left, right in product(lefts, rights):
+            yield (right, left, False) if back and not both else (left, right, both)
+
+
+def _parted(statement: _Statement) -> list[_Statement]:
+    """`A -> C, B -> C` as two statements, since it makes no sense as one chain."""
+    groups, arrows = statement
+    lists = [group for group in groups[1:-1] if len(group) > 1]
+    if not lists or _is_chain(statement):
+        return [statement]
+    if unclear := next((group for group in lists if len(group) > 2), None):
+        raise InvalidNetwork(
+            f"Put a semicolon where one edge ends and the next begins in “{_listed(unclear)}”."
+        )
+    parts: list[_Statement] = [([groups[0]], [])]
+    for at, (arrow, group) in enumerate(zip(arrows, groups[1:], strict=True), 1):
+        ends = len(group) == 2 and at < len(arrows)
+        parts[-1][0].append(group[:1] if ends else group)
+        parts[-1][1].append(arrow)
+        if ends:
+            parts.append(([group[1:]], []))
+    return parts
+
+
+def _is_chain(statement: _Statement) -> bool:
+    """Whether no list between two arrows repeats a name, and no arrow joins a name to itself.
+
+    A longer cycle may be a slip, so it counts only if the commas leave nothing but single edges.
+    """
+    groups = statement[0]
+    if any(len(set(group)) < len(group) for group in groups[1:-1]):
+        return False
+    single = [len(group) for group in groups] == [1, *[2] * (len(groups) - 2), 1]
+    sorter: TopologicalSorter[str] = TopologicalSorter()
+    for parent, child, both in _links(statement):
+        if parent == child or (single and not both):
+            sorter.add(child, parent)
+    try:
+        sorter.prepare()
+    except CycleError:
+        return False
+    return True
+
+
 def _statements(text: str) -> Iterator[_Statement]:
     """Each statement as its groups of names and the arrows between them."""
     groups: list[list[str]] = [[]]
     arrows: list[str] = []
     wants_name = True
+    bare: dict[str, re.Match[str]] = {}
+    last = None
 
     def fault(token: re.Match[str], problem: str) -> InvalidNetwork:
         line = len(f"{text[: token.start()]}.".splitlines())
@@ -117,17 +203,24 @@ def _statements(text: str) -> Iterator[_Statement]:
                 raise fault(token, str(error)) from None
             if not wants_name:
                 raise fault(token, f"an arrow is missing before {word}")
-            wants_name = False
+            wants_name, last = False, token
+            if kind == "bare":
+                bare[groups[-1][-1]] = token
             continue
         if wants_name and (kind != "end" or groups != [[]]):
             raise fault(token, f"a name is missing before {word or 'the end'}")
         wants_name = True
         if kind == "arrow":
+            if arrows and last and RUN_TOGETHER.fullmatch(name := (last["bare"] or "").strip()):
+                raise fault(last, f"put a semicolon between the names in “{name}”, or quote it")
             arrows.append(word)
             groups.append([])
         elif kind == "end":
             yield groups, arrows
             groups, arrows = [[]], []
+    for name, token in bare.items():
+        if name.endswith(".") and name[:-1] in bare:
+            raise fault(token, f"leave out the full stop in “{name}”, or quote the name")
 
 
 def _name(kind: str, word: str) -> str:
@@ -209,4 +302,5 @@ def _quoted(name: str) -> str:
     if not plain and token and token["bare"] == name == _tidied(name):
         # A quote or a bracket at the start could be read with what stands around the name.
         plain = name[0] not in "'‘[［" and not any(p.search(name) for p in _SUSPECT.values())
+        plain = plain and not (name[-1] == "." or RUN_TOGETHER.fullmatch(name))
     return name if plain else json.dumps(name, ensure_ascii=False)

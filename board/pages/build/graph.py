@@ -9,7 +9,7 @@ from board.view.notation import LATEX
 from board.workspace import Workspace, operation
 from engine import EngineError, Graph, Network, Scene, editing
 from engine.editing.renaming import Renaming
-from engine.model.graph_text import format_graph
+from engine.model.graph_text import format_graph, other_readings
 from engine.names import listing
 
 from . import states
@@ -17,6 +17,7 @@ from .drawing import drawing, parameters
 from .settings import GraphText, NewNodes, fingerprint
 
 _MAX_FACTORS = 24
+_MAX_READINGS = 3
 _REFUSED = "This text was refused, so the graph is still the one that is drawn."
 
 
@@ -81,7 +82,13 @@ def redraw(workspace: Workspace, text: str) -> None:
     taken = GraphText(graph=fingerprint(scene.network.graph), taken=text)
     workspace.amend(workspace.scene.with_settings(taken))
     workspace.framing += len(scene.positions) < len(scene.network)
-    if said := [*_reading(old, renaming), *lost_gates(old, scene.network, renaming.names)]:
+    known = set(other_readings(typed.taken))
+    unclear = [reading for reading in other_readings(text) if reading not in known][:_MAX_READINGS]
+    if said := [
+        *unclear,
+        *_reading(old, renaming),
+        *lost_gates(old, scene.network, renaming.names),
+    ]:
         workspace.tell(" ".join(said))
 
 
