@@ -12,6 +12,10 @@ _NEGATION = re.compile(r"[¬~!]\s*|not\s+", re.IGNORECASE)
 _PLAIN = frozenset({"", "p", "pr", "prob", "probability", "chance", "u", "eu", "utility", "value"})
 
 
+def is_bare_chance(text: str) -> bool:
+    return folded(text) in ("p", "pr", "prob")
+
+
 def tightened(text: str) -> str:
     """`P(Wet = true | Rain, Hose)` as `P(Wet=true)`, which no separator of cells can split."""
     return _CONDITION.sub(lambda found: f"{found[1].rstrip()})", text).replace(" = ", "=")
@@ -24,6 +28,8 @@ class Vocabulary:
         self.net, self.node = net, net[name]
         self._nodes = Matcher(net, {other: node.label for other, node in net.items() if node.label})
         self._states = {member: StateMatcher(net[member].states) for member in self.node.family}
+        states = self.node.states
+        self.off_and_on = ("0", "1") if sorted(states) == ["0", "1"] else truth_states(states)
         self.variable = cache(self._variable)
         self.state = cache(self._state)
 
@@ -43,14 +49,14 @@ class Vocabulary:
 
     def outcome(self, text: str) -> str | None:
         """The node's own state in `true`, `Wet=true`, `P(Wet=true)`, `P(Wet)` or `P(¬Wet)`."""
-        name, states = self.node.name, self.node.states
+        name = self.node.name
         if (state := self.state(name, text)) or not (chance := _CHANCE.fullmatch(text)):
             return state
         event = chance[1].strip()
         if state := self.state(name, event):
             return state
         negation = _NEGATION.match(event)
-        pair = ("0", "1") if sorted(states) == ["0", "1"] else truth_states(states)
+        pair = self.off_and_on
         if pair and self.variable(event[negation.end() :] if negation else event) == name:
             return pair[0] if negation else pair[1]
         return None
@@ -58,6 +64,13 @@ class Vocabulary:
     def is_plain(self, text: str) -> bool:
         """Whether `text` could head any column of numbers: `Probability`, or the node's name."""
         return folded(text) in _PLAIN or self.variable(text) == self.node.name
+
+    def is_about_node(self, text: str) -> bool:
+        """Whether `text` is the node's name, `P(Wet)` or just `P`."""
+        chance = _CHANCE.fullmatch(text)
+        return self.variable(text) not in self.node.parents and self.is_plain(
+            chance[1] if chance else text
+        )
 
     def parents_with(self, labels: list[str]) -> list[str]:
         """The parents that have a state for each of `labels` that is not blank."""

@@ -10,9 +10,9 @@ from ..model.network import Network
 from ..model.nodes import Node
 from ..names import clipped, listing
 from .copying import read_back, whole_table
-from .headings import Vocabulary, tightened
-
-Row = list[str]
+from .headings import Vocabulary, is_bare_chance, tightened
+from .layouts import Row as Row
+from .layouts import from_grid, labels_in, with_labels_apart
 
 _MARGIN = 100
 """Rows or columns that a block may spend on titles, headings and sums."""
@@ -64,13 +64,11 @@ def _matched(net: Network, name: str, text: str) -> Pasted:
     block = _untitled(words, _rectangle(block))
     if len(block) == 1 and len(block[0]) == 1:
         return Pasted(block, None, None)
-    if _sideways(words, filled := [cells for cells in block if any(cells)]):
-        block = _transposed(filled)
-    columns = _trimmed(words, _headed(words, block))
+    columns = _trimmed(words, _headed(words, _upright(words, block)))
     labels = _labels(words, columns)
     numbers = [column for place, column in enumerate(columns) if place not in labels.values()]
     if not labels:
-        numbers, states = _outcomes(words, numbers)
+        numbers, states = _outcomes(words, numbers, labelled=False)
         return Pasted(_transposed([column.cells for column in numbers]), states, None)
     return _labelled(words, {member: columns[place] for member, place in labels.items()}, numbers)
 
@@ -115,9 +113,24 @@ def _untitled(words: Vocabulary, block: list[Row]) -> list[Row]:
             named = words.variable(texts[0]) in words.node.parents
             if named or words.outcome(texts[0]) or words.parents_with(texts):
                 break
+            if len(words.node.parents) > 1 and labels_in(words, texts[0]):
+                break
         if texts or start:
             start = at + 1
     return block[start:]
+
+
+def _upright(words: Vocabulary, block: list[Row]) -> list[Row]:
+    """The block with the parents' states down the side, each parent's in a column of its own."""
+    filled = [cells for cells in block if any(cells)]
+    if entries := from_grid(words, filled):
+        return entries
+    if _sideways(words, filled):
+        block = _transposed(filled)
+        # The node's name stood over its states, and must not come to head a parent's.
+        above = len(filled) - len(words.node.states)
+        block[0][:above] = ["" if words.is_about_node(cell) else cell for cell in block[0][:above]]
+    return with_labels_apart(words, block)
 
 
 def _sideways(words: Vocabulary, block: list[Row]) -> bool:
@@ -137,13 +150,14 @@ def _sideways(words: Vocabulary, block: list[Row]) -> bool:
     # The node and its parent have the same states, so only the corner can tell.
     if not above or not all(cell and words.parents_with([cell]) for cell in block[-size - 1][1:]):
         return False
-    if not above[-1]:
-        if all(map(words.outcome, block[-size - 1][1:])):
-            raise InvalidNetwork(
-                "The block has the same states across and down. Put the parent's name in its "
-                f"corner, with a row for each of its states and a column for each of {node.name}."
-            )
+    across = block[-size - 1][1:]
+    if not all(map(words.outcome, across)) and not (above[-1] and any(map(is_figure, across))):
         return True
+    if not above[-1]:
+        raise InvalidNetwork(
+            "The block has the same states across and down. Put the parent's name in its "
+            f"corner, with a row for each of its states and a column for each of {node.name}."
+        )
     return words.variable(above[-1]) == node.name
 
 
@@ -238,7 +252,9 @@ def _parent_of(words: Vocabulary, column: _Column, free: list[str]) -> str:
     return free.pop(free.index((fitting or free)[0]))
 
 
-def _outcomes(words: Vocabulary, columns: list[_Column]) -> tuple[list[_Column], list[int] | None]:
+def _outcomes(
+    words: Vocabulary, columns: list[_Column], labelled: bool
+) -> tuple[list[_Column], list[int] | None]:
     """The columns of numbers, and the state that each is headed by if they have such headings."""
     node = words.node
     named = {state: c for c in columns if (state := words.outcome(c.heading))}
@@ -248,8 +264,13 @@ def _outcomes(words: Vocabulary, columns: list[_Column]) -> tuple[list[_Column],
     # Beside a column for every state, any other holds sums or row numbers.
     if named and (not others or len(named) == len(node.states)):
         return list(named.values()), list(map(node.index, named))
+    # P over the only column is short for P(Wet). Beside labels, so is any word for it.
+    only = columns[0].heading if len(columns) == 1 and len(node.states) > 1 else ""
+    short = bool(only) and words.is_plain(only) and (labelled or is_bare_chance(only))
+    if short and words.off_and_on:
+        return columns, [node.index(words.off_and_on[1])]
     for column in others:
-        if node.discrete and (named or not words.is_plain(column.heading)):
+        if node.discrete and (named or short or not words.is_plain(column.heading)):
             heading = f"The heading “{clipped(column.heading)}”" if column.heading else "A column"
             raise InvalidNetwork(
                 f"{heading} names no state of {node.name}. Its states are {listing(node.states)}."
@@ -263,7 +284,7 @@ def _labelled(words: Vocabulary, labels: dict[str, _Column], numbers: list[_Colu
     own = states.pop(node.name, None)
     if own is not None and len(numbers) > 1:
         raise InvalidNetwork(f"Beside a column of the states of {node.name}, paste one of numbers.")
-    numbers, columns = _outcomes(words, numbers) if own is None else (numbers, None)
+    numbers, columns = _outcomes(words, numbers, labelled=True) if own is None else (numbers, None)
     rows = _transposed([column.cells for column in numbers])
     filled = [at for at, cells in enumerate(rows) if any(cells)]
     given = [tuple(states[parent][at] for parent in node.parents) for at in filled]
