@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Mapping, Sequence
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -42,8 +43,29 @@ def positions(
     return list(map(position_of, column.values))
 
 
-def proposed(column: Column, states: Sequence[str]) -> dict[str, Meaning]:
-    """The likeliest meaning of each distinct value, for the user to confirm or change."""
+def proposed(column: Column, states: Sequence[str], first: int = 0) -> dict[str, Meaning]:
+    """The likeliest meaning of each distinct value, for the user to confirm or change.
+
+    States are counted from `first` if the column's own numbers leave that open.
+    """
+    meanings = _by_name(column, states)
+    unknown = [value for value, meaning in meanings.items() if meaning is NEW]
+    return meanings | _decoded(unknown, states, len(unknown) == len(meanings), first)
+
+
+def first_number(net: Network, columns: Columns) -> int:
+    """What the sheet counts states from: 1 if some column must, and none must count from 0."""
+    needed: set[int] = set()
+    for name, column in columns.of.items():
+        states = net[name].states
+        meanings = _by_name(column, states)
+        if set(meanings.values()) == {NEW} and (numbers := _numbers(list(meanings))):
+            fits = [n for n in (0, 1) if n <= min(numbers) and max(numbers) < n + len(states)]
+            needed.update(fits if len(fits) == 1 else ())
+    return int(needed == {1})
+
+
+def _by_name(column: Column, states: Sequence[str]) -> dict[str, Meaning]:
     meanings: dict[str, Meaning] = {}
     spelled: dict[str, str] = {}
     for value, at in zip(column.values, positions(column, states, {}), strict=True):
@@ -53,22 +75,28 @@ def proposed(column: Column, states: Sequence[str]) -> dict[str, Meaning]:
             meanings[value.strip()] = states[at]
     if all(map(is_number, meanings)):
         meanings = {value: meanings[value] for value in sorted(meanings, key=float)}
-    unknown = [value for value, meaning in meanings.items() if meaning is NEW]
-    return meanings | _decoded(unknown, states, whole=len(unknown) == len(meanings))
+    return meanings
 
 
-def _decoded(values: list[str], states: Sequence[str], whole: bool) -> dict[str, str]:
+def _numbers(values: list[str]) -> list[int]:
+    """The values as whole numbers, if all of them are."""
+    codes = [folded(value).removeprefix("#") for value in values]
+    whole = all(re.fullmatch(r"[0-9]{1,6}|[1-9](\.[0-9]+)?E\+[1-5]", code) for code in codes)
+    return [int(float(code)) for code in codes] if whole else []
+
+
+def _decoded(values: list[str], states: Sequence[str], whole: bool, first: int) -> dict[str, str]:
     """Values as codes: 0 and 1 for false and true or the reverse, or else the states' numbers."""
     truths = [truth_of(value) for value in values]
     if sorted(states) == ["0", "1"] and None not in truths:
         return dict(zip(values, map(str, truths), strict=True))
-    codes = [folded(value).removeprefix("#") for value in values]
-    if not all(re.fullmatch(r"[0-9]{1,6}|[1-9](\.[0-9]+)?E\+[1-5]", code) for code in codes):
+    if not (numbers := _numbers(values)):
         return {}
-    numbers = [int(float(code)) for code in codes]
     readings = [dict(enumerate(states)), dict(enumerate(states, 1))] if whole else []
     if pair := truth_states(states):
         readings.insert(0, dict(enumerate(pair)))
+    if first and whole:
+        readings.insert(0, readings.pop())
     for reading in readings:
         if reading.keys() >= set(numbers):
             return dict(zip(values, map(reading.__getitem__, numbers), strict=True))
@@ -77,11 +105,11 @@ def _decoded(values: list[str], states: Sequence[str], whole: bool) -> dict[str,
 
 def questions(net: Network, columns: Columns, chosen: Values) -> dict[str, dict[str, Meaning]]:
     """For each column with a value that names no state, what was chosen or else is proposed."""
-    asked = {}
+    asked, first = {}, cache(lambda: first_number(net, columns))
     for name, column in columns.of.items():
         states = net[name].states
         unknown = positions(column, states, {}).count(None)
-        if unknown and len(own := proposed(column, states)) > len(states) + MAX_NEW_STATES:
+        if unknown and len(own := proposed(column, states, first())) > len(states) + MAX_NEW_STATES:
             problem = f"has {len(own):,} different values, too many to be states. Group them first"
             raise UnreadableFile(f"The column {name} {problem}.")
         if unknown:

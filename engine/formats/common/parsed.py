@@ -6,6 +6,7 @@ Readers know syntax only. Table sizes, row sums, limits and notes are settled he
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -210,13 +211,24 @@ class ParsedNetwork:
                 if not node.traits.random:
                     raise
                 rows = without_residues(table.reshape(-1, shape[-1]))
-                counted = self.may_hold_counts and _are_counts(rows)
+                counted = self.may_hold_counts and (
+                    _are_counts(rows) or (_exceed_one(rows) and self._has_counts)
+                )
                 rows = self._shares(node, rows) if counted else self._rescaled(node, rows)
                 return _built(node, rows.reshape(shape))
         except InvalidNetwork as error:
             raise fault(node.line, str(error)) from None
         finally:
             node.row_line = None  # Lets go of the rows' text.
+
+    @cached_property
+    def _has_counts(self) -> bool:
+        """Whether some table, wherever in the file, holds counts beyond doubt."""
+        shaped = ((node, self._shape(node)) for node in self.nodes.values() if node.traits.random)
+        tables = (_table(node, shape).reshape(-1, shape[-1]) for node, shape in shaped)
+        return any(
+            _exceed_one(rows) and _are_counts(rows) for rows in map(without_residues, tables)
+        )
 
     def _shares(self, node: ParsedNode, counts: Array) -> Array:
         empty = counts.sum(axis=1) == 0
@@ -236,6 +248,11 @@ class ParsedNetwork:
         if not (rows.min() >= 0 and rows.max() <= 1 + REFUSED_ERROR):
             row, column = np.argwhere(~((rows >= 0) & (rows <= 1 + REFUSED_ERROR)))[0]
             problem = f"holds {rows[row, column]:g}, which is not a probability"
+            if self.may_hold_counts and _exceed_one(rows):
+                problem += (
+                    ". If the table holds counts, divide each row by its sum; "
+                    "they are not taken for counts while another row sums to 1"
+                )
             raise node.fault(f"{self.row_name(node, row)} {problem}", row)
         sums = rows.sum(axis=1, keepdims=True)
         error = np.abs(sums - 1)
@@ -259,6 +276,11 @@ def without_residues(values: Array) -> Array:
     return np.where((values < 0) & (values >= -RESIDUE), 0.0, values)
 
 
+def _exceed_one(rows: Array) -> bool:
+    """Whether the numbers could be counts, and not all could be probabilities."""
+    return bool(rows.min() >= 0 and 1 + REFUSED_ERROR < rows.max() < 1e100)
+
+
 def _are_counts(rows: Array) -> bool:
     """Whether the rows that are no distributions look like counts, and not like slips."""
     if not (rows.min() >= 0 and rows.max() < 1e100):
@@ -266,7 +288,7 @@ def _are_counts(rows: Array) -> bool:
     off = np.abs(rows.sum(axis=1) - 1) > NAMED_ERROR + _SLACK
     whole = off.any() and not (rows[off] % 1).any()
     # Weighted cases and priors give fractions, but then no row is a distribution.
-    return bool(whole or (off.all() and rows.max() > 1 + REFUSED_ERROR))
+    return bool(whole or (off.all() and _exceed_one(rows)))
 
 
 def _built(node: ParsedNode, table: Array) -> Node:
