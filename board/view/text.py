@@ -27,7 +27,10 @@ _RIGHT_TO_LEFT = (
 )
 _WORDS = rf"""[{_RIGHT_TO_LEFT}](?:[{_RIGHT_TO_LEFT}\d _'"\u200c\u200d-]*[{_RIGHT_TO_LEFT}])?"""
 # A name may end in a number or a bracketed remark, but takes no part of a figure that follows it.
-_RIGHT_TO_LEFT_NAME = re.compile(rf"{_WORDS}(?:[ _-]?\d+(?![.,]?\d|%)| \({_WORDS}\))?")
+_REMARK = rf"(?:(?:\d+ )?{_WORDS}(?:[ _-]?\d+)?|\d+(?:[-–]\d+)?)"
+_RIGHT_TO_LEFT_NAME = re.compile(
+    rf"{_WORDS}(?:[ _-]?\d+(?![.,]?\d|%))?(?: ?(?:\({_REMARK}\)|\[{_REMARK}\]))*"
+)
 _SENTENCE_END = re.compile(r"[.!?؟](?!\d)")
 _FORMULA = re.compile("[A-Za-z=≠|→←↔⊥]")
 
