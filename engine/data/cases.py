@@ -20,7 +20,7 @@ from ..spelling import is_missing
 from ..work import Progress, Work, finish
 from .arff import WEIGHTS
 from .columns import Column, Columns, read_columns
-from .values import MISSING, Values, positions, proposed
+from .values import MISSING, Values, first_number, positions, proposed
 
 _MOST_WEIGHT = 10**15
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
@@ -89,7 +89,7 @@ def cases_work(columns: Columns, net: Network, values: Values | None) -> Work[Ca
         markers |= {v.strip() for v, at in zip(column.values, found, strict=True) if at == MISSING}
     if unknown:
         row, name, value = min(unknown)
-        problem = _unknown(net[name], columns.of[name], value.strip())
+        problem = _unknown(net[name], columns.of[name], value.strip(), first_number(net, columns))
         raise UnknownValue(f"Row {columns.first_row + row}: {problem}")
     known = sum((own != MISSING).astype(np.int16) for own in states.values())
     count = int(np.count_nonzero(known))
@@ -105,7 +105,7 @@ def cases_work(columns: Columns, net: Network, values: Values | None) -> Work[Ca
     return Cases(states, count, count - int(np.count_nonzero(known == len(states))), notes, weights)
 
 
-def _unknown(node: Node, column: Column, value: str) -> str:
+def _unknown(node: Node, column: Column, value: str, first: int) -> str:
     problem = (
         f"“{clipped(value)}” is not one of the states of {node.name}, "
         f"which are {listing(node.states)}."
@@ -113,7 +113,7 @@ def _unknown(node: Node, column: Column, value: str) -> str:
     if _DATE.fullmatch(value):
         return f"{problem} It is a date: Excel turns entries such as 1-2 into dates."
     if len(column.values) <= 2 * len(node.states) + 10:
-        meant = proposed(column, node.states).get(value)
+        meant = proposed(column, node.states, first).get(value)
         if isinstance(meant, str):
             return f"{problem} It may be a code for {meant}."
     return problem

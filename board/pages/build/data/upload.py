@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from board.workspace.jobs import Jobs
-from engine import EngineError, Network
+from board.workspace.jobs import Jobs, or_raise
+from engine import Network
 from engine.data.cases import cases_work
 from engine.data.columns import columns_work
 from engine.data.values import Meaning, questions
@@ -95,11 +95,6 @@ class Data:
             self._stages[label] = _Stage(key)
         stage = self._stages[label]
         if stage.outcome is None:
-            try:
-                stage.outcome = self.jobs.result(stage, label, start)
-            except EngineError as error:
-                stage.outcome = error
-        result: T | EngineError = stage.outcome
-        if isinstance(result, EngineError):
-            raise result.with_traceback(None)
+            stage.outcome = self.jobs.outcome(stage, label, start)
+        result: T = or_raise(stage.outcome)
         return result
