@@ -133,6 +133,17 @@ def test_the_panel_is_resized_and_folded_and_stays_so(tab):
 
 
 @needs_shared
+def test_a_tap_on_a_tiny_state_zooms_in_before_it_observes(phone):
+    phone.open("/").press("Open").upload(SHARED / "networks" / "alarm.bif.gz")
+    state = phone.state("HISTORY", "TRUE")
+    state.tap()
+    assert state.bounding_box()["height"] >= 24
+    expect(state).to_have_attribute("aria-pressed", "false")
+    state.tap()
+    expect(phone.state("LVFAILURE", "TRUE")).to_contain_text("82.6%")
+
+
+@needs_shared
 def test_a_large_network_gets_three_quarters_of_the_width(tab):
     tab.open("/").press("Open").upload(SHARED / "networks" / "alarm.bif.gz")
     expect(tab.node("HR")).to_be_visible()

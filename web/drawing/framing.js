@@ -86,7 +86,7 @@ export class Framing {
     const names = nodes.map(({ shape }) => shape.name);
     const joined = (/** @type {number} */ a, /** @type {number} */ b) =>
       [`${names[a]}\n${names[b]}`, `${names[b]}\n${names[a]}`].some((k) => this.pane.edges.has(k));
-    const spare = nodes.some((node) => node.note) ? NOTE_ROOM : NOTE_ROOM / 2;
+    let spare = NOTE_ROOM / 2;
     /** Draw the nodes closer, and return how much height is lacking. @param {number} scale */
     const packAt = (scale) => {
       const [width, height] = viewport.room(TIGHT_SIDE).map((length) => length / scale);
@@ -94,9 +94,11 @@ export class Framing {
       for (let [inner, tries] = [width, TRIES]; ; tries--) {
         const { centres, least } = pack(boxes, joined, inner, height - spare);
         this.#draw(nodes, homes, centres, width);
-        const beyond = bounds(this.#extents()).w - width;
-        if (beyond < 5 || !tries) return (least + spare - height) * scale;
-        inner -= beyond;
+        const { w, h } = bounds(this.#extents());
+        const [beyond, overhang] = [w - width, h - bounds(nodes.map((node) => node.box)).h];
+        if ((beyond < 5 && overhang <= spare) || !tries) return (least + spare - height) * scale;
+        if (beyond >= 5) inner -= beyond;
+        spare = Math.max(spare, Math.ceil(overhang));
       }
     };
 

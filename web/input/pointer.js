@@ -9,6 +9,8 @@ import { showMenu } from "./menu.js";
 import { renameInPlace } from "./prompts.js";
 
 const [DOUBLE_MS, LONG_MS] = [450, 550];
+/** Under this scale a finger cannot pick one state, so a tap brings the card closer. */
+const TAPPABLE = 0.6;
 
 /** What an event happened on. @param {Pane} pane @param {Event} event */
 export function targetOf(pane, event) {
@@ -123,7 +125,9 @@ function click(pane, event, twice) {
   const { editor } = pane;
   const { node, edge, row } = targetOf(pane, event);
   const at = pane.viewport.toWorld(event);
+  const tooSmall = event.pointerType === "touch" && pane.viewport.scale < TAPPABLE;
   if (closest(event, ".bb-more")) showMenu(pane, event, at);
+  else if (node && row && tooSmall && pane.allows("state")) pane.approach(node);
   else if (node && closest(event, ".bb-port")) editor.startLink(node);
   else if (node && twice && pane.allows("rename")) renameInPlace(pane, node);
   else if (node) editor.activate(node, row, event.shiftKey || event.ctrlKey || event.metaKey);
