@@ -6,12 +6,15 @@
 /** @typedef {[number, Op]} Numbered */
 /** @typedef {{x: number, y: number, w: number, h: number}} Box A centre and a size. */
 
+/** @typedef {{random?: true, chosen?: true, payoff?: true, discrete?: true}} Traits As in engine/model/nodes.py. */
+
 /**
  * @typedef {object} NodeShape
  * @property {string} name
  * @property {string} title
  * @property {string} short The title, cut to fit and still unlike the others.
- * @property {"chance" | "decision" | "utility"} kind
+ * @property {"chance" | "decision" | "utility"} kind Only for the style of the outline.
+ * @property {Traits} traits
  * @property {string[]} states
  * @property {string[]} labels The states, cut likewise.
  * @property {boolean} hidden

@@ -13,6 +13,7 @@ from board.screen import Screen
 from board.shared import node_tables
 from board.view import Drawing
 from board.view.text import isolated
+from board.view.traits import traits
 from board.workspace import Workspace
 from board.workspace.display import CanvasSettings, NumberSettings
 from board.workspace.history import Version
@@ -21,6 +22,7 @@ from engine.caching import Recent
 from engine.model.network import per_structure
 from engine.model.scene import Point
 
+from .masking import masked
 from .saves import save, trail
 from .texts import Texts, digest_of
 
@@ -34,12 +36,15 @@ def payload(
     texts = Texts(has)
     history, scene, view = workspace.history, workspace.scene, shown.view
     notice = workspace.notice
+    drawings = view.drawings
+    if shown.caption.get("masked"):
+        drawings = tuple(masked(drawing, scene) for drawing in drawings)
     return {
         "changes": history.changes,
         "saves": [save(version, texts) for version in (*left, history.now)],
         "trail": trail(workspace, texts),
         "caption": shown.caption,
-        "panes": [_pane(drawing, scene, workspace.focus, texts) for drawing in view.drawings],
+        "panes": [_pane(drawing, scene, workspace.focus, texts) for drawing in drawings],
         "panel": shown.panel,
         "header": menus.header(workspace),
         "menu": menus.menu(workspace),
@@ -140,6 +145,7 @@ def _shape(graph: Graph, network: Network, places: int) -> tuple[str, str]:
                 "title": title,
                 "short": short,
                 "kind": node.kind if node else "chance",
+                "traits": traits(node),
                 "states": states,
                 "labels": shortened(states, 17),
                 "hidden": name in graph.hidden,

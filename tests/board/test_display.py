@@ -5,8 +5,10 @@ import pytest
 from board.shared.examples import catalogue
 from board.view import numerals
 from board.view.numerals import Style
+from board.workspace.display import NumberSettings
 from engine import Network, Scene, Variable, joint_posterior
 from tests.board.support import do, enter, finished, opened, press, said
+from tests.support import example_scene
 
 
 @pytest.mark.parametrize(
@@ -88,3 +90,25 @@ def test_undo_leaves_the_score_and_the_digits_with_the_visitor():
     assert (workspace.scene.evidence, score.answered) == ({}, 1)
     assert workspace.scene.settings["practice"] == score
     assert not workspace.scene.settings["numbers"].percentages
+
+
+def test_worked_solutions_and_effects_have_the_chosen_digits():
+    numbers = NumberSettings(percentages=False, places=6)
+    calls = {"JohnCalls": "true", "MaryCalls": "true"}
+    scene = example_scene("burglary").replace(evidence=calls, target="Burglary")
+    workspace = opened(scene.with_settings(numbers), "elimination")
+    for form in "LaTeX", "Page":
+        press(workspace, form)
+        assert "0.284172" in workspace.download[2]
+        assert "28.4" not in workspace.download[2].rsplit("Normalising")[-1]
+    assert "0.575000" in said(
+        opened(example_scene("simpson").with_settings(numbers), "hidden_causes")
+    )
+
+
+def test_badges_of_the_best_explanation_tell_long_states_apart():
+    states = [f"Considerably above the range {end}" for end in ("at rest", "at work")]
+    net = Network([Variable("A", states, (), [0.9, 0.1]), Variable("B", states, (), [0.2, 0.8])])
+    marks = finished(opened(Scene(net), "evidence", "best")).view.drawings[0].nodes
+    assert marks["A"].badge.endswith("rest")
+    assert marks["B"].badge.endswith("work")

@@ -51,3 +51,18 @@ def test_in_every_figure(awkward, tmp_path):
     for source in sources:
         assert all(f"{{{text.latex(name)}}}" in source for name in AWKWARD_NAMES)
     assert all(compiles(source, tmp_path) for source in sources)
+
+
+def test_a_hidden_answer_is_neither_read_aloud_nor_exported(tab):
+    tab.open("/?example=burglary").observe("Alarm", "true")
+    row = tab.state("Burglary", "true")
+    expect(row).to_have_attribute("aria-label", "Burglary = true, 37.4%")
+    tab.page.keyboard.press("h")
+    expect(row).to_have_attribute("aria-label", "Burglary = true")
+    assert "37.4" not in tab.download("SVG").read_text("utf-8")
+    tab.go("Independence")
+    verdicts = tab.page.locator(".bb-note, .bb-legend span").all_text_contents()
+    drawn = {element.text for element in ElementTree.parse(tab.download("SVG")).iter()}
+    assert verdicts
+    assert "Burglary" in drawn
+    assert not drawn & set(verdicts)

@@ -66,8 +66,8 @@ export class NodeView {
 
   /** @param {Form} form */
   #build(form) {
-    const { kind, card, oval } = this.shape;
-    const plain = form.endsWith("oval") || !this.shape.states.length;
+    const { kind, traits, card, oval } = this.shape;
+    const plain = form.endsWith("oval") || !traits.discrete;
     const [w, h] = plain ? oval : card;
     const outline =
       kind === "utility" ? "diamond" : plain && kind === "chance" ? "ellipse" : "rect";
@@ -78,7 +78,7 @@ export class NodeView {
     this.#update = null;
     if (!form.startsWith("blank")) {
       if (!plain) this.#fillCard(form);
-      else this.element.append(this.#title(kind === "utility" ? -8 : 0, 20, w - 26));
+      else this.element.append(this.#title(traits.payoff ? -8 : 0, 20, w - 26));
     }
     this.element.append(this.#extras);
     if (form === "card" || form === "oval") this.element.append(...this.#handles(plain));

@@ -57,7 +57,7 @@ export class Readout {
     // Sampled bars come together, and some of them read <1% with no sign of being estimates.
     const texts = Object.values(this.pane.drawing?.bars ?? {}).flatMap((bars) => bars[1]);
     const estimate = texts.some((text) => text.startsWith("≈")) ? "≈" : "";
-    const meaning = node?.shape.kind === "decision" ? "taken with probability " : "";
+    const meaning = node?.shape.traits.chosen ? "taken with probability " : "";
     return `\u2068${state}\u2069: ${meaning}${estimate}${inFull(values, i)}`;
   }
 }

@@ -25,7 +25,7 @@ function stateButton(state, area, ...parts) {
 /** @param {Element} element @param {NodeShape} shape @param {number} i @param {Bars} bars */
 function describe(element, shape, i, [, texts, , chosen, struck]) {
   set(element, {
-    "aria-label": `${shape.title} = ${shape.states[i]}, ${texts[i] ?? ""}`,
+    "aria-label": `${shape.title} = ${shape.states[i]}${texts[i] ? `, ${texts[i]}` : ""}`,
     "aria-pressed": String(chosen.includes(i)),
     "data-struck": struck.includes(i),
   });

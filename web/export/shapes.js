@@ -52,6 +52,9 @@ function shape(kind, x, y, more) {
   return { kind, x, y, geometry: {}, ...plain, ...more };
 }
 
+/** A hidden answer stays out of the figure too. @param {Element} element */
+const visible = (element) => getComputedStyle(element).visibility !== "hidden";
+
 /** @param {Element} element @param {number} x @param {number} y @returns {Generator<Shape>} */
 function* walk(element, x, y, opacity = 1) {
   const style = getComputedStyle(element);
@@ -62,6 +65,7 @@ function* walk(element, x, y, opacity = 1) {
     for (const child of element.children) yield* walk(child, x + shift.e, y + shift.f, opacity);
     return;
   }
+  if (!visible(element)) return;
   const [fill, stroke] = [paint(style.fill, opacity), paint(style.stroke, opacity)];
   if (!fill && !stroke) return;
   const present = GEOMETRY.filter((name) => element.hasAttribute(name));
@@ -106,13 +110,13 @@ export function figureOf(panes) {
     const box = pane.world.getBBox();
     const titled = panes.length > 1;
     const top = MARGIN + (titled ? 30 : 0);
-    if (titled) groups.push([caption(pane.title, left, MARGIN + 8, true)]);
+    if (titled && visible(pane.title)) groups.push([caption(pane.title, left, MARGIN + 8, true)]);
     for (const layer of pane.world.children)
       groups.push([...walk(layer, left - box.x, top - box.y)]);
     let [x, y] = [left, top + box.height];
     let right =
       left + Math.max(box.width, titled ? textWidth(pane.title.textContent ?? "", 15) : 0);
-    for (const key of pane.legend.children) {
+    for (const key of [...pane.legend.children].filter(visible)) {
       const width = 18 + textWidth(key.textContent ?? "", 15);
       if (x === left || x + width > right) [x, y] = [left, y + 24];
       const colour = getComputedStyle(key, "::before").backgroundColor;

@@ -64,7 +64,7 @@ function pageItems(pane, { shape }) {
   ];
   return items
     .filter((item) => !item.only || item.only.includes(shape.name))
-    .filter((item) => !item.per_state || shape.states.length)
+    .filter((item) => !item.per_state || shape.traits.discrete)
     .map(({ label, op, per_state }) => {
       if (!per_state) return entry(label, () => pane.channel.send({ ...op, node: shape.name }));
       const states = shape.states.map((state) =>

@@ -20,7 +20,7 @@ import { Header, Line } from "./lines.js";
  * @property {string} node
  * @property {number} place The node's position in the network, which a renaming keeps.
  * @property {string} title
- * @property {string} kind
+ * @property {import("../types.js").Traits} traits
  * @property {string[]} states
  * @property {string[]} parents
  * @property {number[]} shares Each parent's part of the room for labels.
@@ -49,8 +49,8 @@ export class TableEditor {
 
   /** @param {Table} table @param {number} acknowledged */
   show(table, acknowledged) {
-    const { place, kind, states, parents, first, total } = table;
-    const layout = [place, kind, states.length, parents.length, first, total].join();
+    const { place, traits, states, parents, first, total } = table;
+    const layout = JSON.stringify([place, traits, states.length, parents.length, first, total]);
     // The column that was added here stays, with the cursor, until the server has it too.
     if (acknowledged < (this.#grid?.grown ?? 0)) return;
     if (this.#grid?.layout === layout && !this.#grid.grown)
@@ -117,7 +117,7 @@ class Grid {
     const fills = [button("Uniform", mend("uniform")), button("Random", mend("random"), REPEATS)];
     const { clipboard } = editor.board;
     const tools = [
-      ...(table.kind === "chance" ? fills : []),
+      ...(table.traits.random ? fills : []),
       button("Copy", () => clipboard.copy({ op: "copy_table", node: this.table.node }), {
         title: "Copy the table, with its headings",
       }),
@@ -130,7 +130,7 @@ class Grid {
     this.block = new Block(body, this.lines, table.first);
     this.#listen(body);
     const adder = button(
-      table.kind === "decision" ? "Add an action" : "Add a state",
+      table.traits.chosen ? "Add an action" : "Add a state",
       () => this.#addState(),
       REPEATS,
     );
@@ -138,7 +138,7 @@ class Grid {
     this.element = html(
       "div",
       { class: "bb-editor" },
-      html("div", { class: "bb-editor-top" }, name, table.states.length ? adder : ""),
+      html("div", { class: "bb-editor-top" }, name, table.traits.discrete ? adder : ""),
       html(
         "div",
         { class: "bb-editor-grid" },
@@ -146,7 +146,7 @@ class Grid {
       ),
       table.total > table.page ? this.#pager() : "",
       this.#status,
-      table.kind === "chance" ? this.mending : "",
+      table.traits.random ? this.mending : "",
       table.total ? html("div", { class: "bb-row" }, ...tools) : "",
     );
   }
@@ -154,7 +154,7 @@ class Grid {
   /** @param {Table} table @param {number} acknowledged */
   show(table, acknowledged) {
     this.table = table;
-    const [given, columns] = [table.parents.length, table.states.length || 1];
+    const [given, columns] = [table.parents.length, table.traits.discrete ? table.states.length : 1];
     const letters = table.states.reduce((most, state) => Math.max(most, state.length), 0);
     const sizes = Object.entries({ digits: table.width ?? 0, given, columns, letters });
     set(this.element, { style: sizes.map(([key, size]) => `--${key}:${size}`).join(";") });

@@ -37,7 +37,7 @@ export class Header {
   coming = [];
 
   /** @param {Table} table @param {Send} send */
-  constructor({ parents, states }, send) {
+  constructor({ parents, states, traits }, send) {
     this.parents = parents.map((_, index) => ({
       left: button("‹", () => send("move_parent", { index, to: index - 1 }), { disabled: !index }),
       title: html("span"),
@@ -68,7 +68,7 @@ export class Header {
       "tr",
       {},
       ...given,
-      ...(states.length ? outcomes : [html("th", {}, "Utility")]),
+      ...(traits.payoff ? [html("th", {}, "Utility")] : outcomes),
     );
   }
 
@@ -129,7 +129,7 @@ export class Line {
 
   /** @param {Table} table @param {Row} data @param {number} acknowledged */
   show(
-    { parents, states, title, shares },
+    { parents, states, traits, title, shares },
     { labels, full, shown, shades, problem, fix },
     acknowledged,
   ) {
@@ -142,7 +142,7 @@ export class Line {
       set(cell.input, {
         style: `--shade:${shades[i] ?? 0}`,
         "aria-invalid": Boolean(problem),
-        "aria-label": `${title}${states.length ? ` = ${states[i]}` : ""}${given && ` given ${given}`}`,
+        "aria-label": `${title}${traits.discrete ? ` = ${states[i]}` : ""}${given && ` given ${given}`}`,
       });
     });
     this.#how = fix ?? "";

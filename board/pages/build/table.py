@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from board.view import Blocks, View, Widget, markup
+from board.view.traits import traits
 from board.workspace import Workspace, clamped
 from engine import InvalidNetwork, Network
 from engine.model.nodes import Node
@@ -60,7 +61,7 @@ def _grid(workspace: Workspace, node: Node) -> dict[str, Any]:
         "node": node.name,
         "place": list(network).index(node.name),
         "title": node.title,
-        "kind": node.kind,
+        "traits": traits(node),
         "states": node.states,
         "parents": [network[parent].title for parent in node.parents],
         "shares": _shares([network[parent] for parent in node.parents]),

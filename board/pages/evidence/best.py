@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import msgspec
 
+from board.layout.names import shortened
 from board.shared.beliefs import belief_bars
 from board.view import Blocks, NodeMark, Unfinished, View, markup, numerals, op, text
 from board.view.markup import escape
@@ -17,7 +18,7 @@ from .frame import framed
 from .settings import EvidenceSettings
 
 _MOST_ROWS = 200
-_BADGE_LETTERS = 10
+_BADGE_EMS = 10
 
 
 def view(workspace: Workspace) -> View:
@@ -26,9 +27,9 @@ def view(workspace: Workspace) -> View:
     marks = dict.fromkeys(names, NodeMark("active"))
     with suppress(EngineError, Unfinished):  # The panel tells of these.
         for name, state in _explanation(situation, names).assignment.items():
-            short = state if len(state) <= _BADGE_LETTERS else state[: _BADGE_LETTERS - 1] + "…"
-            marks[name] = NodeMark("active", short)
-            winner = situation.network[name].index(state)
+            node = situation.network[name]
+            winner = node.index(state)
+            marks[name] = NodeMark("active", shortened(node.states, _BADGE_EMS)[winner])
             texts = ["★ " * (i == winner) + shown for i, shown in enumerate(bars[name].texts)]
             bars[name] = msgspec.structs.replace(bars[name], texts=texts)
     return framed(

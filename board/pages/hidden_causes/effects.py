@@ -22,6 +22,7 @@ from board.view import (
 )
 from board.view.notation import PLAIN
 from board.workspace import Workspace, set_op
+from board.workspace.teaching import LessonSettings
 from engine import EngineError, InvalidQuery
 from engine.causal import Effect, Expression, Hedge
 from engine.causal.algebra import Algebra
@@ -48,19 +49,24 @@ _MENU: dict[Role, str] = {
 
 def view(workspace: Workspace) -> View:
     question = EffectQuery.of(workspace)
+    concealed = LessonSettings.of(workspace.scene).concealed
     return question.study.view(
-        lambda _: [_drawing(question, question.proposal)], lambda _: _panel(question)
+        lambda _: [_drawing(question, question.proposal, concealed)], lambda _: _panel(question)
     )
 
 
-def _drawing(question: EffectQuery, proposal: tuple[str, ...] | None) -> Drawing:
+def _drawing(
+    question: EffectQuery, proposal: tuple[str, ...] | None, concealed: bool = False
+) -> Drawing:
     study = question.study
     fields: dict[str, Any] = {"nodes": {}, "gestures": {"click": op("cast")}}
     if proposal is not None:
         fields["gestures"] = {"click": op("propose")}
         fields["hint"] = "Click a node to adjust for it, and again to take it out."
     with suppress(Unfinished):
-        if proposal is not None:
+        if concealed:  # A set that was proposed is given; one that was found is the answer.
+            fields["nodes"] = dict.fromkeys(proposal or (), adjusting.ADJUSTED)
+        elif proposal is not None:
             fields |= adjusting.marks(adjusting.judged(question, proposal))
         elif question.complete:
             fields["nodes"] = _effect_marks(question.effect())

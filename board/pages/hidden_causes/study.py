@@ -213,6 +213,6 @@ def new_tables_button() -> str:
 def figure(compute: Callable[[], float]) -> str:
     """One of several numbers, which need not fail together."""
     try:
-        return numerals.decimal(compute())
+        return numerals.decimal(compute(), max(4, numerals.style.get().places))
     except TooLarge:
         return "too large"

@@ -5,8 +5,9 @@ from typing import Literal
 
 from board.shared import conditions
 from board.shared.decisions.notice import how_fixed
-from board.view import Unfinished, markup, op, text
+from board.view import Unfinished, markup, numerals, op, text
 from board.workspace import Situation, Workspace
+from board.workspace.display import NumberSettings
 from engine import InvalidQuery, TooLarge
 from engine.model.evidence import describe
 
@@ -48,7 +49,7 @@ def require_short(count: int, noun: str = "step", most: int = MOST_STEPS) -> Non
 
 def offer(workspace: Workspace, form: Form, write: Callable[[], Document]) -> None:
     try:
-        with workspace.jobs.slice():
+        with workspace.jobs.slice(), numerals.styled(NumberSettings.of(workspace.scene).style):
             document = write()
     except Unfinished:
         raise InvalidQuery("This is still being worked out. Try again once it is shown.") from None
