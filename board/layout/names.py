@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from .sizes import text_width
 
 _MOST_DIFFERENCES = 3
+_SHARED_LETTERS = 8
 
 
 def shortened(names: Collection[str], ems: int) -> list[str]:
@@ -33,6 +34,25 @@ def shortened(names: Collection[str], ems: int) -> list[str]:
                 if attempt == _MOST_DIFFERENCES:
                     short[name] += f" ({number})"
     return [short[name] for name in names]
+
+
+def distinctive(names: Sequence[str]) -> list[str]:
+    """Names without a long run of words that they all begin with, or all end in.
+
+    >>> distinctive([f"Pressure of the {side} ventricle at rest" for side in ("left", "right")])
+    ['…left…', '…right…']
+    """
+    backwards = _without_shared_start([name[::-1] for name in names])
+    return _without_shared_start([name[::-1] for name in backwards])
+
+
+def _without_shared_start(names: Sequence[str]) -> list[str]:
+    shared = names[0] if len(set(names)) > 1 else ""
+    for name in names:
+        while not name[:-1].startswith(shared):
+            shared = shared[:-1]
+    start = max(shared.rfind(" "), shared.rfind("_")) + 1
+    return [f"…{name[start:]}" if start > _SHARED_LETTERS else name for name in names]
 
 
 def _cut(name: str, kept: Sequence[int], letters: int) -> str:

@@ -95,3 +95,16 @@ def test_long_names_leave_the_numbers_in_view(tab, width):
     expect(tab.cell(0, 2)).to_be_in_viewport(ratio=0.99)
     grid = tab.page.locator(".bb-editor-grid")
     assert grid.evaluate("grid => grid.scrollWidth <= grid.clientWidth")
+
+
+def test_long_names_that_differ_in_the_middle_read_unlike_in_the_table(tab):
+    names = [f"Concentration of the enzyme in sample {letter} after fasting" for letter in "ABC"]
+    levels = [f"Considerably above the {which} reference range" for which in ("old", "new")]
+    graph = Graph(names, [(parent, names[2]) for parent in names[:2]])
+    net = Network.uniform(graph, dict.fromkeys(names, levels))
+    scene = Scene(net, page="build", settings={"build": {"selected": [names[2]]}})
+    tab.open(f"/#scene={links.encode(scene)}").wait_for_page("build")
+    expect(tab.panel.locator("thead th > span")).to_have_text(["…A…", "…B…"])
+    labels = tab.panel.locator("tbody th:last-of-type > span")
+    expect(labels).to_have_text(["…old…", "…new…"] * 2)
+    expect(labels.first).to_have_attribute("title", levels[0])

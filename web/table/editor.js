@@ -10,6 +10,7 @@ import { Header, Line } from "./lines.js";
 /**
  * @typedef {object} Row
  * @property {string[]} labels
+ * @property {string[]} short The labels, without the words that long ones share.
  * @property {string[]} full
  * @property {string[]} shown
  * @property {number[]} shades
@@ -22,7 +23,9 @@ import { Header, Line } from "./lines.js";
  * @property {string} title
  * @property {import("../types.js").Traits} traits
  * @property {string[]} states
+ * @property {string[]} headings The states, shortened likewise.
  * @property {string[]} parents
+ * @property {string[]} short The parents, shortened likewise.
  * @property {number[]} shares Each parent's part of the room for labels.
  * @property {Row[]} rows
  * @property {number} first
@@ -154,7 +157,10 @@ class Grid {
   /** @param {Table} table @param {number} acknowledged */
   show(table, acknowledged) {
     this.table = table;
-    const [given, columns] = [table.parents.length, table.traits.discrete ? table.states.length : 1];
+    const [given, columns] = [
+      table.parents.length,
+      table.traits.discrete ? table.states.length : 1,
+    ];
     const letters = table.states.reduce((most, state) => Math.max(most, state.length), 0);
     const sizes = Object.entries({ digits: table.width ?? 0, given, columns, letters });
     set(this.element, { style: sizes.map(([key, size]) => `--${key}:${size}`).join(";") });

@@ -9,19 +9,14 @@ import { Field } from "./field.js";
 /** @param {Element} element @param {string} label */
 const named = (element, label) => set(element, { "aria-label": label, title: label });
 
-/** A name that is cut short keeps its end, where long names tend to differ. @param {Element} element @param {string} name */
-function showName(element, name) {
-  if (element.getAttribute("title") === name) return;
-  const [, start = name, end = ""] = name.match(/^(.{9,})([ -~]{3})$/) ?? [];
+/**
+ * A name that is cut short keeps its end, where long names tend to differ.
+ * @param {Element} element @param {string} name @param {string} short
+ */
+function showName(element, name, short) {
+  if (element.getAttribute("title") === name && element.textContent === short) return;
+  const [, start = short, end = ""] = short.match(/^(.{9,})([ -~]{3})$/) ?? [];
   set(element, { title: name }).replaceChildren(html("span", {}, start), html("span", {}, end));
-}
-
-/** Long names without the words that they all begin with. @param {string[]} names */
-function distinctive(names) {
-  let shared = names.length > 1 ? names[0] : "";
-  for (const name of names) while (!name.startsWith(shared)) shared = shared.slice(0, -1);
-  const start = shared.search(/[^ _]*$/);
-  return start > 8 ? names.map((name) => `…${name.slice(start)}`) : names;
 }
 
 /** @param {number} index @param {(name: string) => number} report */
@@ -83,12 +78,11 @@ export class Header {
   }
 
   /** @param {Table} table @param {number} acknowledged */
-  show({ parents, states, shares }, acknowledged) {
+  show({ parents, short, states, headings, shares }, acknowledged) {
     this.parents.forEach(({ left, title }, i) => {
       named(left, `Move ${parents[i]} left`);
-      showName(set(title, { style: `--share:${shares[i]}` }), parents[i]);
+      showName(set(title, { style: `--share:${shares[i]}` }), parents[i], short[i]);
     });
-    const headings = distinctive(states);
     this.states.forEach(({ left, remove, right, name }, i) => {
       named(left, `Move ${states[i]} left`);
       named(right, `Move ${states[i]} right`);
@@ -130,11 +124,11 @@ export class Line {
   /** @param {Table} table @param {Row} data @param {number} acknowledged */
   show(
     { parents, states, traits, title, shares },
-    { labels, full, shown, shades, problem, fix },
+    { labels, short, full, shown, shades, problem, fix },
     acknowledged,
   ) {
     this.labels.forEach((label, i) =>
-      showName(set(label, { style: `--share:${shares[i]}` }), labels[i]),
+      showName(set(label, { style: `--share:${shares[i]}` }), labels[i], short[i]),
     );
     const given = labels.map((state, i) => `${parents[i]} = ${state}`).join(", ");
     this.cells.forEach((cell, i) => {

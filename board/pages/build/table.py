@@ -1,10 +1,12 @@
 """The Table tool: the selected node's states and table, and ways to fill it."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from board.layout.names import distinctive
 from board.view import Blocks, View, Widget, markup
 from board.view.traits import traits
 from board.workspace import Workspace, clamped
@@ -57,14 +59,18 @@ def _guidance(network: Network, selected: tuple[str, ...]) -> str:
 def _grid(workspace: Workspace, node: Node) -> dict[str, Any]:
     """The data of web/table/editor.js, with one page of rows."""
     network = workspace.scene.network
+    parents = [network[parent] for parent in node.parents]
+    titles = [parent.title for parent in parents]
     grid: dict[str, Any] = {
         "node": node.name,
         "place": list(network).index(node.name),
         "title": node.title,
         "traits": traits(node),
         "states": node.states,
-        "parents": [network[parent].title for parent in node.parents],
-        "shares": _shares([network[parent] for parent in node.parents]),
+        "headings": distinctive(node.states),
+        "parents": titles,
+        "short": _short_names(titles),
+        "shares": _shares(parents),
     }
     if node.chosen:
         return grid | {"parents": [], "rows": [], "first": 0, "total": 0, "page": 1, "drafts": []}
@@ -75,9 +81,17 @@ def _grid(workspace: Workspace, node: Node) -> dict[str, Any]:
     low, high = (0, 1) if node.random else (sheet.values.min(), sheet.values.max())
     shades = np.round((sheet.values[first : first + page] - low) / (high - low or 1), 2).tolist()
     rows = [_row(sheet, index, shade) for index, shade in enumerate(shades, first)]
+    labels = [dict(zip(p.states, _short_names(p.states), strict=True)) for p in parents]
+    for each in rows:
+        each["short"] = [own[state] for own, state in zip(labels, each["labels"], strict=True)]
     drafts = sorted(sheet.drafts)
     grid["width"] = min(max(len(cell) for row in rows for cell in row["shown"]), _WIDEST_CELL)
     return grid | {"rows": rows, "first": first, "total": total, "page": page, "drafts": drafts}
+
+
+def _short_names(names: Sequence[str]) -> Sequence[str]:
+    """Names that would be cut lose what they share first, or they would read alike."""
+    return distinctive(names) if any(len(name) > _WIDEST_LABEL for name in names) else names
 
 
 def _shares(parents: list[Node]) -> list[float]:
