@@ -54,6 +54,7 @@ def rule_out(workspace: Workspace, node: str, state: str) -> None:
 def weigh(workspace: Workspace, node: str) -> None:
     """Open the editor of a node's soft evidence."""
     scene = workspace.scene
+    scene.network.node(node)  # Refuses a node that has gone.
     workspace.amend(
         scene.with_settings(EvidenceSettings.of(scene).replace(tool="findings", weighing=node))
     )
