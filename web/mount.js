@@ -6,7 +6,8 @@ import { loadStyles } from "./dom.js";
 
 export { loadStyles };
 
-const SHEETS = "theme access page panel inputs canvas table teaching factors decisions narrow".split(" ");
+const SHEETS =
+  "theme access page panel inputs canvas table teaching factors decisions narrow".split(" ");
 
 /**
  * Show a board in `element`, whose id tells it from the page's other boards after a reload.

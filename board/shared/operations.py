@@ -26,10 +26,11 @@ def change_settings(workspace: Workspace, settings: str, values: dict[str, Any])
     for kind in KINDS.values():
         if kind.__name__ == settings:
             new = msgspec.convert(msgspec.to_builtins(kind.of(workspace.scene)) | values, kind)
-            record = (
-                workspace.amend if kind.PERSONAL or set(values) == {"tool"} else workspace.commit
-            )
-            record(workspace.scene.with_settings(new))
+            scene = workspace.scene
+            # A node that it names may have gone while it travelled.
+            new = new.following(lambda name: name if name in scene.network else None, scene.network)
+            minor = kind.PERSONAL or set(values) == {"tool"}
+            (workspace.amend if minor else workspace.commit)(scene.with_settings(new))
 
 
 @operation("target")

@@ -117,3 +117,9 @@ def test_long_work_leaves_the_cards_and_the_stepper_and_can_be_stopped(monkeypat
     assert "Back" in said(workspace) and "stopped" in said(workspace)
     press(workspace, "Continue")
     assert "Burglary = true has probability 1.6%" in said(workspace)
+
+
+def test_a_factor_names_the_variable_that_runs_across():
+    workspace = opened("chain", "elimination")
+    do(workspace, "elimination_step", by=2)
+    assert "P(B | A) B \\ A 0 1" in said(workspace)

@@ -131,3 +131,9 @@ def test_a_gate_that_cannot_follow_is_told_with_its_numbers(kind, arguments):
     do(workspace, "fill", node="Alarm", recipe=recipe)
     assert "gate" not in do(workspace, "name_states", nodes=["Alarm"], states="yes, no")
     assert "Alarm (noisy-OR, leak 0.1, strengths 0.9 and 0.3)" in do(workspace, kind, **arguments)
+
+
+def test_false_and_true_become_the_two_ends_of_a_scale():
+    workspace = selected("burglary", "Burglary")
+    press(workspace, "low, mid, high")
+    assert workspace.scene.network["Burglary"].table.tolist() == [0.999, 0, 0.001]

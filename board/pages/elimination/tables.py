@@ -28,9 +28,8 @@ def factor_table(
     if across is None:
         return _table(question, caption, down, [""], _cells(question, factor.logs.values, 1))
     logs = factor.logs.aligned([*down, across])
-    return _table(
-        question, caption, down, _states(question, across), _cells(question, logs, logs.shape[-1])
-    )
+    rows = _cells(question, logs, logs.shape[-1])
+    return _table(question, caption, down, _states(question, across), rows, across=across)
 
 
 def step_table(question: EliminationQuery, step: EliminationStep, made: str) -> str:
@@ -91,6 +90,7 @@ def _table(
     header: Sequence[str],
     rows: Sequence[Sequence[str]],
     result: bool = False,
+    across: str | None = None,
 ) -> str:
     def line(tag: str, labels: Iterable[str], numbers: Iterable[str]) -> str:
         left = "".join(f"<{tag}>{escape(label)}</{tag}>" for label in labels)
@@ -98,7 +98,10 @@ def _table(
         return f"<tr>{left}{right}</tr>"
 
     labels = islice(product(*(question.net[name].states for name in down)), len(rows))
-    lines = [line("th", map(question.symbol, down), header)] if down or any(header) else []
+    corner = list(map(question.symbol, down))
+    if corner and across:
+        corner[-1] += f" \\ {question.symbol(across)}"
+    lines = [line("th", corner, header)] if down or any(header) else []
     lines += [line("td", states, row) for states, row in zip(labels, rows, strict=True)]
     if more := question.problem.entries(down) - len(rows):
         span = len(down) + len(header)

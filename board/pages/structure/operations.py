@@ -95,7 +95,7 @@ def adopt(workspace: Workspace, graph: Literal["order", "perfect"]) -> None:
         workspace.open(layout.placed(_from_source(scene, "network")))
     else:
         workspace.commit(subject.scene.with_network(network))
-    but = ", apart from the table's rounding" * isinstance(subject.network, RoundedJoint)
+    but = ", apart from any rounding in the table" * isinstance(subject.network, RoundedJoint)
     workspace.tell(
         f"This is now the network, with new tables for the same joint distribution{but}. "
         "Undo goes back."
