@@ -64,7 +64,7 @@ export class Notices {
       words,
       close,
     );
-    this.element.prepend(reminder);
+    this.board.element.append(reminder);
     setTimeout(() => reminder.remove(), REMINDER_MS);
     return true;
   }
