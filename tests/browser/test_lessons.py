@@ -34,6 +34,22 @@ def test_a_long_caption_with_mathematics_is_whole(tab):
     expect(formula).to_be_in_viewport(ratio=1)
 
 
+def test_a_fraction_in_the_last_line_does_not_shrink_a_caption(tab):
+    words = "The class reads every word of this sentence, from the back row too. " * 5
+    caption = tab.open("/?example=burglary").page.locator(".bb-words p")
+    add_step(tab, words).finish()
+    size = caption.evaluate("p => getComputedStyle(p).fontSize")
+    for formula in [r"\frac{P(A)}{2}", r"\dfrac{a}{\sum_b P(b_i)}", r"\sum\limits_{a} f_{a_j}"]:
+        add_step(tab, f"{words}${formula}$").finish()
+        expect(caption).to_have_css("font-size", size)
+
+
+def test_a_presented_chart_keeps_the_key_to_its_colours(tab):
+    tab.open("/sampling?example=burglary").press("Converge").press("Present").finish()
+    expect(tab.panel.get_by_role("button", name="Gibbs", exact=True)).to_be_visible()
+    expect(tab.panel.get_by_role("button", name="Metropolis", exact=True)).to_be_hidden()
+
+
 def test_hiding_keeps_the_tables_to_work_from(tab):
     tab.open("/?lesson=elimination").press("Next ›").press("Next ›").press("Hide answers")
     expect(tab.panel.get_by_role("table", name="P(Earthquake)")).to_be_visible()

@@ -85,6 +85,40 @@ def test_the_page_menu_closes_and_a_tools_steps_stay_in_reach(phone):
     expect(tap(phone, "Add this step").page.get_by_role("dialog")).to_be_in_viewport(ratio=1)
 
 
+def test_the_page_menu_lies_over_the_boards_buttons(phone):
+    phone.open("/").page.get_by_test_id("stExpandSidebarButton").tap()
+    phone.page.get_by_test_id("stSidebarCollapseButton").get_by_role("button").tap()
+    expect(phone.page.get_by_test_id("stSidebar")).not_to_be_in_viewport()
+    phone.page.wait_for_timeout(500)  # Open lies under «, and a quick tap would be a double one.
+    expect(tap(phone, "Open").popover).to_be_visible()
+
+
+def test_a_tap_that_opens_a_menu_chooses_nothing_from_it(phone):
+    phone.open("/build?example=burglary")
+    for name in phone.names():
+        phone.node(name).locator(".bb-title").tap()
+        phone.settle().page.wait_for_timeout(500)  # Or the next tap would make a double one.
+        phone.node(name).locator(".bb-more").tap()
+        expect(phone.settle().page.get_by_role("menu")).to_be_in_viewport(ratio=0.99)
+        phone.page.keyboard.press("Escape")
+    phone.page.touchscreen.tap(*phone.centre("Alarm"))
+    phone.page.touchscreen.tap(*phone.centre("Alarm"))
+    expect(phone.settle().page.locator("input.bb-float")).to_be_focused()
+
+
+def test_no_readout_or_reminder_is_left_over_the_nodes(phone):
+    phone.page.add_init_script("delete Navigator.prototype.storage")
+    phone.open("/?example=burglary").state("Alarm", "true").tap()
+    expect(phone.state("Burglary", "true")).to_contain_text("37.4%")
+    expect(phone.page.get_by_role("tooltip")).to_be_hidden()
+    tap(tap(phone, "Add this step"), "Done")
+    for size in [(390, 844), (1280, 720)]:
+        resize(phone, *size).page.wait_for_timeout(200)
+        box, panel = phone.page.locator(".bb-reminder").bounding_box(), phone.panel.bounding_box()
+        assert box["x"] >= panel["x"]
+        assert box["y"] >= panel["y"]
+
+
 def test_drawing_closer_moves_no_node_in_the_file_but_the_one_that_is_dragged(phone):
     def saved():
         with phone.page.expect_download() as download:

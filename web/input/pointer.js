@@ -93,6 +93,11 @@ export function listenToPointer(pane) {
     finish(true);
   });
 
+  // The click that follows a tap would land on the menu that the tap has opened, or blur its field.
+  surface.addEventListener("touchend", (event) => {
+    if (event.cancelable && pane.element.querySelector(".bb-float")) event.preventDefault();
+  });
+
   // Screen readers send a click with no pointer before it.
   surface.addEventListener("click", (event) => {
     const { node, row } = targetOf(pane, event);

@@ -26,6 +26,8 @@ export function float(pane, element, [x, y], onClose = () => {}) {
   const { width, height } = pane.viewport;
   element.style.left = `${Math.max(4, Math.min(x, width - element.offsetWidth - 4))}px`;
   element.style.top = `${Math.max(4, Math.min(y, height - element.offsetHeight - 4))}px`;
+  // A small screen's canvas may be scrolled.
+  if (pane.board.layout.kind !== "wide") element.scrollIntoView({ block: "nearest" });
   const outside = (/** @type {Event} */ event) => event.composedPath().includes(element) || close();
   addEventListener("pointerdown", outside, { capture: true, signal: listening.signal });
   element.addEventListener("keydown", (event) => event.key === "Escape" && close());
