@@ -32,6 +32,8 @@ def swipe(tab, *fingers):
         ]
         kind = "touchMove" if part else "touchStart"
         session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    # A finger that leaves at speed starts a fling, and the next tap would only stop it.
+    tab.page.wait_for_timeout(200)
     session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     return tab.settle()
 
