@@ -17,6 +17,7 @@ def menu(workspace: Workspace) -> Blocks:
     yield markup.heading("Probabilities")
     yield markup.row(*choices(numbers, "percentages", forms, numbers.percentages))
     yield markup.row(*choices(numbers, "places", samples, numbers.places))
-    yield markup.aside("Point at a bar for its full value.") + markup.heading("Canvas")
+    yield markup.aside("With a mouse, point at a bar for its full value.")
+    yield markup.heading("Canvas")
     toggle = set_op(canvas, tables=not canvas.tables)
     yield markup.row(markup.button("Tables beside the nodes", toggle, pressed=canvas.tables))

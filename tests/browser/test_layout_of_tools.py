@@ -49,6 +49,15 @@ def test_each_example(tab):
     assert not found, "\n".join(found)
 
 
+@pytest.mark.parametrize("example", ["student", "asia"])
+def test_tables_beside_the_nodes_on_small_screens(tab, example):
+    tab.open(f"/?example={example}").press("View").press("Tables beside the nodes")
+    tab.page.keyboard.press("Escape")
+    assert tab.finish().page.locator(".bb-cpt").count() == len(tab.names())
+    for size in (390, 844), (768, 1024):
+        assert faults(resize(tab, *size)) == []
+
+
 PLANTED = [
     (1280, ".bb-words p { font-size: 10px !important }", "small: bb-words"),
     (1280, ".bb-tabs { zoom: 0.6 }", "small: bb-button"),

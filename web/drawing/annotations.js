@@ -101,7 +101,8 @@ export class Annotations {
   /** @param {Box[]} bodies @param {Box[]} notes @param {[Point, Point][]} lines */
   #placeTables(bodies, notes, lines) {
     const tables = [...this.#tables.values()];
-    const key = JSON.stringify([bodies, notes, lines]);
+    const { walls } = this.pane.framing;
+    const key = JSON.stringify([bodies, notes, lines, walls]);
     if (key !== this.#placedFor) {
       const taken = [...bodies, ...notes];
       this.pane.viewport.measure();
@@ -112,7 +113,12 @@ export class Annotations {
       tables.sort((a, b) => b.size.w * b.size.h - a.size.w * a.size.h);
       for (const table of tables) {
         const frame = bounds(taken);
-        table.place(taken, lines, (place) => (span(bounds([frame, place])) - span(frame)) / 4);
+        table.place(
+          taken,
+          lines,
+          walls,
+          (place) => (span(bounds([frame, place])) - span(frame)) / 4,
+        );
         taken.push(table.box);
       }
     }

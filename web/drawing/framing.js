@@ -28,6 +28,12 @@ export class Framing {
     return this.#offsets.size > 0;
   }
 
+  /** Whether a table is wider than the pane. */
+  get tooWide() {
+    const { scale, width } = this.pane.viewport;
+    return this.#tables().some(({ size }) => size.w * scale > width);
+  }
+
   /** Where a node is drawn. @param {string} name @param {Point} position @returns {Point} */
   drawn(name, [x, y]) {
     const [dx, dy] = this.#offsets.get(name) ?? [0, 0];
@@ -61,7 +67,9 @@ export class Framing {
     // Nodes that the user is placing stay as they were put.
     if (largest === Infinity || this.packed || !this.pane.allows("add_node")) this.arrange();
     const boxes = this.#extents();
-    if (this.packed) return viewport.fit(boxes, TIGHT_SIDE - 2, largest);
+    // A table that is wider than the pane is panned to.
+    const least = this.#tables().length ? READABLE : 0;
+    if (this.packed) return viewport.fit(boxes, TIGHT_SIDE - 2, largest, least);
     viewport.fit([...this.#frames(), ...boxes.map(narrowed)], SIDE, largest);
   }
 
@@ -78,8 +86,11 @@ export class Framing {
     const nodes = [...this.pane.nodes.values()];
     const homes = nodes.map(({ shape, box }) => this.#position(shape.name, [box.x, box.y]));
     const boxes = nodes.map(({ box }, i) => ({ ...box, x: homes[i][0], y: homes[i][1] }));
-    const tables = nodes.some((node) => node.table);
-    if (!nodes.length || nodes.length > MOST_PACKED || tables || !viewport.width) {
+    const tables = this.#tables();
+    // On a small screen the pane asks for the height that it needs.
+    const grows = board.layout.kind !== "wide";
+    const scaled = nodes.length > MOST_PACKED || (tables.length > 0 && !grows);
+    if (!nodes.length || scaled || !viewport.width) {
       element.style.minHeight = "";
       return this.#draw(nodes, homes, null);
     }
@@ -87,25 +98,27 @@ export class Framing {
     const joined = (/** @type {number} */ a, /** @type {number} */ b) =>
       [`${names[a]}\n${names[b]}`, `${names[b]}\n${names[a]}`].some((k) => this.pane.edges.has(k));
     let spare = NOTE_ROOM / 2;
+    const widest = Math.max(0, ...tables.map(({ size }) => size.w));
     /** Draw the nodes closer, and return how much height is lacking. @param {number} scale */
     const packAt = (scale) => {
       const [width, height] = viewport.room(TIGHT_SIDE).map((length) => length / scale);
       // Only once it is drawn is it known how far labels and edges stick out.
       for (let [inner, tries] = [width, TRIES]; ; tries--) {
-        const { centres, least } = pack(boxes, joined, inner, height - spare);
+        const { centres, least } = pack(boxes, joined, inner, tables.length ? 0 : height - spare);
         this.#draw(nodes, homes, centres, width);
         const { w, h } = bounds(this.#extents());
-        const [beyond, overhang] = [w - width, h - bounds(nodes.map((node) => node.box)).h];
+        const beyond = w - Math.max(width, widest);
+        if (tables.length && (beyond < 5 || !tries)) return (h + spare - height) * scale;
+        const overhang = tables.length ? 0 : h - bounds(nodes.map((node) => node.box)).h;
         if ((beyond < 5 && overhang <= spare) || !tries) return (least + spare - height) * scale;
         if (beyond >= 5) inner -= beyond;
         spare = Math.max(spare, Math.ceil(overhang));
       }
     };
 
-    // On a small screen the pane asks for the height that it needs.
-    const grows = board.layout.kind !== "wide";
     element.style.minHeight = grows ? `${Math.ceil(viewport.height + packAt(READABLE))}px` : "";
     viewport.measure();
+    if (tables.length) return;
 
     const frames = this.#frames().map((box, i) => ({ ...box, x: homes[i][0], y: homes[i][1] }));
     const [{ w, h }, [width, height]] = [bounds(frames), viewport.room(SIDE)];
@@ -134,6 +147,10 @@ export class Framing {
     this.pane.reroute();
     this.pane.complete();
     this.pane.annotations.arrange();
+  }
+
+  #tables() {
+    return [...this.pane.nodes.values()].flatMap((node) => node.table ?? []);
   }
 
   /** The cards, whatever the form, so that the nodes of a lone pane stay put between pages. */

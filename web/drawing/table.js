@@ -85,14 +85,16 @@ export class TableView {
   /**
    * Take the nearest place that is clear of `boxes` and `lines`, by trying ever wider rings.
    * @param {Box[]} boxes @param {[Point, Point][]} lines
+   * @param {Box[]} walls None, or the two that it should stay between.
    * @param {(place: Box) => number} dislike What else a place costs, as a distance.
    */
-  place(boxes, lines, dislike) {
+  place(boxes, lines, walls, dislike) {
     const own = this.node.box;
     let least = Infinity;
     for (let gap = GAP; gap < least; gap += Math.max(STEP, gap / 6)) {
       const [dx, dy] = [(own.w + this.size.w) / 2 + gap, (own.h + this.size.h) / 2 + gap];
-      for (const [x, y] of ring(dx, dy)) {
+      for (const [across, y] of ring(dx, dy)) {
+        const x = between(walls, own.x + across, this.size.w) - own.x;
         const place = { x: own.x + x, y: own.y + y, ...this.size };
         const near = nearest(place, own);
         const [u, v] = nearest(own, { x: near[0], y: near[1] });
@@ -107,6 +109,14 @@ export class TableView {
     }
     this.follow();
   }
+}
+
+/** The nearest centre to `x` for something `w` wide. @param {Box[]} walls @param {number} x @param {number} w */
+function between([left, right], x, w) {
+  if (!left) return x;
+  const middle = (left.x + right.x) / 2;
+  const play = Math.max(0, (right.x - left.x - left.w - w) / 2 - 2);
+  return Math.max(middle - play, Math.min(middle + play, x));
 }
 
 /** The point of `box` that is nearest to another. @param {Box} box @param {{x: number, y: number}} to @returns {Point} */

@@ -84,11 +84,11 @@ export class Viewport {
   }
 
   /** @param {Box[]} boxes @param {number} side @param {number} largest */
-  fit(boxes, side, largest) {
+  fit(boxes, side, largest, least = 0) {
     const [[width, height], [top]] = [this.room(side), this.#covered];
     const { x, y, w, h } = boxes.length ? bounds(boxes) : { x: 0, y: 0, w: width, h: height };
     largest = Math.min(largest, MAX_FIT * Math.max(1, height / 560));
-    const scale = Math.max(MIN_SCALE, Math.min(largest, width / w, height / h));
+    const scale = Math.max(MIN_SCALE, least, Math.min(largest, width / w, height / h));
     this.#set(this.width / 2 - x * scale, top + height / 2 - y * scale, scale);
     this.fitted = true;
   }

@@ -161,9 +161,9 @@ function beginDrag(pane, press) {
   return press.shiftKey && pane.allows("select") ? bandDrag(pane, press) : panDrag(pane, press);
 }
 
-/** Whether a fitted drawing is taller than a small screen, and so scrolls. @param {Pane} pane */
-function overflows({ viewport, board: { stage } }) {
-  return viewport.fitted && stage.scrollHeight > stage.clientHeight + 1;
+/** Whether a fitted drawing is taller than a small screen but no wider, and so scrolls. @param {Pane} pane */
+function overflows({ viewport, framing, board: { stage } }) {
+  return viewport.fitted && !framing.tooWide && stage.scrollHeight > stage.clientHeight + 1;
 }
 
 /** @param {Pane} pane @param {PointerEvent} last @returns {Drag} */

@@ -40,7 +40,7 @@ def _extent(why: Explanation) -> str:
     if not why.trails:
         return ""
     if why.all_listed:
-        words = f"{text.plural(len(why.trails), 'trail')}. Point at one to light it."
+        words = f"{text.plural(len(why.trails), 'trail')}. Tap or point at one to light it."
     else:
         words = f"Only the {len(why.trails)} shortest trails are listed, and shown where they stop."
         if len(why.shown) > len(why.trails):

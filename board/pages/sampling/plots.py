@@ -16,7 +16,7 @@ from .runs import Run
 
 Trace = dict[str, Any]
 
-MARGIN = {"l": 66, "r": 46, "t": 6, "b": 46}
+MARGIN = {"l": 66, "r": 52, "t": 6, "b": 46}
 GUIDE = {"color": COLOURS["blocked"], "dash": "dash", "width": 2}
 
 
@@ -58,7 +58,8 @@ def line(run: Run, x: Sequence[float], y: Sequence[float]) -> Trace:
 
 def guide(name: str, x: Sequence[float], y: Sequence[float]) -> Trace:
     """A dashed line to compare with, named at its end."""
-    label = {"text": ["", f" {name}"], "textposition": "middle right", "cliponaxis": False}
+    words = ["", f"\N{EN SPACE} {name}"]  # Clear of the markers that end there too.
+    label = {"text": words, "textposition": "middle right", "cliponaxis": False}
     style = {"mode": "lines+text", "line": GUIDE, "hoverinfo": "skip"}
     return {"type": "scatter", "name": name, "x": x, "y": y} | label | style
 

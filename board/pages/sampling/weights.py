@@ -72,6 +72,10 @@ def _histogram(bars: WeightHistogram, colour: str) -> Chart:
     labels = [*map(numerals.from_log, bars.ticks.values())]
     x_axis = plots.axis(title, tickvals=[*bars.ticks], ticktext=labels)
     top = max([*bars.samples.values(), *bars.weight.values()])
-    y_axis = {"tickformat": numerals.tick_format(), "range": [0, 1.2 * top]}
+    # A figure has to fit between its bar and the legend, also in a chart that is squeezed.
+    top *= 1.5 if len(bars.samples) <= _MOST_FIGURES else 1.2
+    y_axis: dict[str, object] = {"tickformat": numerals.tick_format(), "range": [0, top]}
+    if top > 1:
+        y_axis["tickvals"] = [0, 0.5, 1]
     margin = plots.MARGIN | {"t": 26, "r": 20}
     return Chart(traces, {"xaxis": x_axis, "yaxis": y_axis, "margin": margin}, 195)
