@@ -58,6 +58,13 @@ def test_tables_beside_the_nodes_on_small_screens(tab, example):
         assert faults(resize(tab, *size)) == []
 
 
+@pytest.mark.parametrize("size", [(390, 844), (844, 390)])
+def test_a_notice_covers_no_card_on_a_phone(tab, size):
+    resize(tab, *size).open("/build?example=burglary").finish().menu("Alarm", "Copy")
+    assert "Copied" in tab.notice.text_content()
+    assert faults(tab) == []
+
+
 PLANTED = [
     (1280, ".bb-words p { font-size: 10px !important }", "small: bb-words"),
     (1280, ".bb-tabs { zoom: 0.6 }", "small: bb-button"),
