@@ -38,6 +38,8 @@ export class Layout {
     this.board = board;
     const grip = this.#grip;
     grip.addEventListener("pointerdown", (event) => this.#drag(event));
+    // Or Chrome loses the tap that follows a quick drag.
+    grip.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
     grip.addEventListener("dblclick", () => this.#choose({}));
     grip.addEventListener("keydown", (event) => {
       if (event.key in KEYS) this.#resize(Math.max(LEAST, this.#share() + KEYS[event.key]));
