@@ -70,7 +70,7 @@ def _floor(browser: Browser) -> float:
 
 def _reach(tab: Tab, name: str) -> None:
     """Bring a node of a large network close enough to click."""
-    tab.page.keyboard.press("/")
+    tab.press("Find a node")
     tab.page.keyboard.type(name)
     tab.page.get_by_role("menuitem", name=name, exact=True).click()
 
