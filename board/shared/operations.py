@@ -23,10 +23,10 @@ operation("redo")(Workspace.redo)
 
 @operation("set")
 def change_settings(workspace: Workspace, settings: str, values: dict[str, Any]) -> None:
+    scene = workspace.scene
     for kind in KINDS.values():
         if kind.__name__ == settings:
-            new = msgspec.convert(msgspec.to_builtins(kind.of(workspace.scene)) | values, kind)
-            scene = workspace.scene
+            new = msgspec.convert(msgspec.to_builtins(kind.of(scene)) | values, kind)
             # A node that it names may have gone while it travelled.
             new = new.following(lambda name: name if name in scene.network else None, scene.network)
             minor = kind.PERSONAL or set(values) == {"tool"}
