@@ -9,7 +9,7 @@ import msgspec
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-from board.channel.parcels import MAX_PART
+from board.channel.parcels import MAX_PART, Part
 from hosts.streamlit.line import unwrapped
 
 Payload = dict[str, Any]
@@ -40,15 +40,20 @@ class Visitor:
     async def send(self, **operation: object) -> Payload:
         """Send an operation, in parts if it is large, and fetch all the texts of its answer."""
         self._sent += 1
-        operations = [[self._sent, operation]]
-        text = msgspec.json.encode({"client": self.name, "operations": operations}).decode()
-        if len(text) <= MAX_PART:
+        operations, content = [[self._sent, operation]], str(operation.get("content", ""))
+        parcel, texts = f"parcel {self._sent}", dict[int | None, str]()
+        if len(content) > MAX_PART:
+            texts[0], operation["content"] = content, {parcel: 0}
+        texts[None] = msgspec.json.encode({"client": self.name, "operations": operations}).decode()
+        starts = [
+            (file, at) for file, text in texts.items() for at in range(0, len(text), MAX_PART)
+        ]
+        if len(starts) == 1:
             payload = await self.exchange(operations=operations)
         else:
-            starts = range(0, len(text), MAX_PART)
-            for index, start in enumerate(starts):
-                part = {"parcel": str(self._sent), "index": index, "count": len(starts)}
-                payload = await self.exchange(part=part | {"text": text[start : start + MAX_PART]})
+            for index, (file, at) in enumerate(starts):
+                part = Part(parcel, index, len(starts), texts[file][at : at + MAX_PART], file)
+                payload = await self.exchange(part=msgspec.to_builtins(part))
         while not named_texts(payload) <= self._held:
             payload = await self.exchange()
         return payload

@@ -1,8 +1,12 @@
-"""Messages that are too large for a host to carry whole. web/channel/parcel.js cuts them up."""
+"""Messages that are too large for a host to carry whole. web/channel/parcel.js cuts them up.
 
-import binascii
+A large file goes ahead in parts of its own, each decoded as it comes, since one call on 64 MB
+would hold up every other visitor. In the message it stands as `{parcel: its number}`.
+"""
+
 import json
 from base64 import b64decode
+from collections import defaultdict
 from typing import Annotated
 
 import msgspec
@@ -10,9 +14,6 @@ import msgspec
 MAX_PART = 4_000_000
 MAX_PARTS = 135
 """Enough for the longest string that a browser can hold."""
-_FILE = b'"content":"'
-"""What comes before a file in base64. Inside a text, these quotes would be escaped."""
-_AT_ONCE = 2**20
 
 
 class Part(msgspec.Struct):
@@ -20,6 +21,8 @@ class Part(msgspec.Struct):
     index: int
     count: Annotated[int, msgspec.Meta(ge=1, le=MAX_PARTS)]
     text: Annotated[str, msgspec.Meta(max_length=MAX_PART)]
+    file: int | None = None
+    """The number of the file whose base64 this is. Otherwise it is the message's JSON."""
 
 
 class Inbox:
@@ -27,7 +30,7 @@ class Inbox:
 
     def __init__(self) -> None:
         self._parcel, self._held = "", 0
-        self._texts: list[bytes] = []
+        self._pieces: defaultdict[int | None, list[bytes]] = defaultdict(list)
 
     @property
     def receipt(self) -> tuple[str, int]:
@@ -37,29 +40,20 @@ class Inbox:
     def add(self, part: Part) -> object | None:
         """The plain values of the whole message, if this part completes it."""
         if part.parcel != self._parcel:
-            self._parcel, self._held, self._texts = part.parcel, 0, []
+            self._parcel, self._held = part.parcel, 0
+            self._pieces.clear()
         if not part.index == self._held < part.count:
             return None
-        self._texts.append(part.text.encode(errors="surrogatepass"))
+        text = part.text.encode(errors="surrogatepass")
+        self._pieces[part.file].append(text if part.file is None else b64decode(text))
         self._held += 1
         if self._held < part.count:
             return None
-        whole, self._texts = b"".join(self._texts), []
-        return _opened(whole)
+        whole = {file: b"".join(pieces) for file, pieces in self._pieces.items()}
+        self._pieces.clear()
 
+        def with_files(value: dict[str, int]) -> object:
+            return whole[value[part.parcel]] if part.parcel in value else value
 
-def _opened(whole: bytes) -> object:
-    """A file in it is decoded in pieces, as one call on 64 MB would hold up every other visitor."""
-    key = whole.find(_FILE)
-    start = key + len(_FILE)
-    end = whole.find(b'"', start)
-    if key < 0 or end - start < _AT_ONCE:
-        return json.loads(whole)
-    pieces = (whole[at : min(at + _AT_ONCE, end)] for at in range(start, end, _AT_ONCE))
-    try:
-        content = b"".join([b64decode(piece, validate=True) for piece in pieces])
-    except binascii.Error:
-        return json.loads(whole)
-    # A browser never writes NaN, so that can stand for the file.
-    rest = whole[: start - 1] + b"NaN" + whole[end + 1 :]
-    return json.loads(rest, parse_constant=lambda _: content)
+        message: object = json.loads(whole[None], object_hook=with_files)
+        return message

@@ -5,25 +5,19 @@ import json
 
 import pytest
 
-from board.channel import parcels
-
-
-def delivered(message):
-    text, inbox = json.dumps(message, separators=(",", ":"), ensure_ascii=False), parcels.Inbox()
-    assert inbox.add(parcels.Part("p", 0, 2, text[:9])) is None
-    return inbox.add(parcels.Part("p", 1, 2, text[9:]))
+from board.channel.parcels import Inbox, Part
 
 
 @pytest.mark.parametrize("length", [30, 31, 32])
-def test_a_large_file_is_decoded_and_nothing_else_is_touched(monkeypatch, length):
-    monkeypatch.setattr(parcels, "_AT_ONCE", 8)
-    content = bytes(range(200, 200 + length))
-    others = {"name": 'é "content":"AAAAAAAAAAAA" NaN', "more": {"content": "QUJD"}}
-    sent = {"name": others["name"], "content": base64.b64encode(content).decode()} | others
-    assert delivered(sent) == others | {"content": content}
-
-
-def test_what_is_no_base64_is_left_for_the_operation_to_refuse(monkeypatch):
-    monkeypatch.setattr(parcels, "_AT_ONCE", 8)
-    sent = {"content": 'not base64 at "all"'}
-    assert delivered(sent) == sent
+def test_files_that_went_ahead_take_their_places_and_nothing_else_is_touched(length):
+    files = [bytes(range(200, 200 + length)), b"another file"]
+    others = {"name": 'é "content":{"p":0}', "evidence": {"content": 0}}
+    message = others | {"files": [{"content": {"p": 1}}, {"content": {"p": 0}}]}
+    texts = {n: base64.b64encode(content).decode() for n, content in enumerate(files)}
+    texts[None] = json.dumps(message, ensure_ascii=False)
+    parts = [(text[at : at + 8], n) for n, text in texts.items() for at in range(0, len(text), 8)]
+    inbox = Inbox()
+    inbox.add(Part("abandoned", 0, 2, "QUJD", 0))
+    *early, last = (inbox.add(Part("p", i, len(parts), *part)) for i, part in enumerate(parts))
+    assert not any(early)
+    assert last == others | {"files": [{"content": files[1]}, {"content": files[0]}]}

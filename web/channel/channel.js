@@ -10,7 +10,7 @@ import { keep } from "../panel/keep.js";
 import { Autosave } from "./autosave.js";
 import { Drafts } from "./drafts.js";
 import { Opening } from "./opening.js";
-import { MAX_PART, Parcel } from "./parcel.js";
+import { Parcel } from "./parcel.js";
 import { partsOfSteps } from "./storage.js";
 import { randomId, Tab } from "./tab.js";
 import { Texts } from "./texts.js";
@@ -198,10 +198,10 @@ export class Channel {
     if (!this.#parcel) {
       const operations = this.#pending.filter(([number]) => number > this.#acknowledged);
       const message = { client: this.#client, greeting: this.#greeting, operations };
-      const text = JSON.stringify(message);
-      this.#sentLength = Math.min(text.length, MAX_PART);
-      if (text.length <= MAX_PART) return message;
-      this.#parcel = new Parcel(text);
+      const parcel = new Parcel(message);
+      this.#sentLength = parcel.partLength;
+      if (!parcel.needed) return message;
+      this.#parcel = parcel;
     }
     return { client: this.#client, part: this.#parcel.part };
   }
