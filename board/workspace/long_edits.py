@@ -1,54 +1,89 @@
-"""An edit of the network that needs long work first. It shows its progress on whatever page."""
+"""An edit, or an opening, that needs long work first. It shows its progress on whatever page.
+
+The scene stays as it is until the work has ended, so Stop, a reload or a refusal loses nothing.
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
 
 from board.view import Unfinished
 from engine import Scene
 from engine.work import Work
 
+from .history import Version
 from .workspace import Workspace
+
+T = TypeVar("T")
 
 _KEY = "long edit"
 
 
-@dataclass(frozen=True, eq=False)
-class _LongEdit:
+@dataclass(frozen=True)
+class _LongEdit(Generic[T]):
     label: str
-    before: Scene
-    work: Work[Scene]
-    commit: Callable[[Scene], None]
+    before: Version
+    start: Callable[[], Work[T]]
+    then: Callable[[T], None]
+    key: object = field(default_factory=object)
+    """Of its job. The keys of stopped jobs are remembered, so it must keep no file alive."""
+
+
+def after(
+    workspace: Workspace, label: str, start: Callable[[], Work[T]], then: Callable[[T], None]
+) -> None:
+    """Call `then` with the result of the work: now, unless it yields.
+
+    The work changes nothing itself, as it starts again whenever it has had to give up its memory.
+    """
+    try:
+        next(start())
+    except StopIteration as end:
+        then(end.value)
+    else:
+        workspace.jobs.held_back.discard(label)
+        workspace.scratch[_KEY] = _LongEdit(label, workspace.history.now, start, then)
 
 
 def begin(
-    workspace: Workspace, label: str, work: Work[Scene], commit: Callable[[Scene], None]
+    workspace: Workspace,
+    label: str,
+    start: Callable[[], Work[Scene]],
+    commit: Callable[[Scene], None],
 ) -> None:
-    """Call `commit` with the scene that `work` makes of the open one: now, unless it yields."""
-    try:
-        next(work)
-    except StopIteration as end:
-        commit(end.value)
-    else:
-        workspace.scratch[_KEY] = _LongEdit(label, workspace.scene, work, commit)
+    """Like `after`, for work that makes another network and findings for the open scene."""
+    before = workspace.scene
+
+    def merge(made: Scene) -> None:
+        # Cards may have been moved, and pages turned, in the meantime.
+        now = workspace.scene
+        commit(made if now is before else now.with_network(made.network).replace(**_known(made)))
+
+    after(workspace, label, start, merge)
 
 
 def go_on(workspace: Workspace) -> None:
     """Do a slice of it. It is given up if what it started from has changed."""
-    edit: _LongEdit | None = workspace.scratch.pop(_KEY, None)
-    if edit is None:
+    edit: _LongEdit[object] | None = workspace.scratch.pop(_KEY, None)
+    if edit is None or edit.before.document != workspace.history.now.document:
         return
-    now = workspace.scene
-    if now.network is not edit.before.network or _known(now) != _known(edit.before):
+    now, before = workspace.scene, edit.before.scene
+    if now.network is not before.network or _known(now) != _known(before):
         if workspace.notice is None:
             workspace.tell(f"{edit.label} was given up, as the network or its findings changed.")
         return
     try:
         with workspace.reporting():
-            made = workspace.jobs.result(edit, edit.label, lambda: edit.work)
-            # Cards may have been moved, and pages turned, in the meantime.
-            edit.commit(now.with_network(made.network).replace(**_known(made)))
+            edit.then(workspace.jobs.result(edit.key, edit.label, edit.start))
     except Unfinished:
         workspace.scratch[_KEY] = edit
+
+
+def finishing(workspace: Workspace) -> Work[None]:
+    """Any that has begun, to its end. In a journal, the next operation counts on its result."""
+    while edit := workspace.scratch.pop(_KEY, None):
+        with workspace.reporting():
+            edit.then((yield from edit.start()))
 
 
 def _known(scene: Scene) -> dict[str, object]:

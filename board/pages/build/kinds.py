@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from board import layout
 from board.shared.edits import committed
@@ -136,13 +137,14 @@ def discretise(
         raise InvalidQuery("There is no continuous node to discretise.")
     if then and str(then.get("op")) not in RETRIED:
         raise InvalidQuery("Only an edit of the graph can follow discretising.")
-    work = binning.discretise_work(old, names, bins, _read_cuts(cuts) if cuts.strip() else None)
+    edges = _read_cuts(cuts) if cuts.strip() else None
+    start = partial(binning.discretise_work, old, names, bins, edges)
 
     def commit(scene: Scene) -> None:
         with workspace.editing((node,) if node else nodes):
             _commit_bins(workspace, scene, names, then)
 
-    long_edits.begin(workspace, "Discretising", work, commit)
+    long_edits.begin(workspace, "Discretising", start, commit)
 
 
 def _commit_bins(workspace: Workspace, scene: Scene, names: Sequence[str], then: Op | None) -> None:
