@@ -147,12 +147,12 @@ class Batch:
     def _cut_into_chunks(self) -> Work[None]:
         plan, count, pace = self._plan, len(self._weights), Pace(4 * STRETCH)
         terms = np.zeros(count)
-        for done, (table, (_, _, summed, _)) in enumerate(plan.contractions.items()):
+        for done, table in enumerate(plan.results):
             own = np.ones(count)
-            for variable in (*plan.scopes[table], *summed):
+            for variable in plan.scopes[table] + plan.summed[table]:
                 own *= self._missing[variable] * (self._sizes[variable] - 1.0) + 1
                 if pace.due(count):
-                    yield Progress(done / len(plan.contractions))
+                    yield Progress(done / len(plan.results))
             terms += own
         if TERM_BYTES * terms.max(initial=0) > MAX_QUERY_BYTES:
             raise _too_large()

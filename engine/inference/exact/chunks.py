@@ -54,8 +54,8 @@ class Chunk:
 
     def build(self, progress: Progress) -> Work[Self]:
         plan, pace = self._plan, Pace(CUT)
-        for table in sorted(plan.contractions, key=plan.depths.__getitem__):
-            left, right, summed, _ = plan.contractions[table]
+        for table in sorted(plan.results, key=plan.depths.__getitem__):
+            left, right, summed = plan.lefts[table], plan.rights[table], plan.summed[table]
             places = [self._placed.pop(left), self._placed.pop(right), self._place(table)]
             terms = self._terms([*plan.scopes[table], *summed], places)
             count = len(terms.result)

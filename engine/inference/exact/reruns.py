@@ -185,9 +185,8 @@ def _held_below(layout: Layout, entries: Positions) -> list[int]:
     counts = [0] * len(plan.scopes)
     for table in tables.tolist():
         counts[table] = 1
-    for table in sorted(plan.contractions, key=plan.depths.__getitem__):
-        left, right, _, _ = plan.contractions[table]
-        counts[table] = counts[left] + counts[right]
+    for table in sorted(plan.results, key=plan.depths.__getitem__):
+        counts[table] = counts[plan.lefts[table]] + counts[plan.rights[table]]
     return counts
 
 

@@ -36,8 +36,9 @@ class Tape:
         self._kept = {stage.table for stretch in stretches for stage in stretch} - {None}
         self._parents: dict[int, int] = {}
         if self._kept:
-            for table, (left, right, _, _) in circuit.layout.plan.contractions.items():
-                self._parents[left] = self._parents[right] = table
+            plan = circuit.layout.plan
+            for table in plan.results:
+                self._parents[plan.lefts[table]] = self._parents[plan.rights[table]] = table
         self._starts = np.array(circuit.layout.starts, dtype=np.intp) - circuit.wanted.start
         self._finished = False
 
