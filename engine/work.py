@@ -12,7 +12,7 @@
 [0.5, 0.625, 0.75, 0.875]
 """
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import NamedTuple, TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -63,14 +63,17 @@ def part(work: Work[T], start: float, stop: float) -> Work[T]:
         work.close()
 
 
-def paced(effort: Effort[T], total: int, memory: int = 0) -> Work[T]:
-    """`effort`, of about `total` entries, as work. If it is long, it first announces `memory`."""
+def paced(effort: Effort[T], total: float, memory: int | Callable[[], int] = 0) -> Work[T]:
+    """`effort`, of about `total` entries, as work. If it is long, it first announces `memory`.
+
+    Where they are not known beforehand, `total` is infinite and `memory` is asked at each pause.
+    """
     if total <= STRETCH:
         return finish(effort)
     done = 0
     try:
         while True:
-            yield Progress(min(done / total, 1), memory)
+            yield Progress(min(done / total, 1), memory() if callable(memory) else memory)
             pause = done + STRETCH
             while done < pause:
                 done += next(effort)
@@ -79,6 +82,28 @@ def paced(effort: Effort[T], total: int, memory: int = 0) -> Work[T]:
         return result
     finally:
         effort.close()
+
+
+def as_effort(work: Work[T]) -> Effort[T]:
+    """`work` as a piece of an effort, which pauses where it does."""
+    try:
+        while True:
+            next(work)
+            yield STRETCH
+    except StopIteration as end:
+        result: T = end.value
+        return result
+    finally:
+        work.close()
+
+
+def made(items: Iterable[T], entries: Callable[[T], int]) -> Effort[list[T]]:
+    """`list(items)`, of items that are made on demand, each in one step on its `entries`."""
+    found = []
+    for item in items:
+        found.append(item)
+        yield STEP_COST + entries(item)
+    return found
 
 
 class Pace:

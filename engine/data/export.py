@@ -65,7 +65,7 @@ def drawing_work(net: Network, count: int, seed: int, missing: float = 0) -> Wor
     problem, random, count = SamplingProblem(discrete), seeded(seed), checked_count(count)
     if count * width > MAX_DRAWN_CELLS:
         raise TooLarge(f"At most {MAX_DRAWN_CELLS // width:,} cases of this network can be drawn.")
-    draws = yield from problem.draws(problem.free)
+    draws = yield from problem.paced(problem.draws(problem.free))
     shown = {name: at for at, name in enumerate(discrete) if not net[name].hidden}
     states = {name: compact(np.zeros(count, np.int8), len(net[name].states)) for name in shown}
     numbers = {name: np.empty(count) for name in net.continuous if not net[name].hidden}

@@ -8,7 +8,7 @@ from board.screen import screen
 from board.view import Chart
 from board.workspace import Situation, jobs
 from engine import Network, Scene
-from engine.inference.sampling import METHODS, pauses
+from engine.inference.sampling import METHODS
 from tests.support import binary, example, example_scene
 
 from .samplers import shown_runs
@@ -33,7 +33,6 @@ def drawn(workspace):
 def step_by_step(monkeypatch):
     """Each view takes one step of its work, however quick the machine."""
     monkeypatch.setattr(jobs, "SLICE_SECONDS", 0)
-    monkeypatch.setattr(pauses, "STRETCH_SECONDS", 0)
 
 
 @pytest.mark.parametrize("tool", [tool for tool in TOOLS if tool != "watch"])
@@ -98,7 +97,6 @@ def test_charts_fill_in_and_keep_their_places_while_it_runs():
 
 def test_a_stopped_run_stays_stopped_in_every_tool_until_it_is_continued(monkeypatch):
     monkeypatch.setattr(jobs, "SLICE_SECONDS", 0)
-    monkeypatch.setattr(pauses, "STRETCH_SECONDS", 60)
     workspace = sampling(example("sprinkler"), {}, samples=10**6, methods=("likelihood",))
     before = drawn(workspace)
     do(workspace, "stop")
@@ -109,7 +107,7 @@ def test_a_stopped_run_stays_stopped_in_every_tool_until_it_is_continued(monkeyp
     assert drawn(workspace) == [0]
     press(workspace, tool="compare")
     press(workspace, "Continue")
-    assert drawn(workspace) > before
+    assert any(drawn(workspace) > before for _ in range(9))
     do(workspace, "stop")
     press(workspace, "1k")
     assert "Whiskers" in said(workspace)

@@ -23,10 +23,9 @@ from engine import InvalidQuery
 from engine.inference.sampling import METHODS, Method
 from engine.inference.sampling import events as ev
 from engine.inference.sampling.arguments import seeded
-from engine.inference.sampling.pauses import PAUSE, each, in_stretches
 from engine.inference.sampling.problem import SamplingProblem
 from engine.inference.sampling.walk import Samples, walk_work
-from engine.work import Work
+from engine.work import Progress, Work
 
 from . import cards, controls, narration
 from .runs import KEPT_BYTES
@@ -50,19 +49,24 @@ class Recording:
     def _record(self) -> Work[None]:
         self.samples = []
         for events in (yield from self._prepare()):
-            self.samples.append(tuple((yield from each(events))))
-            yield PAUSE
+            sample = []
+            for event in events:
+                sample.append(event)
+                yield Progress(0)
+            self.samples.append(tuple(sample))
+            yield Progress(0)
 
     def has(self, number: int) -> bool:
         return len(self.samples) > (self._last if self._heavy else number)
 
     def reach(self, number: int) -> Work[None]:
         """A sampler with large tables must not outlive its job, so it records all at once."""
+        held = 0
         try:
             while not self.has(number):
-                progress = next(self._recorder)
-                self._heavy |= progress.memory > KEPT_BYTES
-                yield progress
+                held = max(held, next(self._recorder).memory)
+                self._heavy |= held > KEPT_BYTES
+                yield Progress(0, held)
         finally:
             if self._heavy:
                 self._recorder, self._heavy = self._record(), False
@@ -122,7 +126,7 @@ def current_reel(workspace: Workspace, situation: Situation) -> Reel:
     number = min(settings.sample, last)
     if not recording.has(number):
         job = recording.job, number
-        workspace.jobs.result(job, "Sampling", lambda: in_stretches(recording.reach(number)))
+        workspace.jobs.result(job, "Sampling", lambda: recording.reach(number))
     return Reel(recording.samples[: number + 1], last)
 
 

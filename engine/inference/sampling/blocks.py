@@ -14,9 +14,8 @@ import numpy as np
 from ...factors.factor import Array, Factor
 from ...factors.logs import normalise
 from ...model.graph import components
-from ...work import Work, finish
+from ...work import STEP_COST, Effort, Pace, Progress, Work, as_effort, finish, made
 from ..exact.ordering import TRIED, Heuristic, best_of, greedy_order_work
-from .pauses import PAUSE, each, holding
 from .problem import SamplingProblem
 from .tables import Draw, Random, States, choose, draw_all, table_rows
 
@@ -38,17 +37,17 @@ class Block:
         self.problem, self._buckets = problem, buckets
         self.cost = sum(math.prod(bucket.shape) for bucket in buckets)
 
-    def draws(self, states: States, given: Sequence[str] = ()) -> Work[list[Draw]]:
+    def draws(self, states: States, given: Sequence[str] = ()) -> Effort[list[Draw]]:
         """Draws of the block's variables in turn, for the one sample in `states`; or, if it has a
         column for each joint state of the variables `given`, for any sample."""
         draws, shape = [], self.problem.net.shape(given)
         for bucket, table in zip(self._buckets, self._eliminate(states), strict=True):
-            yield PAUSE
+            yield STEP_COST + table.size
             outside, sizes = (given, shape) if table.shape[-1] > 1 else ((), ())
             values = table.reshape(len(table), -1).T.reshape(*bucket.shape[1:], *sizes, len(table))
             scope = [*bucket.scope[1:], *outside, bucket.scope[0]]
             draws.append(Draw(Factor(scope, values), self.problem.row))
-            yield PAUSE
+            yield STEP_COST + table.size
         return draws[::-1]
 
     def _eliminate(self, states: States) -> Iterator[Array]:
@@ -58,16 +57,16 @@ class Block:
             table, messages[bucket.scope[0]] = normalise(bucket.product(states, messages))
             yield table
 
-    def __call__(self, states: States, random: Random) -> Work[None]:
+    def __call__(self, states: States, random: Random) -> Effort[None]:
         chains = np.arange(states.shape[1])
-        tables = yield from each(self._eliminate(states))
+        tables = yield from made(self._eliminate(states), np.size)
         for bucket, table in zip(reversed(self._buckets), reversed(tables), strict=True):
             # A table that nothing outside the block bears on has one column for all chains.
             width = table.shape[-1]
             drawn_already = table_rows(states, bucket.rows[1:], bucket.shape[1:], _INDEX)
             columns = drawn_already * width + chains % width
             states[bucket.rows[0]] = choose(table.reshape(len(table), -1).take(columns, 1), random)
-            yield PAUSE
+            yield STEP_COST + len(table) * len(chains)
 
 
 class SmallBlock(Block):
@@ -84,7 +83,7 @@ class SmallBlock(Block):
             cases[problem.row[name]] = states.ravel()
         self._draws = finish(self.draws(cases, given))
 
-    def __call__(self, states: States, random: Random) -> Work[None]:
+    def __call__(self, states: States, random: Random) -> Effort[None]:
         return draw_all(self._draws, states, random)
 
 
@@ -134,7 +133,7 @@ class _Bucket:
         return product
 
 
-def buckets_of(problem: SamplingProblem, order: Sequence[str]) -> Work[list[_Bucket]]:
+def buckets_of(problem: SamplingProblem, order: Sequence[str]) -> Effort[list[_Bucket]]:
     """Each table, and each bucket's message, goes to the first of its variables in `order`."""
     rank = {name: rank for rank, name in enumerate(order)}
     tables: list[list[Factor]] = [[] for _ in order]
@@ -147,13 +146,13 @@ def buckets_of(problem: SamplingProblem, order: Sequence[str]) -> Work[list[_Buc
         buckets.append(bucket := _Bucket(problem, rank, factors, senders.pop(name, ())))
         if len(bucket.scope) > 1:
             senders.setdefault(bucket.scope[1], []).append(bucket)
-        yield PAUSE
+        yield STEP_COST * (1 + len(factors)) + bucket.constant.size
     return buckets
 
 
 def order_within(
     problem: SamplingProblem, names: Collection[str], entries: float
-) -> Work[list[str] | None]:
+) -> Effort[list[str] | None]:
     """An order for the block `names` whose tables hold at most `entries` in all, if any is seen.
 
     It announces their memory, since the caller builds them next.
@@ -162,19 +161,20 @@ def order_within(
     scopes = [tuple(filter(inside.__contains__, f.scope)) for f in problem.posterior_factors]
 
     def attempt(heuristic: Heuristic) -> Work[tuple[int, list[str]] | None]:
-        order, total = [], 0
+        order, total, pace = [], 0, Pace()
         for step in (yield from greedy_order_work(scopes, problem.layout.sizes, heuristic)):
             order.append(step.variable)
             if (total := total + step.entries) > entries:
                 return None
-            yield PAUSE
+            if pace.due():
+                yield Progress(0)
         return total, order
 
     def enough(best: tuple[int, list[str]] | None, _attempts: int) -> bool:
         return best is not None and best[0] <= _CHEAP_ENTRIES * len(inside)
 
-    best = yield from best_of(map(attempt, TRIED), lambda found: found[0], enough)
-    yield holding(best[0] if best else 0)
+    best = yield from as_effort(best_of(map(attempt, TRIED), lambda found: found[0], enough))
+    yield problem.reserve(best[0] if best else 0)
     return best[1] if best else None
 
 
@@ -191,7 +191,9 @@ def tight_groups(problem: SamplingProblem) -> list[set[str]]:
     return [set(group) for group in components(tied)]
 
 
-def overlapping_orders(problem: SamplingProblem, entries: int, least: int) -> Work[list[list[str]]]:
+def overlapping_orders(
+    problem: SamplingProblem, entries: int, least: int
+) -> Effort[list[list[str]]]:
     """At `least` so many large blocks that cover the relevant variables, no table over `entries`.
 
     Each leaves out those that the earlier ones held most often, so that the seams move about.
@@ -205,7 +207,7 @@ def overlapping_orders(problem: SamplingProblem, entries: int, least: int) -> Wo
 
 def _narrow_order(
     problem: SamplingProblem, entries: int, times_in: Counter[str]
-) -> Work[list[str]]:
+) -> Effort[list[str]]:
     """Eliminate by least degree; where a table would be too large, leave a variable outside."""
     sizes, row = problem.layout.sizes, problem.row
     scope_of: dict[str, set[str]] = {name: set() for name in problem.relevant}
@@ -218,7 +220,7 @@ def _narrow_order(
         degree, name = heapq.heappop(queue)
         if len(scope := scope_of.get(name, set())) != degree:
             continue  # A heap cannot change an entry, so outdated ones are passed over.
-        yield PAUSE
+        yield STEP_COST + degree**2
         fits = degree == 1 or math.prod(sizes[member] for member in scope) <= entries
         if fits:
             order.append(name)

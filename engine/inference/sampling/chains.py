@@ -6,10 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...factors.logs import normalise
-from ...work import Work
+from ...work import STEP_COST, Effort
 from .chain_tally import ChainTally, Visits
 from .kernels import TransitionKernel
-from .pauses import PAUSE, holding
 from .proposals import flattened
 from .tables import Random, States, draw_all, possible
 from .tally import Batch
@@ -23,7 +22,7 @@ CELLS_IN_SWEEP = 2**22
 WORK_IN_BATCH = 2**21
 
 
-def first_states(kernel: TransitionKernel, chains: int, random: Random) -> Work[States]:
+def first_states(kernel: TransitionKernel, chains: int, random: Random) -> Effort[States]:
     """Counted chains start from weighted samples, so near the posterior; the scouts do not."""
     problem, proposal = kernel.problem, (yield from kernel.proposal())
     pool, log_weights = yield from proposal.sample(max(2048, 4 * chains), random)
@@ -63,7 +62,7 @@ class Chains:
         self.sweeps, self.left = 0, samples
         self._nothing = Batch(0, problem.blank(0), np.arange(0))
 
-    def batches(self) -> Iterator[Work[Batch]]:
+    def batches(self) -> Iterator[Effort[Batch]]:
         """Those before the end of the burn-in are empty. R-hat counts its second half."""
         if self.kernel.moves:
             yield self._start()
@@ -75,18 +74,19 @@ class Chains:
             if self.left:
                 yield self._batch(sweeps)
 
-    def _start(self) -> Work[Batch]:
-        yield holding((self.cost + self.problem.layout.state_count) * (self.count + SCOUTS))
+    def _start(self) -> Effort[Batch]:
+        cells = self.cost + self.problem.layout.state_count
+        yield self.problem.reserve(cells * (self.count + SCOUTS))
         self.states = yield from first_states(self.kernel, self.count, self.random)
         return self._nothing
 
-    def _burn(self, sweeps: int, visits: Visits | None) -> Work[Batch]:
+    def _burn(self, sweeps: int, visits: Visits | None) -> Effort[Batch]:
         visited = yield from self._advance(sweeps)
         if visits:
             visits.add(self._counted(visited))
         return self._nothing
 
-    def _batch(self, sweeps: int) -> Work[Batch]:
+    def _batch(self, sweeps: int) -> Effort[Batch]:
         states = self._counted((yield from self._advance(sweeps)))[:, : self.left]
         batch = Batch(states.shape[1], states, np.arange(states.shape[1]))
         if not possible((yield from self._log_joint(states[:, :1]))).all():
@@ -106,7 +106,7 @@ class Chains:
         for first in range(0, sweeps, most):
             yield min(most, sweeps - first)
 
-    def _advance(self, sweeps: int) -> Work[States]:
+    def _advance(self, sweeps: int) -> Effort[States]:
         """The chains' next states, as [variable, sweep, chain]."""
         variables, chains = self.states.shape
         visited = self.problem.blank(sweeps * chains).reshape(variables, sweeps, chains)
@@ -114,7 +114,7 @@ class Chains:
             for move in self.kernel.sweep(self.sweeps + sweep):
                 yield from move(self.states, self.random)
             visited[:, sweep] = self.states
-            yield PAUSE
+            yield STEP_COST + self.states.size
         yield from draw_all(
             self.kernel.then, visited.reshape(variables, sweeps * chains), self.random
         )
@@ -132,7 +132,7 @@ class Chains:
             traced = visited[:, :room, [0, *range(1, visited.shape[2])[-SCOUTS:]]]
             self.tally.trace = np.concatenate([trace, traced], axis=1) if trace.size else traced
 
-    def _restart_impossible(self) -> Work[None]:
+    def _restart_impossible(self) -> Effort[None]:
         """Chains that have not yet found a possible state take one from those that have."""
         found = possible((yield from self._log_joint(self.states)))
         if found.any() and not found.all():

@@ -11,11 +11,10 @@ from ...errors import TooLarge
 from ...factors.logs import normalise
 from ...limits import MAX_QUERY_BYTES, QUERY_MEMORY
 from ...model.network import Interventions, Network, require_network
-from ...work import Work, finish
+from ...work import STEP_COST, Effort, finish
 from .arguments import checked_count, seeded
 from .mixed import MixedProblem
 from .packing import packing
-from .pauses import PAUSE
 from .problem import SamplingProblem
 from .proposals import Proposal, look_ahead
 from .tables import FORBIDDEN, Draw, Random, States, draw_all, possible
@@ -65,12 +64,12 @@ class ForwardSampler:
     def __post_init__(self) -> None:
         self.tally = WeightedTally(packing(self.problem.net), self.heavy_log_weight)
 
-    def batches(self) -> Iterator[Work[Batch]]:
+    def batches(self) -> Iterator[Effort[Batch]]:
         size = self.problem.layout.batch_size
         for first in range(0, self.samples, size):
             yield self.batch(min(size, self.samples - first))
 
-    def batch(self, count: int) -> Work[Batch]:
+    def batch(self, count: int) -> Effort[Batch]:
         raise NotImplementedError
 
     def heavy_log_weight(self) -> float:
@@ -87,11 +86,11 @@ class Rejection(ForwardSampler):
 
     early: bool
 
-    def batch(self, count: int) -> Work[Batch]:
+    def batch(self, count: int) -> Effort[Batch]:
         states, numbers, alive = self.problem.blank(count), np.arange(count), np.ones(count, bool)
         for draw in self.draws:
             draw(states, self.random)
-            yield PAUSE
+            yield STEP_COST + states.shape[1] * len(draw.table.scope)
             if draw.variable in self.problem.observed:
                 alive &= _agreement(self.problem, draw.variable, states, self.random)
                 # Dropping samples copies the batch, which pays once half of them are dead.
@@ -123,7 +122,7 @@ class Importance(ForwardSampler):
     proposal: Proposal
     _heavy: float | None = None
 
-    def batch(self, count: int) -> Work[Batch]:
+    def batch(self, count: int) -> Effort[Batch]:
         states, log_weights = yield from self.proposal.sample(count, self.random)
         numbers = np.flatnonzero(possible(log_weights))
         if len(numbers) < count:
@@ -134,7 +133,7 @@ class Importance(ForwardSampler):
     def heavy_log_weight(self) -> float:
         return finish(self.find_heavy())
 
-    def find_heavy(self) -> Work[float]:
+    def find_heavy(self) -> Effort[float]:
         """Draws from near the posterior show what this proposal's weights are where it matters."""
         if self._heavy is None:
             near_posterior = yield from look_ahead(self.problem)

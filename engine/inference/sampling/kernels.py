@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...factors.factor import Array
-from ...work import Work
+from ...work import Effort
 from .blocks import Block, SmallBlock, buckets_of, order_within, overlapping_orders, tight_groups
-from .pauses import each
 from .problem import SamplingProblem
 from .proposals import Proposal, look_ahead
 from .sites import Blankets, Flip, LookUp, Resample, accepted, gibbs_moves, site_moves
@@ -31,7 +30,7 @@ class Jump:
         self.cost = len(proposal.draws)
         self._states, self._log_weights = proposal.problem.blank(0), np.empty(0)
 
-    def propose(self, states: States, random: Random) -> Work[tuple[States, Array]]:
+    def propose(self, states: States, random: Random) -> Effort[tuple[States, Array]]:
         """New samples, and the log of each one's weight over that of the sample it would oust."""
         chains = states.shape[1]
         if len(self._log_weights) < chains:
@@ -41,7 +40,7 @@ class Jump:
         log_weights, self._log_weights = np.split(self._log_weights, [chains])
         return new, log_weights - (yield from self.proposal.log_weights(states))
 
-    def __call__(self, states: States, random: Random) -> Work[None]:
+    def __call__(self, states: States, random: Random) -> Effort[None]:
         new, log_ratio = yield from self.propose(states, random)
         np.copyto(states, new, where=accepted(log_ratio, random))
 
@@ -67,28 +66,28 @@ class TransitionKernel:
         turn = [self.in_turn[number % len(self.in_turn)]] if self.in_turn else []
         return [*turn, *self.moves]
 
-    def proposal(self) -> Work[Proposal]:
+    def proposal(self) -> Effort[Proposal]:
         """Where chains get their first states."""
         jumps = (move.proposal for move in self.moves if isinstance(move, Jump))
         return next(jumps, None) or (yield from look_ahead(self.problem))
 
 
-def single_site(problem: SamplingProblem) -> Work[TransitionKernel]:
+def single_site(problem: SamplingProblem) -> Effort[TransitionKernel]:
     """The textbook's Gibbs sampler. Zeros can shut it in."""
-    yield from each(map(problem.log_table, problem.barren))
+    yield from problem.prepare(problem.barren)
     factors = problem.log_factors(problem.free)
     moves = yield from gibbs_moves(Blankets(problem, factors), problem.free)
     return TransitionKernel(problem, moves, (), one_start=True)
 
 
-def metropolis(problem: SamplingProblem) -> Work[TransitionKernel]:
+def metropolis(problem: SamplingProblem) -> Effort[TransitionKernel]:
     blankets = Blankets(problem, problem.posterior_factors)
     flips = yield from site_moves(Flip, blankets, problem.relevant)
     moves = [Jump((yield from look_ahead(problem))), *flips] if flips else []
     return TransitionKernel(problem, moves, (yield from problem.draws(problem.barren)))
 
 
-def blocked(problem: SamplingProblem) -> Work[TransitionKernel]:
+def blocked(problem: SamplingProblem) -> Effort[TransitionKernel]:
     """Gibbs sampling in blocks: the smallest that are safe, or else the largest that fit."""
     factors, relevant = problem.posterior_factors, problem.relevant
     barren = yield from problem.draws(problem.barren)
@@ -105,7 +104,7 @@ def blocked(problem: SamplingProblem) -> Work[TransitionKernel]:
     return TransitionKernel(problem, (), [*(yield from whole.draws(problem.blank(1))), *barren])
 
 
-def _wide(problem: SamplingProblem, barren: Sequence[Draw]) -> Work[TransitionKernel]:
+def _wide(problem: SamplingProblem, barren: Sequence[Draw]) -> Effort[TransitionKernel]:
     """For a network that no one block can hold. Zeros call for many wide blocks; without them,
     a few narrow ones mix well enough and cost less."""
     factors, relevant = problem.posterior_factors, problem.relevant

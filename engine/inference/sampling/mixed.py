@@ -14,9 +14,8 @@ from ...factors.factor import Array
 from ...factors.logs import log, normalise
 from ...model.evidence import Evidence, Findings
 from ...model.network import Interventions, Network
-from ...work import Work
+from ...work import STEP_COST, Effort
 from ..gaussian.sweep import require_finite
-from .pauses import PAUSE
 from .tables import Random, choose
 
 
@@ -51,7 +50,7 @@ class MixedProblem:
             values[self.row[name]] = value
         return values
 
-    def draw(self, names: Iterable[str], values: Array, random: Random) -> Work[None]:
+    def draw(self, names: Iterable[str], values: Array, random: Random) -> Effort[None]:
         """Each of `names` in turn from its own distribution, given its parents."""
         for name in names:
             lines = self._lines(name, values)
@@ -61,16 +60,16 @@ class MixedProblem:
                 values[self.row[name]] = drawn
             else:
                 values[self.row[name]] = choose(lines, random)
-            yield PAUSE
+            yield STEP_COST + len(lines) * values.shape[1]
 
-    def log_weights(self, values: Array, random: Random, *, clamped: bool) -> Work[Array]:
+    def log_weights(self, values: Array, random: Random, *, clamped: bool) -> Effort[Array]:
         """Draw the relevant nodes, and weigh by the findings. Unless `clamped`, draw those too."""
         logs: Array = np.full(values.shape[1], -math.inf if self.contradicted else 0.0)
         if clamped:
             yield from self.draw(self.relevant, values, random)
             for name in self.observed:
                 logs += self._log_density(name, values)
-                yield PAUSE
+                yield STEP_COST + self.net[name].table.shape[-1] * len(logs)
             for name in self.findings.soft:
                 logs += self._log_soft(name, values)
             return logs
@@ -87,13 +86,13 @@ class MixedProblem:
             logs[~passed] = -math.inf
         return logs
 
-    def sweep(self, values: Array, random: Random) -> Work[None]:
+    def sweep(self, values: Array, random: Random) -> Effort[None]:
         """Redraw each relevant node given its Markov blanket."""
         for name in self.relevant:
             children = [c for c in self.net.graph.children_of[name] if c in self.ancestors]
             redraw = self._redraw_number if self.net[name].continuous else self._redraw_state
             redraw(name, children, values, random)
-            yield PAUSE
+            yield (STEP_COST + values.shape[1]) * (1 + len(children))
 
     def _redraw_number(self, name: str, children: list[str], values: Array, random: Random) -> None:
         """A product of Gaussians: precisions add, and each pulls in proportion to its own."""

@@ -16,12 +16,11 @@ from ...factors.logs import normalise
 from ...model.evidence import Evidence
 from ...model.network import Interventions, Network
 from ...names import listing
-from ...work import Work
+from ...work import STRETCH, Effort, paced
 from ..gaussian import discrete_part
 from .arguments import CONTINUOUS_METHODS
 from .chain_tally import STUCK_R_HAT
 from .mixed import MixedProblem
-from .pauses import PAUSE, STRETCH_SECONDS
 from .problem import SampleLayout, SamplingProblem
 from .result import Estimate, NothingKept
 from .tables import Random
@@ -249,14 +248,13 @@ class MixedRun:
 
     def estimates(self) -> Iterator[Estimate]:
         """A report after each batch, and a repeat of the last while one takes long."""
-        seconds, began, reported = 0.0, perf_counter(), 0
-        for _ in self._work():
-            if self.latest.samples > reported or perf_counter() > began + STRETCH_SECONDS:
-                seconds, reported = seconds + perf_counter() - began, self.latest.samples
-                yield replace(self.latest, seconds=seconds)
-                began = perf_counter()
+        seconds, began = 0.0, perf_counter()
+        for _ in paced(self._work(), math.inf):
+            seconds += perf_counter() - began
+            yield replace(self.latest, seconds=seconds)
+            began = perf_counter()
 
-    def _work(self) -> Work[None]:
+    def _work(self) -> Effort[None]:
         problem, random, requested = self.problem, self.random, self.latest.requested
         chained = self.method == "gibbs" and bool(problem.relevant)
         chains = (yield from self._settled()) if chained else None
@@ -278,15 +276,15 @@ class MixedRun:
             self.tally.add(values, logs)
             summary = self.tally.summary(stuck=bool(self.latest.stuck), chained=chained)
             self.latest = replace(self.latest, samples=drawn + len(logs), _summary=summary)
-            yield PAUSE
+            yield STRETCH
 
-    def _settled(self) -> Work[Array | None]:
+    def _settled(self) -> Effort[Array | None]:
         """Chains that start apart, anywhere that the findings allow, and run until they agree."""
         problem, starts = self.problem, self.problem.blank(self.batch_size)
         logs = yield from problem.log_weights(starts, self.random, clamped=True)
         if not len(allowed := np.flatnonzero(logs > -math.inf)):
             self.latest = replace(self.latest, samples=self.latest.requested)
-            yield PAUSE
+            yield STRETCH
             return None
         chains = starts[:, np.resize(allowed, LANES)]
         rows = [problem.row[name] for name in problem.relevant]

@@ -1,6 +1,8 @@
 """A network and its evidence, in the form that every sampler works on."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 import numpy as np
 
@@ -8,11 +10,14 @@ from ...caching import cached_property
 from ...factors.factor import Factor
 from ...model.evidence import Evidence, Findings
 from ...model.network import Interventions, Network, per_network, per_structure, require_network
-from ...work import Work
-from .pauses import each
+from ...work import STEP_COST, STRETCH, Effort, Work, paced
 from .tables import Draw, Stack, States, log
 
+T = TypeVar("T")
+
 CELLS_IN_BATCH = 2**23
+_BYTES_AN_ENTRY = 40
+"""The entry, its log, its search tree, and the copies that making them takes."""
 
 
 class SampleLayout:
@@ -68,10 +73,22 @@ class SamplingProblem:
         self.relevant = [name for name in self.free if name in self.ancestors]
         self.barren = [name for name in self.free if name not in self.ancestors]
         self._log_tables: dict[str, Factor] = {}
+        self.reserved = 0
+        """The bytes of the tables that a sampler has made, or is about to."""
 
-    def prepare(self) -> Work[None]:
-        """Take the logs that bear on the evidence, so that what is built from them is quick."""
-        yield from each(map(self.log_table, self.ancestors))
+    def reserve(self, entries: int) -> int:
+        """Yield this before making so many table entries. The pause that follows announces them."""
+        self.reserved += entries * _BYTES_AN_ENTRY
+        return STRETCH
+
+    def paced(self, effort: Effort[T]) -> Work[T]:
+        """A sampler's `effort` as work. No result depends on where it pauses."""
+        return paced(effort, math.inf, lambda: self.reserved)
+
+    def prepare(self, names: Iterable[str]) -> Effort[None]:
+        """Take the logs of some tables, so that what is built from them is quick."""
+        for name in names:
+            yield STEP_COST + self.log_table(name).values.size
 
     def blank(self, count: int) -> States:
         """A batch in which only the fixed variables are filled in."""
@@ -80,13 +97,14 @@ class SamplingProblem:
             states[self.row[name]] = state
         return states
 
-    def draws(self, names: Iterable[str]) -> Work[list[Draw]]:
+    def draws(self, names: Sequence[str]) -> Effort[list[Draw]]:
         """A draw for each of `names` from its own table."""
         known = _own_draws(self.net)
-        return each(
-            known.get(name) or known.setdefault(name, Draw(self.net.factor(name), self.row))
-            for name in names
-        )
+        for name in names:
+            if name not in known:
+                known[name] = Draw(self.net.factor(name), self.row)
+                yield STEP_COST + known[name].entries()
+        return [known[name] for name in names]
 
     def log_table(self, name: str) -> Factor:
         """The log of a variable's table, at the fixed states."""

@@ -12,8 +12,7 @@ import numpy as np
 
 from ...factors.factor import Array, Factor
 from ...factors.logs import log_sum, normalise
-from ...work import Work
-from .pauses import PAUSE, each, holding
+from ...work import STEP_COST, Effort, made
 from .problem import SamplingProblem
 from .tables import Draw, Random, States, draw_all, log, possible
 
@@ -27,23 +26,26 @@ class Proposal(NamedTuple):
     problem: SamplingProblem
     tables: dict[str, Factor]
     draws: Sequence[Draw]
-    log_weights: Callable[[States], Work[Array]]
+    log_weights: Callable[[States], Effort[Array]]
 
-    def sample(self, count: int, random: Random) -> Work[tuple[States, Array]]:
+    def sample(self, count: int, random: Random) -> Effort[tuple[States, Array]]:
         """A batch, without its barren variables, and the log of each sample's weight."""
         states = self.problem.blank(count)
         yield from draw_all(self.draws, states, random)
         return states, (yield from self.log_weights(states))
 
 
-def own_tables(problem: SamplingProblem) -> Work[Proposal]:
+def own_tables(problem: SamplingProblem) -> Effort[Proposal]:
     likelihoods = problem.stack(problem.log_likelihoods)
     return Proposal(problem, {}, (yield from problem.draws(problem.relevant)), likelihoods.total)
 
 
-def _drawing_from(problem: SamplingProblem, tables: Sequence[Factor]) -> Work[Proposal]:
-    draws = yield from each(Draw(table, problem.row) for table in tables)
-    corrections = yield from each(_correction(problem, table) for table in tables)
+def _drawing_from(problem: SamplingProblem, tables: Sequence[Factor]) -> Effort[Proposal]:
+    draws = yield from made((Draw(table, problem.row) for table in tables), Draw.entries)
+    corrections = []
+    for table in tables:
+        corrections.append(_correction(problem, table))
+        yield STEP_COST + table.values.size
     weight = problem.stack([*problem.log_likelihoods, *corrections])
     return Proposal(problem, {draw.variable: draw.table for draw in draws}, draws, weight.total)
 
@@ -56,13 +58,13 @@ def _correction(problem: SamplingProblem, table: Factor) -> Factor:
     return Factor(table.scope, own - log(np.where(table.values > 0, table.values, 1)))
 
 
-def flattened(problem: SamplingProblem, names: Iterable[str], power: float) -> Work[Proposal]:
+def flattened(problem: SamplingProblem, names: Iterable[str], power: float) -> Effort[Proposal]:
     """Each table raised to a power below one, so that rare states come up more often."""
     tables = []
     for table in map(problem.log_table, names):
         values = np.where(possible(table.values), np.exp(table.values * power), 0)
         tables.append(Factor(table.scope, values / values.sum(axis=-1, keepdims=True)))
-        yield PAUSE
+        yield STEP_COST + values.size
     return (yield from _drawing_from(problem, tables))
 
 
@@ -79,7 +81,7 @@ class _LookAhead:
         self.inbox: dict[str, list[Factor]] = {name: [] for name in problem.relevant}
         self._priors: dict[str, Factor] = {}
 
-    def tables(self) -> Work[list[Factor]]:
+    def tables(self) -> Effort[list[Factor]]:
         """For each relevant variable, parents first, its table given what is drawn before it."""
         for likelihood in self.problem.log_likelihoods:
             self._send(likelihood)
@@ -92,7 +94,7 @@ class _LookAhead:
         if message.scope:
             self.inbox[max(message.scope, key=self.rank.__getitem__)].append(message)
 
-    def _eliminate(self, name: str) -> Work[Factor]:
+    def _eliminate(self, name: str) -> Effort[Factor]:
         product = self.problem.log_table(name)
         room = max(LOOK_AHEAD_ENTRIES // len(self.rank), product.values.size)
         for message in self.inbox.pop(name):
@@ -105,10 +107,11 @@ class _LookAhead:
                 message = self._average(message, [dropped])
             scope = tuple(message.sizes | product.sizes)
             product = Factor(scope, product.aligned(scope) + message.aligned(scope))
-            yield PAUSE
+            yield STEP_COST + product.values.size
         given = [other for other in product.scope if other != name]
         table, total = normalise(product.aligned([name, *given]))
         self._send(Factor(given, total))
+        yield STEP_COST + table.size
         return Factor([*given, name], np.moveaxis(table, 0, -1))
 
     def _average(self, message: Factor, names: Sequence[str]) -> Factor:
@@ -117,23 +120,23 @@ class _LookAhead:
             message = Factor(scope[1:], log_sum(message.aligned(scope) + prior.aligned(scope)))
         return message
 
-    def _find_priors(self) -> Work[None]:
+    def _find_priors(self) -> Effort[None]:
         """Each variable's log prior, as if its parents were independent."""
         for name in self.problem.relevant:
             table = self.problem.log_table(name)
             prior = self._average(table, table.scope[:-1])
             self._priors[name] = Factor([name], prior.values - normalise(prior.values)[1])
-            yield PAUSE
+            yield STEP_COST + table.values.size
 
 
-def look_ahead(problem: SamplingProblem) -> Work[Proposal]:
+def look_ahead(problem: SamplingProblem) -> Effort[Proposal]:
     joint = math.prod(problem.net.shape(problem.relevant), start=2.0)
-    yield holding(int(min(joint, LOOK_AHEAD_ENTRIES)))
+    yield problem.reserve(int(min(joint, LOOK_AHEAD_ENTRIES)))
     tables = yield from _LookAhead(problem).tables()
     return (yield from _drawing_from(problem, tables))
 
 
-PROPOSALS: dict[str, Callable[[SamplingProblem], Work[Proposal]]] = {
+PROPOSALS: dict[str, Callable[[SamplingProblem], Effort[Proposal]]] = {
     "look-ahead": look_ahead,
     "flattened": lambda problem: flattened(problem, problem.relevant, 0.5),
     "uniform": lambda problem: flattened(problem, problem.relevant, 0),

@@ -13,14 +13,13 @@ from ...errors import TooLarge
 from ...model.evidence import Evidence
 from ...model.network import Interventions, Network, require_network
 from ...model.rows import as_evidence
-from ...work import Work
+from ...work import Effort
 from ..queries import posteriors
 from .arguments import check_method, checked_count, seeded
 from .chains import Chains
 from .forward import ForwardSampler, Importance, Rejection
 from .kernels import KERNELS
 from .mixed_run import MixedRun
-from .pauses import holding, in_stretches
 from .problem import CELLS_IN_BATCH, SamplingProblem
 from .proposals import PROPOSALS
 from .result import Estimate
@@ -111,9 +110,10 @@ class _Run:
         self.problem, self.method = SamplingProblem(net, evidence, do), method
         self.samples, self.random = checked_count(samples), seeded(seed)
         self.proposal = proposal if method == "importance" else "prior"
-        tables = holding(sum(node.table.size for node in self.problem.net.values())).memory
+        self.problem.reserve(sum(node.table.size for node in self.problem.net.values()))
         batch = min(self.samples, self.problem.layout.batch_size) * (len(net) + _ROWS_OF_WEIGHTS)
-        memory = tables + batch * _BYTES_A_CELL
+        self.problem.reserved += batch * _BYTES_A_CELL
+        memory = self.problem.reserved
         self.latest = Estimate(method, 0, self.samples, 0.0, self.problem, None, memory)
 
     def estimates(self, *, watched: bool) -> Iterator[Estimate]:
@@ -144,31 +144,30 @@ class _Run:
                 self.latest = replace(self.latest, samples=drawn, seconds=seconds, _summary=summary)
                 yield self.latest
 
-    def _sampler(self) -> Work[ForwardSampler | Chains]:
+    def _sampler(self) -> Effort[ForwardSampler | Chains]:
         problem, samples, random = self.problem, self.samples, self.random
         if self.method in ("prior", "rejection"):
             # What the evidence depends on comes first, so that the rest need not be drawn in vain.
             order = sorted(problem.order, key=lambda name: name not in problem.ancestors)
             draws = yield from problem.draws(order)
             return Rejection(problem, samples, random, draws, early=self.method == "rejection")
-        yield from problem.prepare()
+        yield from problem.prepare(problem.ancestors)
         if self.method in KERNELS:
             return Chains((yield from KERNELS[self.method](problem)), samples, random)
         proposal = yield from PROPOSALS[self.proposal](problem)
         barren = yield from problem.draws(problem.barren)
         return Importance(problem, samples, random, barren, proposal)
 
-    def _timed(self, work: Work[T]) -> Generator[Estimate, None, tuple[T, float]]:
-        """The result of `work`, and the seconds that it took without its pauses."""
-        stretches, seconds = in_stretches(work), 0.0
-        before = self.latest.memory
+    def _timed(self, effort: Effort[T]) -> Generator[Estimate, None, tuple[T, float]]:
+        """The result of `effort`, and the seconds that it took without its pauses."""
+        work, seconds = self.problem.paced(effort), 0.0
         while True:
             began = _clock()
             try:
-                more = next(stretches).memory
+                memory = next(work).memory
             except StopIteration as end:
                 return end.value, seconds + _clock() - began
             seconds += _clock() - began
-            if self.latest.memory != before + more:
-                self.latest = replace(self.latest, memory=before + more)
+            if self.latest.memory != memory:
+                self.latest = replace(self.latest, memory=memory)
             yield self.latest

@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 
 from ...factors.factor import Array, Factor
 from ...factors.logs import normalise
-from ...work import Work
-from .pauses import PAUSE, each, holding
+from ...work import STEP_COST, Effort, made
 from .problem import SamplingProblem
 from .tables import Random, Stack, States, choose, entries, random_bits, upper_bounds
 
@@ -53,7 +52,7 @@ class Blankets:
 
     def groups(
         self, names: Sequence[str], shape: Callable[[str], tuple[int, int]]
-    ) -> Work[list[list[str]]]:
+    ) -> Effort[list[list[str]]]:
         """`names` in groups that can move at once, found by colouring the moral graph."""
         colours_in: dict[int, set[int]] = defaultdict(set)
         classes = defaultdict(list)
@@ -64,7 +63,7 @@ class Blankets:
             for colours in near:
                 colours.add(colour)
             classes[colour].append(name)
-            yield PAUSE
+            yield STEP_COST + len(near)
         return [group for members in classes.values() for group in _alike(members, shape)]
 
 
@@ -111,11 +110,11 @@ class LookUp:
         where: NDArray[np.intp] = self._starts + entries(self._given, self._strides, states)
         return self._bounds.take(where, axis=1)
 
-    def __call__(self, states: States, random: Random) -> Work[None]:
+    def __call__(self, states: States, random: Random) -> Effort[None]:
         bounds = self.bounds(states)
         uniform = random_bits(random, bounds[0].size).reshape(bounds.shape[1:])
         states[self.rows] = np.add.reduce(uniform >= bounds, dtype=states.dtype)
-        yield PAUSE
+        yield STEP_COST + bounds.size
 
 
 class Sites:
@@ -157,11 +156,11 @@ class Sites:
 class Resample(Sites):
     """The Gibbs move: draw each variable from its conditional."""
 
-    def __call__(self, states: States, random: Random) -> Work[None]:
+    def __call__(self, states: States, random: Random) -> Effort[None]:
         scores = self.log_scores(states)
         scores -= np.maximum.reduce(scores)
         states[self.rows] = choose(np.exp(scores, out=scores), random)
-        yield PAUSE
+        yield STEP_COST + self.cost * states.shape[1]
 
 
 class Flip(Sites):
@@ -174,10 +173,10 @@ class Flip(Sites):
         before, after = np.take_along_axis(scores, np.stack([old, new]), axis=0)
         return new.astype(states.dtype), after - before
 
-    def __call__(self, states: States, random: Random) -> Work[None]:
+    def __call__(self, states: States, random: Random) -> Effort[None]:
         new, log_ratio = self.propose(states, random)
         states[self.rows] = np.where(accepted(log_ratio, random), new, states[self.rows])
-        yield PAUSE
+        yield STEP_COST + self.cost * states.shape[1]
 
 
 def accepted(log_ratio: Array, random: Random) -> NDArray[np.bool_]:
@@ -185,19 +184,24 @@ def accepted(log_ratio: Array, random: Random) -> NDArray[np.bool_]:
     return -random.standard_exponential(log_ratio.shape) < log_ratio
 
 
+def _building(move: LookUp | Sites) -> int:
+    return STEP_COST * len(move.names) + move.cost
+
+
 def site_moves(
     kind: type[Resample | Flip], blankets: Blankets, names: Sequence[str]
-) -> Work[list[Resample | Flip]]:
+) -> Effort[list[Resample | Flip]]:
     """Moves that visit each of `names` once."""
     if not names:
         return []
     sizes, tables_of = blankets.sizes, blankets.tables_of
     groups = yield from blankets.groups(names, lambda name: (sizes[name], len(tables_of[name])))
     stack = blankets.problem.stack([*blankets.factors, Factor((), 0)])
-    return (yield from each(kind(blankets, stack, group) for group in groups))
+    moves = (kind(blankets, stack, group) for group in groups)
+    return (yield from made(moves, _building))
 
 
-def gibbs_moves(blankets: Blankets, names: Sequence[str]) -> Work[list[Resample | Flip | LookUp]]:
+def gibbs_moves(blankets: Blankets, names: Sequence[str]) -> Effort[list[Resample | Flip | LookUp]]:
     """Moves that redraw each of `names` once, each in the way that is quickest for it."""
     sizes, small, kept = blankets.sizes, {}, 0
     for name in names:
@@ -206,10 +210,13 @@ def gibbs_moves(blankets: Blankets, names: Sequence[str]) -> Work[list[Resample 
         if size <= LOOK_UP_ENTRIES:
             small[name] = blanket
             kept += int(size)
-        yield PAUSE
-    yield holding(kept // 4)  # Only their bounds are kept, not the tables and their logs.
+        yield STEP_COST + len(blanket)
+    # Only their bounds are kept, not the tables and their logs.
+    yield blankets.problem.reserve(kept // 4)
     groups = yield from blankets.groups(list(small), lambda name: (sizes[name], 1))
-    look_ups = yield from each(LookUp(blankets, {v: small[v] for v in group}) for group in groups)
+    look_ups = yield from made(
+        (LookUp(blankets, {v: small[v] for v in group}) for group in groups), _building
+    )
     large = [name for name in names if name not in small]
     large.sort(key=lambda name: -len(blankets.tables_of[name]))  # Hubs first need fewer colours.
     return [*(yield from site_moves(Resample, blankets, large)), *look_ups]

@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...factors.factor import Array, Factor
-from ...work import Work
-from .pauses import PAUSE
+from ...work import STEP_COST, Effort
 
 States = NDArray[np.unsignedinteger[Any]]
 Positions = NDArray[np.integer[Any]]
@@ -100,6 +99,9 @@ class Draw:
         self._dtype = np.min_scalar_type(bounds.size)
         self._state_bits = 2**depth - 1
 
+    def entries(self) -> int:
+        return self.table.values.size
+
     def __call__(self, states: States, random: Random) -> None:
         uniform = random_bits(random, states.shape[1])
         position = table_rows(states, self._given, self._sizes, self._dtype)
@@ -110,10 +112,10 @@ class Draw:
         np.bitwise_and(position, self._state_bits, out=states[self._row], casting="unsafe")
 
 
-def draw_all(draws: Iterable[Draw], states: States, random: Random) -> Work[None]:
+def draw_all(draws: Iterable[Draw], states: States, random: Random) -> Effort[None]:
     for draw in draws:
         draw(states, random)
-        yield PAUSE
+        yield STEP_COST + states.shape[1] * len(draw.table.scope)
 
 
 class Stack:
@@ -134,7 +136,7 @@ class Stack:
                 self.rows[axis, which] = row_of[name]
                 self.strides[axis, which] = math.prod(factor.values.shape[axis + 1 :])
 
-    def total(self, states: States) -> Work[Array]:
+    def total(self, states: States) -> Effort[Array]:
         """For each sample, the sum of its entries in all the tables."""
         total = np.zeros(states.shape[1])
         width = max(_LEAST_WIDTH, CELLS_IN_CACHE // max(1, self.rows.size))
@@ -146,7 +148,7 @@ class Stack:
                 tables = slice(top, top + height)
                 where = entries(self.rows[:, tables], self.strides[:, tables], samples)
                 total[part] += self.values.take(where + self.starts[tables, None]).sum(axis=0)
-                yield PAUSE
+                yield STEP_COST + where.size
         return total
 
 

@@ -5,7 +5,7 @@ from itertools import count
 
 from ...model.evidence import Evidence
 from ...model.network import Network
-from ...work import Work, finish
+from ...work import Effort, Work, finish
 from . import plain
 from .arguments import check_method, seeded
 from .blocks import Block
@@ -45,9 +45,15 @@ def walk_work(
     problem: SamplingProblem, method: str, random: Random, proposal: str
 ) -> Work[Samples]:
     """What `walk` prepares. Each event is worked out only when it is taken."""
+    return problem.paced(_samples(problem, method, random, proposal))
+
+
+def _samples(
+    problem: SamplingProblem, method: str, random: Random, proposal: str
+) -> Effort[Samples]:
     if method in _FORWARD:
         return (_FORWARD[method](problem, random) for _ in count())
-    yield from problem.prepare()
+    yield from problem.prepare(problem.ancestors)
     if method == "importance":
         q = (yield from PROPOSALS[proposal](problem)).tables
         return (plain.importance_sample(problem, q, random) for _ in count())

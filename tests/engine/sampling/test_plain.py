@@ -8,7 +8,7 @@ import pytest
 
 from engine import Network, Variable, estimate, estimates, posteriors, prior_samples
 from engine.factors.logs import normalise
-from engine.inference.sampling import METHODS, kernels, pauses, plain, sites, walk
+from engine.inference.sampling import METHODS, kernels, plain, sites, walk
 from engine.inference.sampling.arguments import seeded
 from engine.inference.sampling.events import Proposed, log_factors, rejected, world_after
 from engine.inference.sampling.problem import SamplingProblem
@@ -133,7 +133,7 @@ def test_a_run_can_pause_after_each_table_that_it_builds_or_draws_from(method, m
     def counted(own):
         return lambda *arguments: (next(calls), own(*arguments))[1]
 
-    monkeypatch.setattr(pauses, "STRETCH_SECONDS", 0)
+    monkeypatch.setattr("engine.work.STRETCH", 1)
     for name in "__init__", "__call__":
         monkeypatch.setattr(Draw, name, counted(getattr(Draw, name)))
     marks = [next(calls)]
