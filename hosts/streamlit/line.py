@@ -40,12 +40,16 @@ class Tab:
     def __init__(self, session: Session) -> None:
         self.session, self.lock = session, Lock()
         self.line: _Line | None = None
+        self.reached: set[str] = set()
+        """The pages to which messages have taken the board since the page's script last ran."""
 
     def reply(self, text: str) -> bytes:
         """The empty text only asks what to show."""
         with self.lock:
             if text:
+                before = self.session.page
                 self.session.receive(json.loads(text))
+                self.reached |= {self.session.page} - {before}
             return _wrapped(self.session.answer())
 
     def connect(self, changed: bool) -> None:

@@ -23,8 +23,10 @@ def show(page: str) -> None:
     if "tab" not in st.session_state:
         st.session_state["tab"] = Tab(Session(Path(sys.argv[1]) if sys.argv[1:] else None))
     tab: Tab = st.session_state["tab"]
-    moved = st.session_state.get("page") != page
     with tab.lock:
+        # The board hears of a click on a link first, and may have moved on since.
+        moved = st.session_state.get("page") != page and page not in tab.reached
+        tab.reached.clear()
         if moved:
             tab.session.visit(page)
         shown = tab.session.page

@@ -162,7 +162,11 @@ class Tab:
 
     def go(self, title):
         """Switch page through the navigation bar, which is the board's own or Streamlit's."""
-        self.page_link(title).click()
+        link = self.page_link(title)
+        address = link.get_attribute("href")
+        link.click()
+        if address:  # Streamlit changes it a moment after the board has gone there.
+            self.page.wait_for_function(_AT_ADDRESS, arg=address)
         return self.wait_for_page(_titled(title).id)
 
     def page_link(self, title):
@@ -297,6 +301,9 @@ def _titled(title):
 def _quoted(name):
     return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
+
+_AT_ADDRESS = """address =>
+  new URL(address).pathname.replace(/[/]$/, "") === location.pathname.replace(/[/]$/, "")"""
 
 _OVERLAPS = """() => {
   const boxes = [...document.querySelectorAll(".bb-body")].map((body) =>

@@ -50,6 +50,21 @@ def test_picking_and_comparing_orders(tab):
     expect(result(tab)).to_contain_text("Z (parents-first)")
 
 
+def test_a_diagram_after_others_is_as_if_it_were_the_first(tab):
+    canvas = tab.page.frame_locator("iframe").locator("canvas")
+    picture = """canvas => new Promise((done) =>
+      requestAnimationFrame(() => setTimeout(() => done(canvas.toDataURL()))))"""
+    tab.open("/elimination?example=asia").press("Order")
+    canvas.evaluate("() => { window.kept = true }")
+    tab.press("Steps")
+    expect(tab.page.locator("iframe")).to_be_hidden()
+    tab.press("Order").press("Cliques").click("xray")
+    assert canvas.evaluate("() => window.kept")
+    later = canvas.evaluate(picture)
+    tab.reload()
+    assert canvas.evaluate(picture) == later
+
+
 def test_soft_evidence_and_explanations(tab):
     tab.open("/?example=burglary").menu("JohnCalls", "Rule out", "false")
     tab.menu("MaryCalls", "Soft evidence")

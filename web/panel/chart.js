@@ -36,11 +36,12 @@ export class ChartView {
     else this.#drawSoon();
   }
 
-  /** Plotly takes several frames, and the words beside the chart should not wait for it. */
+  /** Plotly takes a frame or two. New words do not wait for it, unless they would sit by a gap. */
   #drawSoon() {
     if (this.#due) return;
     this.#due = true;
-    this.ready = Promise.all([this.#loaded, afterPaint()]).then(() => {
+    const turn = this.#drawn ? afterPaint() : new Promise((resolve) => setTimeout(resolve));
+    this.ready = Promise.all([this.#loaded, turn]).then(() => {
       this.#due = false;
       return this.#draw();
     });

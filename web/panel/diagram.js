@@ -3,6 +3,7 @@
 
 /** @import {Board} from "../board.js" */
 /** @import {Diagram} from "../types.js" */
+import { html, set } from "../dom.js";
 
 // The frame cannot see the theme, so its colours read on both.
 const [INK, GREY, PAPER] = ["#182230", "#8591a3", "#ffffff"];
@@ -11,47 +12,72 @@ const FONT = { color: INK, size: 20, face: "sans-serif" };
 
 /** @param {() => Promise<string>} address Of streamlit-agraph's page. @param {Record<string, string>} colours By tone. */
 export function diagramView(address, colours) {
+  /** The page is slow to load, so its frame waits for the next diagram. @type {HTMLIFrameElement | undefined} */
+  let spare;
   return class {
+    /** Settles once the diagram is laid out. @type {Promise<unknown> | undefined} */
+    ready;
     /** @type {Diagram | null} */
     #diagram = null;
-    #drawn = "";
+    /** What the page was last sent. Null until it listens. @type {string | null} */
+    #drawn = null;
     #listening = new AbortController();
     #resizing = new ResizeObserver(() => this.#draw());
-    #frame = document.createElement("iframe");
+    #frame = spare ?? html("iframe");
 
     /** @param {HTMLElement} slot @param {Board} board */
     constructor(slot, board) {
       this.slot = slot;
-      this.#frame.title = "streamlit_agraph.agraph";
-      this.ready = new Promise((resolve) => {
-        /** @param {MessageEvent} event */
-        const hear = ({ source, data }) => {
-          if (source !== this.#frame.contentWindow) return;
-          if (data.type === "streamlit:componentReady") {
-            this.#drawn = "";
-            resolve(this.#resizing.observe(slot));
-          } else if (data.type === "streamlit:setComponentValue" && this.#diagram?.click) {
-            board.channel.send({ ...this.#diagram.click, node: data.value });
-          }
-        };
-        addEventListener("message", hear, { signal: this.#listening.signal });
-      });
-      address().then((src) => slot.append(Object.assign(this.#frame, { src })));
+      this.board = board;
+      spare = undefined;
+      if (moved(this.#frame, slot)) this.#frame.hidden = false;
+      addEventListener("message", (event) => this.#hear(event), { signal: this.#listening.signal });
+      this.#resizing.observe(slot);
+      this.#start();
     }
 
     /** @param {Diagram} diagram */
     show(diagram) {
+      // The page brings only its first graph into view.
+      const rearranged = this.#diagram && places(this.#diagram) !== places(diagram);
       this.#diagram = diagram;
-      this.#draw();
+      if (rearranged && this.#drawn) this.#start();
+      else this.#draw();
     }
 
     close() {
       this.#listening.abort();
       this.#resizing.disconnect();
+      if (!spare && moved(this.#frame, this.board.element))
+        spare = set(this.#frame, { hidden: "" });
+    }
+
+    #start() {
+      this.#drawn = null;
+      this.ready = (restarted(this.#frame) ? Promise.resolve() : this.#load()).then(() =>
+        laidOut(this.#frame),
+      );
+    }
+
+    async #load() {
+      this.#frame.remove();
+      this.#frame = html("iframe", { title: "streamlit_agraph.agraph", src: await address() });
+      await new Promise((onload) => this.slot.append(Object.assign(this.#frame, { onload })));
+    }
+
+    /** @param {MessageEvent} event */
+    #hear({ source, data }) {
+      if (source !== this.#frame.contentWindow) return;
+      if (data.type === "streamlit:componentReady") {
+        this.#drawn = "";
+        this.#draw();
+      } else if (data.type === "streamlit:setComponentValue" && this.#diagram?.click) {
+        this.board.channel.send({ ...this.#diagram.click, node: data.value });
+      }
     }
 
     #draw() {
-      if (!this.#diagram) return;
+      if (!this.#diagram || this.#drawn === null) return;
       const data = JSON.stringify(graph(this.#diagram, colours));
       const config = JSON.stringify(options(this.#diagram, this.slot.clientHeight));
       if (data + config === this.#drawn) return;
@@ -60,6 +86,42 @@ export function diagramView(address, colours) {
       this.#frame.contentWindow?.postMessage(message, origin);
     }
   };
+}
+
+/** Move a frame without reloading it, if the browser can. @param {Element} frame @param {Element} parent */
+function moved(frame, parent) {
+  const move = frame.isConnected && parent.isConnected && Reflect.get(parent, "moveBefore");
+  if (move) move.call(parent, frame, null);
+  return !!move;
+}
+
+/** Have React start a loaded page afresh, if it can be reached. @param {HTMLIFrameElement} frame */
+function restarted(frame) {
+  /** @type {any} */
+  const container = frame.contentDocument?.getElementById("root");
+  const root = container?._reactRootContainer;
+  const page = root?._internalRoot?.current.memoizedState?.element;
+  if (page) for (const content of [null, page]) root.render(content);
+  return !!page;
+}
+
+/** Settles once the page has a canvas, which it paints in the next frame. @param {HTMLIFrameElement} frame */
+function laidOut({ contentDocument: page }) {
+  return new Promise((resolve) => {
+    if (!page || page.querySelector("canvas")) return resolve(null);
+    new MutationObserver((_, watcher) => {
+      if (page.querySelector("canvas")) resolve(watcher.disconnect());
+    }).observe(page, { childList: true, subtree: true });
+  });
+}
+
+/** @param {Diagram} diagram */
+function places({ vertices, positions }) {
+  return JSON.stringify(
+    Object.keys(vertices)
+      .sort()
+      .map((id) => [id, positions?.[id]]),
+  );
 }
 
 /** @param {Diagram} diagram @param {Record<string, string>} colours */

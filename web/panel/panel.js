@@ -28,10 +28,14 @@ export class Panel {
     const markup = blocks.map((block) => {
       if (typeof block === "string") return block;
       if (block.type === "scrolling") return `<div class="bb-scrolling">${block.html}</div>`;
-      const key = `${block.name ?? block.type} ${filling.size}`;
+      // No tool shows another's chart or diagram while its own is being drawn.
+      const key = `${this.board.shown?.tool} ${block.name ?? block.type} ${filling.size}`;
       filling.set(key, block);
       return `<div data-slot="${block.type}" data-key="${key}"></div>`;
     });
+    for (const [key, { view }] of this.#slots) {
+      if (!filling.has(key) && this.#slots.delete(key)) view.close?.();
+    }
     if (markup.join("") !== this.#markup) {
       this.#markup = markup.join("");
       keepingFocus(this.element, () => morph(this.element, parsed(this.#markup)));
@@ -40,9 +44,6 @@ export class Panel {
     for (const link of this.element.querySelectorAll("[data-hash]")) {
       const address = this.board.host.address?.() ?? location.origin + location.pathname;
       setText(link, `${address}#${link.getAttribute("data-hash")}`);
-    }
-    for (const [key, { slot, view }] of this.#slots) {
-      if (!this.element.contains(slot) && this.#slots.delete(key)) view.close?.();
     }
     const views = [...filling].map(([key, block]) => {
       const { slot, view } = this.#slots.get(key) ?? this.#fill(key, block);

@@ -1,6 +1,11 @@
 // Mounts the board outside Streamlit's element tree, so that it outlasts reruns and page switches.
 
+/** @import {Board} from "../../../web/board.js" */
 import { ComponentTransport } from "./transport.js";
+
+const PAGE_LINKS = ["stTopNavLink", "stTopNavDropdownLink", "stSidebarNavLink"]
+  .map((name) => `a[data-testid=${name}]`)
+  .join();
 
 /**
  * Addresses from hosts/streamlit/component.py, relative to the app's.
@@ -16,7 +21,7 @@ export async function start(settings, base) {
   await loadStyles(new URL("streamlit.css", import.meta.url));
   const element = document.createElement("div");
   const transport = new ComponentTransport();
-  await mount(element, transport, {
+  const board = await mount(element, transport, {
     wholePage: true,
     navigates: true,
     embed: isEmbed(),
@@ -26,6 +31,7 @@ export async function start(settings, base) {
       settings.colours,
     )),
   });
+  goAheadOfStreamlit(board, transport);
   closePageMenuOnChoice();
   fitBarTo(element);
   /** @param {{data: Uint8Array, setStateValue: (name: string, value: unknown) => void}} component */
@@ -50,6 +56,21 @@ function fitBarTo(board) {
   const attributeFilter = ["data-bb-held", "data-bb-presenting"];
   new MutationObserver(fit).observe(board, { attributeFilter });
   fit();
+}
+
+/** The board works out a page while Streamlit switches to it. @param {Board} board @param {ComponentTransport} transport */
+function goAheadOfStreamlit(board, transport) {
+  /** @param {MouseEvent} event */
+  const go = ({ target }) => {
+    const link = target instanceof Element && target.closest(PAGE_LINKS);
+    if (!(link instanceof HTMLAnchorElement) || link.ariaCurrent) return;
+    transport.switching();
+    // The first page lives at the root.
+    const pages = board.shown?.pages.map(([id]) => id) ?? [];
+    const page = pages.find((id) => link.pathname.endsWith(`/${id}`)) ?? pages[0];
+    if (page) board.channel.send({ op: "go", page });
+  };
+  addEventListener("click", go, { capture: true });
 }
 
 /** On a narrow screen the pages are in a drawer, which Streamlit leaves open over the board. */

@@ -5,7 +5,6 @@
 import { Line } from "./line.js";
 
 const RUN_MS = 1500;
-const NAVIGATION = "a[data-testid=stTopNavLink], a[data-testid=stTopNavDropdownLink]";
 
 /** @implements {Transport} */
 export class ComponentTransport {
@@ -14,7 +13,7 @@ export class ComponentTransport {
   /** @type {((name: string, value: unknown) => void) | null} */
   #setState = null;
   #line = new Line((text) => this.#hear(JSON.parse(text)));
-  /** The page in Streamlit's navigation. A figure has none. @type {string | null} */
+  /** The page in Streamlit's navigation. None in a figure, or during a switch. @type {string | null} */
   #page = null;
   /** The page of the last answer. @type {string | null} */
   #shown = null;
@@ -24,14 +23,6 @@ export class ComponentTransport {
 
   constructor() {
     addEventListener("popstate", () => this.#awaitRun(), { capture: true });
-    addEventListener(
-      "click",
-      ({ target }) => {
-        const link = target instanceof Element && target.closest(NAVIGATION);
-        if (link && !link.ariaCurrent) this.#awaitRun();
-      },
-      { capture: true },
-    );
     // Back while a run is arriving can still empty the page. The autosave has the work.
     addEventListener("error", ({ message }) => /Bad delta path/.test(message) && location.reload());
   }
@@ -57,6 +48,12 @@ export class ComponentTransport {
     [this.#page, this.#setState] = [page, setState];
     this.#endRun();
     if (first && this.#spoken) this.#knock();
+  }
+
+  /** Streamlit is about to switch the page. */
+  switching() {
+    this.#page = null;
+    this.#awaitRun();
   }
 
   /** @param {Payload} payload */
