@@ -4,7 +4,7 @@ from .catalogue import FORMATS, Format
 from .common.parent_order import ParentOrder
 from .common.text import code_page
 from .common.writing import UnwritableFile
-from .files import load, read, read_bytes, reading, save, write_text
+from .files import load, read, read_bytes, reading, reading_work, save, write_text
 
 __all__ = [
     "FORMATS",
@@ -16,6 +16,7 @@ __all__ = [
     "read",
     "read_bytes",
     "reading",
+    "reading_work",
     "save",
     "write_text",
 ]

@@ -6,14 +6,19 @@ from dataclasses import dataclass
 
 from ..errors import UnreadableFile
 from ..model.scene import Scene
+from ..work import Effort, Work, paced, part
 from . import bif, dagitty, hugin, native, netica, snippets, uai, xdsl, xmlbif
 from .common.parent_order import ParentOrder
 from .common.parsed import ParsedNetwork, Reading
 from .common.scanner import C_SYNTAX
+from .common.text import BYTES_A_CHARACTER
 from .common.writing import UnwritableFile
 
-Reader = Callable[[str, ParentOrder | None], Reading]
+Reader = Callable[[str, ParentOrder | None], Work[Reading]]
 Writer = Callable[[Scene], tuple[str, list[str]]]
+
+_USUAL_EFFORT = 16
+"""Of parsing a character of a file of small tables."""
 
 
 @dataclass(frozen=True)
@@ -32,8 +37,17 @@ class Format:
         return self.writer is not None
 
 
-def _drafted(parse: Callable[[str], ParsedNetwork]) -> Reader:
-    return lambda text, parent_order: parse(text).finish(parent_order)
+def _drafted(parse: Callable[[str], Effort[ParsedNetwork]]) -> Reader:
+    def reader(text: str, parent_order: ParentOrder | None) -> Work[Reading]:
+        memory = BYTES_A_CHARACTER * len(text)
+        draft = yield from part(paced(parse(text), _USUAL_EFFORT * len(text), memory), 0, 0.5)
+        return (yield from part(draft.finish(parent_order, memory), 0.5, 1))
+
+    return reader
+
+
+def _native(text: str, _: ParentOrder | None) -> Work[Reading]:
+    return Reading((yield from native.loading(text)), [])
 
 
 # The declaration, comments and DTD that may come before the root element.
@@ -43,7 +57,7 @@ FORMATS = {
     "json": Format(
         "Bayesboard",
         (".json",),
-        lambda text, _: Reading(native.loads(text), []),
+        _native,
         r'\s*+\{\s*+"',
         lambda scene: (native.dumps(scene), []),
         keeps_findings=True,

@@ -15,6 +15,7 @@ from ..limits import MAX_TABLE_AXES, MAX_VARIABLES, check_variable_count
 from ..model.graph_text import parse_graph
 from ..model.scene import Scene
 from ..names import clipped, listing
+from ..work import STEP_COST, Effort
 from .common.parsed import ParsedNetwork, ParsedNode
 from .common.scanner import STRING, Scanner, Syntax, fault, pattern
 from .common.tree import MAX_DEPTH
@@ -55,12 +56,12 @@ _SPELLING = Spelling(r"\\+", r"(?:graph|node)$")
 _KEYWORD = re.compile(r"(?i:node|edge|(?:sub|di)?graph|strict)")
 
 
-def parse(text: str) -> ParsedNetwork:
+def parse(text: str) -> Effort[ParsedNetwork]:
     scanner = Scanner(text, _SYNTAX)
     scanner.at = 0
     kind, title = scanner.need(pattern(OPENING), "“dag {”").groups("")
     reader = _Reader(scanner, kind.lower(), _plain(title))
-    reader.statements(depth=0)
+    yield from reader.statements(depth=0)
     line = scanner.line
     if re.search(r"\w", text[scanner.at :]):
         reader.draft.notes.append(f"The text after the graph, from line {line} on, was not read.")
@@ -82,29 +83,29 @@ class _Reader:
         self._marked: dict[str, dict[str, None]] = {role: {} for role in _ROLES}
         self._left_out: dict[str, None] = {}
 
-    def statements(self, depth: int) -> list[str]:
+    def statements(self, depth: int) -> Effort[list[str]]:
         """Read up to the closing brace, and return the names inside."""
         if depth > MAX_DEPTH:
             raise fault(self._scanner.line, f"the file is nested more than {MAX_DEPTH} deep")
         names: dict[str, None] = {}
         while not self._scanner.accept("}"):
-            names.update(dict.fromkeys(self._statement(depth)))
+            names.update(dict.fromkeys((yield from self._statement(depth))))
         return list(names)
 
-    def _statement(self, depth: int) -> list[str]:
+    def _statement(self, depth: int) -> Effort[list[str]]:
         """A node with its attributes, or a path whose steps are nodes or groups in braces."""
         scanner = self._scanner
         if scanner.take(_OPTION):  # Such as bb="0,0,1,1"
             return []
         if keyword := scanner.take(_DEFAULTS):
             return self._defaults(keyword[0])
-        names = left = self._group(depth)
+        names = left = yield from self._group(depth)
         edge = ""
         while True:
             line = scanner.line
             if not (arrow := scanner.take(_ARROW)):
                 break
-            right = self._group(depth)
+            right = yield from self._group(depth)
             self._join(left, arrow[0], right, line)
             edge = edge or " ".join([*left[:1], arrow[0], *right[:1]])
             names += right
@@ -127,10 +128,11 @@ class _Reader:
         self._describe(self._declared(keyword, line), attributes)
         return [keyword]
 
-    def _group(self, depth: int) -> list[str]:
+    def _group(self, depth: int) -> Effort[list[str]]:
+        yield STEP_COST
         self._scanner.take(_SUBGRAPH)
         if self._scanner.accept("{"):
-            return self.statements(depth + 1)
+            return (yield from self.statements(depth + 1))
         line = self._scanner.line
         return [self._declared(_plain(self._scanner.need(_NAME, "a name or “}”")[0]), line)]
 
@@ -199,7 +201,7 @@ class _Reader:
         draft = self.draft
         check_variable_count(len(self._confounded) // 2)
         # The engine's own graph text knows how <-> becomes a hidden cause.
-        lines = [*map(json.dumps, draft.nodes)]
+        lines = [*map(json.dumps, draft.nodes)] if self._confounded else []
         lines += [f"{json.dumps(a)} <-> {json.dumps(b)}" for a, b in self._confounded]
         _, edges, causes = parse_graph("\n".join(lines))
         for cause in causes:

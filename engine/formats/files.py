@@ -15,11 +15,13 @@ from ..model.dynamic import Dynamic
 from ..model.network import Network
 from ..model.scene import Scene
 from ..model.timeline import check_timeline, findings_beyond, scene_of, unrolled_steps
+from ..work import Progress, Work, finish, part
 from . import xdsl
 from .catalogue import FORMATS, format_to_save, reader_for
+from .common.joining import joined
 from .common.parent_order import ParentOrder
 from .common.parsed import Reading
-from .common.text import collector_paused, decoded, file_bytes, unpacked
+from .common.text import BYTES_A_CHARACTER, collector_paused, decoding, file_bytes, unpacking
 from .common.writing import UnwritableFile
 
 FilePath = str | os.PathLike[str]
@@ -54,14 +56,30 @@ def reading(
     data: bytes, filename: str, encoding: str | None = None, parent_order: ParentOrder | None = None
 ) -> Reading:
     """Like `read_bytes`, with the parent order that was used."""
+    with collector_paused():
+        return finish(reading_work(data, filename, encoding, parent_order))
+
+
+def reading_work(
+    data: bytes, filename: str, encoding: str | None = None, parent_order: ParentOrder | None = None
+) -> Work[Reading]:
     if parent_order not in (None, *get_args(ParentOrder)):
         raise UnreadableFile(f"The parent order is 'standard' or 'pyagrum', not {parent_order!r}.")
-    text, notes = decoded(unpacked(data), encoding)
+    text, notes = yield from part(_text((yield from unpacking(data)), encoding), 0, 0.1)
     if not text or text.isspace():
         raise UnreadableFile("Line 1: the file is empty.")
-    with collector_paused():
-        found = reader_for(text, filename)(text, parent_order)
+    found = yield from part(reader_for(text, filename)(text, parent_order), 0.1, 1)
     return replace(found, notes=notes + found.notes)
+
+
+def _text(data: bytes, encoding: str | None) -> Work[tuple[str, list[str]]]:
+    pieces, notes = decoding(data, encoding)
+    texts, length = [next(pieces)], 0
+    for piece in pieces:
+        texts.append(piece)
+        length += len(piece)
+        yield Progress(length / len(data), BYTES_A_CHARACTER * len(data))
+    return joined(texts), notes
 
 
 def write_text(model: Network | Dynamic | Scene, format: str) -> tuple[str, list[str]]:

@@ -17,8 +17,19 @@ from ..model.network import Network
 from ..model.nodes import Kind, Node
 from ..model.scene import Point, Scene
 from ..names import clipped, listing
+from ..work import STEP_COST, Effort
 from .common.parsed import ParsedNetwork, ParsedNode, Shape
-from .common.scanner import STRING, Syntax, fault, last_line, pattern, quoted, unbracketed, unquoted
+from .common.scanner import (
+    STRING,
+    Syntax,
+    fault,
+    last_line,
+    numbers,
+    pattern,
+    quoted,
+    unbracketed,
+    unquoted,
+)
 from .common.tree import Element, block_tree
 from .common.values import intervals, point
 from .common.writing import Spelling, caution, number_rows, on_the_page, respelled, single_states
@@ -52,11 +63,11 @@ _NODE_IN_PROSE = "node\N{NO-BREAK SPACE}"
 _MASKED = r"[{}]|p(?=otential\s*\()|=(?=\s*[-+.\deE(])|/(?=\*)"
 
 
-def parse(text: str) -> ParsedNetwork:
+def parse(text: str) -> Effort[ParsedNetwork]:
     if ("instance" in text or "temporal" in text) and (found := _OBJECT.match(text)):
         line = text.count("\n", 0, found.start(1)) + 1
         raise fault(line, f"{clipped(found[2])} is {_REFUSED[found[1]]}")
-    root = block_tree(text, SYNTAX, [*_KINDS, "discrete", "continuous"])
+    root = yield from block_tree(text, SYNTAX, [*_KINDS, "discrete", "continuous"])
     draft = ParsedNetwork(may_hold_counts=True)
     classes = root.all("class")
     body = classes[-1] if classes else root
@@ -77,7 +88,11 @@ def parse(text: str) -> ParsedNetwork:
             _node(draft, block)
         elif block.children and block.tag not in ("net", "potential"):
             raise fault(block.line, f"expected a node or potential, not “{clipped(block.tag)}”")
-    computed = [name for block in body.all("potential") if (name := _potential(draft, block))]
+        yield STEP_COST
+    computed: list[str] = []
+    for block in body.all("potential"):
+        computed += filter(None, [_potential(draft, block)])
+        yield STEP_COST
     if not closed:
         draft.check_whole(last_line(text), "potential ({}) {{ }}")
     if computed:
@@ -140,7 +155,8 @@ def _potential(draft: ParsedNetwork, block: Element) -> str | None:
     node = draft.family(child.strip(), parents.replace(",", " ").split(), block.line)
     equation = bool(_items(block, "model_data"))
     if (data := block.first("data")) and _ITEM.search(data.text):
-        node.give_numbers(unbracketed(data.text), data.line)
+        node.table_line = data.line
+        node.table = lambda shape: numbers(data.text, data.line, math.prod(shape), unbracketed)
         if node.traits.continuous:
             node.table = partial(_lines, draft, node, data.text)
     elif equation:
@@ -148,7 +164,7 @@ def _potential(draft: ParsedNetwork, block: Element) -> str | None:
     return node.name if equation else None
 
 
-def _lines(draft: ParsedNetwork, node: ParsedNode, data: str, shape: Shape) -> Array:
+def _lines(draft: ParsedNetwork, node: ParsedNode, data: str, shape: Shape) -> Effort[Array]:
     rest, count = _NORMAL.subn("", data)
     if unbracketed(rest).strip() or count != math.prod(shape[:-1]):
         raise node.fault(
@@ -162,6 +178,7 @@ def _lines(draft: ParsedNetwork, node: ParsedNode, data: str, shape: Shape) -> A
             raise node.fault(f"the variance of {node.name} must be a number, and not negative")
         weights = (mean.weights.get(name, 0) for name in inputs)
         lines.append([mean.intercept, *weights, math.sqrt(variance.intercept)])
+        yield STEP_COST
     return np.array(lines)
 
 

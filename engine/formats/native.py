@@ -3,7 +3,7 @@
 import base64
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Annotated, Any, Literal
 
@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 
 from ..errors import InvalidNetwork, InvalidQuery, UnreadableFile
+from ..factors.factor import Array
 from ..limits import MAX_LESSON_STEPS, check_table_shape, check_variable_count
 from ..model.enclosure import Enclosure
 from ..model.evidence import Findings
@@ -18,13 +19,19 @@ from ..model.network import Network, per_network
 from ..model.nodes import Decision, Gaussian, Kind, Node, Recipe, Utility, Variable
 from ..model.scene import Lesson, LessonStep, Scene
 from ..model.timeline import check_timeline
+from ..work import STEP_COST, Effort, Work, finish, paced
 from .common.joining import joined
-from .common.nesting import decode_json
+from .common.nesting import checking_depth
+from .common.text import BYTES_A_CHARACTER
 from .migrations import MIGRATIONS
 
 VERSION = len(MIGRATIONS) + 1
 _AT_ONCE = 2**16
 """The numbers written in one call, during which no other thread can run: a few milliseconds."""
+_NUMBERS = msgspec.json.Decoder(list[float])
+_COMMA = re.compile(b",")
+_PLACE_COST = 100
+"""The effort of reading what a scene holds of one node."""
 
 
 class StoredNode(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -39,6 +46,10 @@ class StoredNode(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
     recipe: Recipe | None = None
 
 
+class _UnreadNode(StoredNode):
+    table: msgspec.Raw = msgspec.Raw(b"[]")  # type: ignore[assignment]
+
+
 class _StoredStep(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     network: Annotated[int, msgspec.Meta(ge=0)]
     caption: str = ""
@@ -47,9 +58,9 @@ class _StoredStep(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True
 
 
 class _StoredLesson(msgspec.Struct, forbid_unknown_fields=True):
-    steps: Annotated[list[_StoredStep], msgspec.Meta(max_length=MAX_LESSON_STEPS)]
+    steps: Annotated[list[msgspec.Raw], msgspec.Meta(max_length=MAX_LESSON_STEPS)]
     networks: list[msgspec.Raw]
-    """Lists of nodes. They are decoded one by one, so that other threads run in between."""
+    """Lists of nodes. They and the steps are decoded one by one, with pauses in between."""
     title: str = ""
     description: str = ""
 
@@ -60,7 +71,7 @@ class _Header(msgspec.Struct):
 
 
 class _Document(_Header, forbid_unknown_fields=True):
-    nodes: list[StoredNode]
+    nodes: list[_UnreadNode]
     scene: dict[str, Any] = {}
     lesson: _StoredLesson | None = None
     enclosures: dict[str, bytes] = {}
@@ -170,8 +181,18 @@ def _stored(node: Node, table: list[float]) -> StoredNode:
 
 def loads(text: str) -> Scene:
     """The scene that `dumps` wrote, in this release or an earlier one."""
+    return finish(loading(text))
+
+
+def loading(text: str) -> Work[Scene]:
+    return paced(_loaded(text), 4 * len(text), BYTES_A_CHARACTER * len(text))
+
+
+def _loaded(text: str) -> Effort[Scene]:
     try:
-        version = decode_json(text, _Header).version
+        yield from checking_depth(text)
+        version = msgspec.json.decode(text, type=_Header).version
+        yield len(text) // 4
         if not 1 <= version <= VERSION:
             raise UnreadableFile(
                 f"The file has format version {version}, and this Bayesboard reads up to "
@@ -179,9 +200,11 @@ def loads(text: str) -> Scene:
             )
         document = msgspec.json.decode(text, type=_Document)
         enclosed = {key: Enclosure.of(packed) for key, packed in document.enclosures.items()}
-        lesson = _lesson(document.lesson, version, enclosed) if document.lesson else None
-        scene = _scene(document.scene, version, network_of(document.nodes), enclosed)
-        return scene.replace(lesson=lesson)
+        yield len(text) // 4
+        stored = document.lesson
+        lesson = (yield from _lesson(stored, version, enclosed)) if stored else None
+        network = yield from _network(document.nodes)
+        return _scene(document.scene, version, network, enclosed).replace(lesson=lesson)
     except msgspec.ValidationError as error:
         raise UnreadableFile(f"This is not a valid Bayesboard file: {error}.") from None
     except msgspec.DecodeError as error:
@@ -206,16 +229,22 @@ def _scene(
     return scene.with_network(network)
 
 
-def _lesson(stored: _StoredLesson, version: int, enclosed: Mapping[str, Enclosure]) -> Lesson:
-    networks = [
-        network_of(msgspec.json.decode(raw, type=list[StoredNode])) for raw in stored.networks
-    ]
-    steps = []
-    for number, step in enumerate(stored.steps, 1):
+def _lesson(
+    stored: _StoredLesson, version: int, enclosed: Mapping[str, Enclosure]
+) -> Effort[Lesson]:
+    networks, steps = [], []
+    for raw in stored.networks:
+        networks.append((yield from _network(msgspec.json.decode(raw, type=list[_UnreadNode]))))
+    for number, raw in enumerate(stored.steps, 1):
+        try:
+            step = msgspec.json.decode(raw, type=_StoredStep)
+        except msgspec.ValidationError as error:
+            raise UnreadableFile(f"Step {number} of the lesson is not valid: {error}.") from None
         if step.network >= len(networks):
             raise UnreadableFile(f"Step {number} of the lesson names a network that is not there.")
         scene = _scene(step.scene, version, networks[step.network], enclosed)
         steps.append(LessonStep(scene, step.caption, step.answer))
+        yield _PLACE_COST * len(scene.network)
     return Lesson(stored.title, stored.description, tuple(steps))
 
 
@@ -225,13 +254,39 @@ def _line_of(error: msgspec.DecodeError, text: str) -> int:
 
 
 def network_of(stored: list[StoredNode]) -> Network:
+    return finish(_network(stored))
+
+
+def _network(stored: Sequence[StoredNode]) -> Effort[Network]:
     check_variable_count(len(stored))
     sizes = {node.name: len(node.states) for node in stored}
     numeric = {node.name for node in stored if node.kind == "continuous"}
-    return Network(_node(node, sizes, numeric) for node in stored)
+    nodes = []
+    for node in stored:
+        nodes.append(_node(node, (yield from _entries(node)), sizes, numeric))
+        yield STEP_COST
+    return Network(nodes)
 
 
-def _node(stored: StoredNode, sizes: dict[str, int], numeric: set[str]) -> Node:
+def _entries(stored: StoredNode) -> Effort[Array]:
+    if not isinstance(stored, _UnreadNode):
+        return np.array(stored.table)
+    text, pieces, start = memoryview(stored.table), [], 0
+    try:
+        # A long list is cut at commas, and each piece closed and opened again.
+        while comma := _COMMA.search(text, start + 8 * _AT_ONCE):
+            piece = b"[" * bool(start) + text[start : comma.start()] + b"]"
+            pieces.append(np.array(_NUMBERS.decode(piece)))
+            start = comma.end()
+            yield len(piece)
+        last = np.array(_NUMBERS.decode(b"[" * bool(start) + text[start:]))
+    except msgspec.DecodeError:
+        raise UnreadableFile(f"The table of {stored.name} is not a list of numbers.") from None
+    yield len(text) - start
+    return np.concatenate([*pieces, last]) if pieces else last
+
+
+def _node(stored: StoredNode, entries: Array, sizes: dict[str, int], numeric: set[str]) -> Node:
     name, parents = stored.name, stored.parents
     described: dict[str, Any] = {"label": stored.label, "description": stored.description}
     if stored.kind == "decision":
@@ -247,11 +302,11 @@ def _node(stored: StoredNode, sizes: dict[str, int], numeric: set[str]) -> Node:
     if stored.kind == "chance":
         shape.append(len(stored.states))
     check_table_shape(name, shape)
-    if len(stored.table) != math.prod(shape):
+    if len(entries) != math.prod(shape):
         raise InvalidNetwork(
-            f"The table of {name} has {len(stored.table)} numbers, not {math.prod(shape)}."
+            f"The table of {name} has {len(entries)} numbers, not {math.prod(shape)}."
         )
-    table = np.reshape(stored.table, shape)
+    table = entries.reshape(shape)
     if stored.kind == "continuous":
         return Gaussian.of_lines(name, parents, table, hidden=stored.hidden, **described)
     if stored.kind == "utility":

@@ -13,6 +13,7 @@ import numpy as np
 from ..factors.factor import Array
 from ..model.nodes import Kind
 from ..names import clipped, listing
+from ..work import STEP_COST, Effort
 from .common.parsed import ParsedNetwork, ParsedNode, Shape
 from .common.scanner import (
     C_SYNTAX,
@@ -46,8 +47,8 @@ _REMARKS = {
 }
 
 
-def parse(text: str) -> ParsedNetwork:
-    root = block_tree(text, C_SYNTAX, ["node", "param"])
+def parse(text: str) -> Effort[ParsedNetwork]:
+    root = yield from block_tree(text, C_SYNTAX, ["node", "param"])
     net = root.need("bnet")
     if second := root.all("bnet")[1:]:
         raise fault(second[0].line, "a second network begins here; a file may hold only one")
@@ -55,6 +56,7 @@ def parse(text: str) -> ParsedNetwork:
     remarks: dict[str, list[str]] = defaultdict(list)
     classes: dict[str, Element] = {}
     for block in [*root.all("define"), *net.children]:
+        yield STEP_COST
         if block.tag not in ("define", "node", "param"):
             if block.all("kind", "states", "probs"):
                 raise fault(block.line, f"expected a node, not “{clipped(block.tag)}”")
@@ -147,15 +149,14 @@ def _states(draft: ParsedNetwork, node: ParsedNode, block: Element, cut: bool) -
 
 def _table(
     draft: ParsedNetwork, node: ParsedNode, table: Element, levels: list[str], shape: Shape
-) -> Array:
-    text = unbracketed(table.text)
+) -> Effort[Array]:
     if node.traits.payoff:
-        return numbers(text, table.line, math.prod(shape))
-    if table.tag == "functable" or "#" in text:
-        words = text.replace(",", " ").split(maxsplit=math.prod(shape))
+        return (yield from numbers(table.text, table.line, math.prod(shape), unbracketed))
+    if table.tag == "functable" or "#" in table.text:
+        words = unbracketed(table.text).replace(",", " ").split(maxsplit=math.prod(shape))
         state_of = {word: _state(node, word, levels) for word in set(words)}
         return certain_rows(node, [state_of[word] for word in words], shape)
-    values = numbers(_UNDEFINED.sub("nan", text), table.line, math.prod(shape))
+    values = yield from numbers(table.text, table.line, math.prod(shape), _plain)
     count, width = math.prod(shape[:-1]), shape[-1]
     if values.size == count * (width - 1):
         values = _completed(values.reshape(count, width - 1))
@@ -167,6 +168,10 @@ def _table(
         more = f", as are {undefined.sum() - 1:,} more" if undefined.sum() > 1 else ""
         draft.notes.append(f"The file leaves {first} undefined, so it is uniform{more}.")
     return rows
+
+
+def _plain(text: str) -> str:
+    return _UNDEFINED.sub("nan", unbracketed(text))
 
 
 def _completed(rows: Array) -> Array:

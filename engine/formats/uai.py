@@ -12,9 +12,10 @@ from itertools import islice
 from ..errors import UnreadableFile
 from ..factors.factor import Array
 from ..limits import check_table_shape, check_variable_count
+from ..work import STEP_COST, Effort
 from .common.parent_order import OrderClue
 from .common.parsed import ParsedNetwork, ParsedNode, Shape
-from .common.scanner import Scanner, Syntax, fault, numbers, pattern
+from .common.scanner import PART_COST, Scanner, Syntax, fault, numbers, pattern
 
 SYNTAX = Syntax(r"#[^\n]*+", "#")
 
@@ -28,7 +29,7 @@ _PYAGRUM_LAYOUT = pattern(
 _KIND = pattern(r"(?i:BAYES|MARKOV)\b")
 
 
-def parse(text: str) -> ParsedNetwork:
+def parse(text: str) -> Effort[ParsedNetwork]:
     scanner, draft = Scanner(text, SYNTAX), ParsedNetwork()
     line = scanner.line
     if scanner.need(_KIND, "BAYES")[0].upper() == "MARKOV":
@@ -38,11 +39,14 @@ def parse(text: str) -> ParsedNetwork:
     for index in range(size):
         node = draft.add(str(index), scanner.line)
         node.states = draft.numbered_states(node, _count(scanner, "a number of states"))
+        yield PART_COST * len(node.states)
     line = scanner.line
     if (functions := _count(scanner, "the number of functions")) != size:
         raise fault(line, f"{size} variables need as many functions, not {functions}")
-    start = scanner.at
-    families = [_family(scanner, draft) for _ in range(size)]
+    start, families = scanner.at, []
+    for _ in range(size):
+        families.append(_family(scanner, draft))
+        yield STEP_COST
     labels = _PYAGRUM_LABEL.findall(text, start, scanner.at)
     draft.order_clue = _clue(text, families, labels)
     tables = _Tables(SYNTAX.without_comments(text[scanner.at :]), scanner.line, draft.notes)
@@ -90,9 +94,9 @@ class _Tables:
         self._values: Array | None = None
         self.end = 0
 
-    def at(self, node: ParsedNode, start: int, shape: Shape) -> Array:
+    def at(self, node: ParsedNode, start: int, shape: Shape) -> Effort[Array]:
         if self._values is None:
-            self._values = self._numbers()
+            self._values = yield from self._numbers()
         values, size = self._values, math.prod(shape)
         if start < values.size and values[start] != size:
             problem = f"the table of {node.name} has {size:,} numbers, not {values[start]:g}"
@@ -103,16 +107,17 @@ class _Tables:
         node.row_line = lambda row: self._line_of(start + 1 + row * shape[-1])
         return values[start + 1 : start + 1 + size]
 
-    def _numbers(self) -> Array:
+    def _numbers(self) -> Effort[Array]:
         """Some tools append evidence, names or an ordering, which need not be numbers."""
         with suppress(UnreadableFile):
-            if (values := numbers(self._text, self._line, self.end)).size <= self.end:
+            values = yield from numbers(self._text, self._line, self.end)
+            if values.size <= self.end:
                 return values
         rest = self._offset_of(self.end)
         if rest is not None:
             line = self._line + self._text.count("\n", 0, rest)
             self._notes.append(f"The text after the tables, from line {line} on, was not read.")
-        return numbers(self._text[:rest], self._line, self.end)
+        return (yield from numbers(self._text[:rest], self._line, self.end))
 
     def _offset_of(self, index: int) -> int | None:
         word = next(islice(re.finditer(r"[^\s,]+", self._text), index, None), None)

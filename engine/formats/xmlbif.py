@@ -8,6 +8,7 @@ from ..factors.factor import Array
 from ..model.nodes import Kind, Node
 from ..model.scene import Scene
 from ..names import clipped
+from ..work import STEP_COST, Effort
 from .common.parsed import ParsedNetwork, ParsedNode, Shape
 from .common.properties import apply_property, key_and_value, properties_of
 from .common.scanner import fault, numbers
@@ -32,8 +33,8 @@ _EQUALS = r"\x3d"
 _NO_DESCRIPTION = re.compile(r"None$|observed\b|explanation\b|\w+:")
 
 
-def parse(text: str) -> ParsedNetwork:
-    root = xml_tree(text, ["variable"])
+def parse(text: str) -> Effort[ParsedNetwork]:
+    root = yield from xml_tree(text, ["variable"])
     networks = [root] if root.tag == "network" else root.all("network") or [root.need("network")]
     if len(networks) > 1:
         raise fault(networks[1].line, "a second network begins here; a file may hold only one")
@@ -42,6 +43,7 @@ def parse(text: str) -> ParsedNetwork:
     _properties(draft, network)
     for variable in network.all("variable"):
         _variable(draft, variable)
+        yield STEP_COST
     for definition in network.all("definition", "probability"):
         parents = [given.text.strip() for given in definition.all("given")]
         node = draft.family(definition.need("for").text.strip(), parents, definition.line)
@@ -50,6 +52,7 @@ def parse(text: str) -> ParsedNetwork:
         if (table := definition.first("table")) and table.text.strip():
             old = definition.tag == "probability" and root.attributes.get("version") != "0.3"
             node.table_line, node.table = table.line, partial(_table, node, table, old)
+        yield STEP_COST
     return draft
 
 
@@ -76,8 +79,8 @@ def _unescaped(value: str) -> str:
     return value.strip().replace(_EQUALS, "=")
 
 
-def _table(node: ParsedNode, table: Element, version_02: bool, shape: Shape) -> Array:
-    values = numbers(table.text, table.line, math.prod(shape))
+def _table(node: ParsedNode, table: Element, version_02: bool, shape: Shape) -> Effort[Array]:
+    values = yield from numbers(table.text, table.line, math.prod(shape))
     return child_slowest(node, values, shape) if version_02 and node.traits.random else values
 
 

@@ -4,9 +4,10 @@ from functools import partial
 
 from ...limits import check_table_shape, check_variable_count
 from ...names import clipped
+from ...work import STEP_COST, Effort
 from ..common.parsed import ParsedNetwork, ParsedNode
 from ..common.properties import apply_property, key_and_value
-from ..common.scanner import C_SYNTAX, STRING, Scanner, fault, last_line, pattern
+from ..common.scanner import C_SYNTAX, PART_COST, STRING, Scanner, fault, last_line, pattern
 from .rows import Entries, Tables
 from .words import names, phrases, single, words
 
@@ -27,7 +28,7 @@ _PROPERTY = pattern(
 )
 _ENTRY = pattern(r"(?i:table|default)\b")
 _VALUES = pattern(rf"({_RUN});")
-_PLAIN_ROWS = pattern(r'(?:\s*+\([^;{}"/]*+;)++')
+_PLAIN_ROWS = pattern(r'(?:\s*+\([^;{}"/]*+;){1,1024}+')
 _ROW = pattern(rf"\({_RUN};")
 
 
@@ -35,24 +36,25 @@ _Family = tuple[str, Entries, int]
 """A probability block: the names in its header, what it holds and its line."""
 
 
-def parse(text: str) -> ParsedNetwork:
+def parse(text: str) -> Effort[ParsedNetwork]:
     scanner, draft = Scanner(text, C_SYNTAX), ParsedNetwork()
     families: list[_Family] = []
-    closed = _block(scanner, draft, families)
+    closed = yield from _block(scanner, draft, families)
     while not scanner.done:
-        closed = _block(scanner, draft, families)
+        closed = yield from _block(scanner, draft, families)
     # A probability block may come before the variables that it names.
     tables = Tables(draft)
     for header, entries, line in families:
         node = _family(draft, header, line)
         if entries.table or entries.default or entries.runs:
             node.table = partial(tables.table, node, entries)
+        yield PART_COST
     if not closed:
         draft.check_whole(last_line(text), "probability ( {} ) {{ }}")
     return draft
 
 
-def _block(scanner: Scanner, draft: ParsedNetwork, families: list[_Family]) -> bool:
+def _block(scanner: Scanner, draft: ParsedNetwork, families: list[_Family]) -> Effort[bool]:
     """Read one block. True if it is a network that encloses others."""
     line, encloses = scanner.line, False
     keyword, header = scanner.need(_BLOCK, "a network, variable or probability block").groups()
@@ -60,19 +62,21 @@ def _block(scanner: Scanner, draft: ParsedNetwork, families: list[_Family]) -> b
     if keyword == "probability":
         if header[:1] + header[-1:] != "()":
             raise fault(line, "the variables need brackets, as in probability (Wet | Rain)")
-        families.append((header[1:-1], _entries(scanner, header[1:-1]), line))
+        families.append((header[1:-1], (yield from _entries(scanner, header[1:-1])), line))
         check_variable_count(len(families))
     elif keyword == "variable":
-        _variable(scanner, draft.add(single(header), line))
+        yield from _variable(scanner, draft.add(single(header), line))
     else:
         draft.title = single(header)
         while not scanner.accept("}"):
             if _INNER_BLOCK.match(scanner.text, scanner.at):
                 encloses = True
-                _block(scanner, draft, families)
+                yield from _block(scanner, draft, families)
             else:
                 apply_property(draft, *_property(scanner, "a property, a block or “}”"))
+                yield PART_COST
     scanner.accept(";")
+    yield STEP_COST
     return encloses
 
 
@@ -80,8 +84,9 @@ def _property(scanner: Scanner, expected: str) -> tuple[str, str]:
     return key_and_value(single(scanner.need(_PROPERTY, expected)[1]), single)
 
 
-def _variable(scanner: Scanner, node: ParsedNode) -> None:
+def _variable(scanner: Scanner, node: ParsedNode) -> Effort[None]:
     while not scanner.accept("}"):
+        yield PART_COST
         if found := scanner.take(_STATES):
             count = int(found[1])
             check_table_shape(node.name, [count])
@@ -96,10 +101,10 @@ def _variable(scanner: Scanner, node: ParsedNode) -> None:
             apply_property(node, *_property(scanner, "a type, a property or “}”"))
 
 
-def _entries(scanner: Scanner, header: str) -> Entries:
+def _entries(scanner: Scanner, header: str) -> Effort[Entries]:
     entries = Entries()
     while not scanner.accept("}"):
-        line = scanner.line
+        line, start = scanner.line, scanner.at
         if scanner.sees("("):
             run = scanner.take(_PLAIN_ROWS) or scanner.need(_ROW, "a row that ends in “;”")
             entries.runs.append((C_SYNTAX.without_comments(run[0]), line))
@@ -117,6 +122,7 @@ def _entries(scanner: Scanner, header: str) -> Entries:
                     f"the rows of {clipped(' '.join(words(header)[:1]))} are given through "
                     f"“function {clipped(value)}”. Only full tables can be read",
                 )
+        yield PART_COST + scanner.at - start
     return entries
 
 

@@ -1,10 +1,11 @@
 """The inside of a probability block: a table, a default row and rows labelled by states."""
 
 import math
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
-from itertools import chain, product
+from functools import partial
+from itertools import chain, islice, product
 
 import msgspec
 import numpy as np
@@ -12,13 +13,17 @@ import numpy as np
 from ...errors import UnreadableFile
 from ...factors.factor import Array
 from ...names import clipped
+from ...work import Effort, finish
 from ..common.parsed import ParsedNetwork, ParsedNode, Shape
-from ..common.scanner import Passage, fault, numbers
+from ..common.scanner import NUMBER_COST, Passage, fault, numbers
 from ..common.values import child_slowest
 from .words import names
 
 _States = tuple[tuple[str, ...], ...]
 _ROWS = msgspec.json.Decoder(list[list[float]])
+_AT_ONCE = 2**16
+"""Characters of rows."""
+_LABELS_AT_ONCE = 2**12
 
 
 @dataclass(slots=True)
@@ -37,65 +42,85 @@ class Tables:
     def __init__(self, draft: ParsedNetwork) -> None:
         self._draft = draft
         self._known: dict[object, Array] = {}
-        self._usual_labels = cache(_usual_labels)
+        self._labels: dict[_States, dict[str, int]] = {}
 
-    def table(self, node: ParsedNode, entries: Entries, shape: Shape) -> Array:
+    def table(self, node: ParsedNode, entries: Entries, shape: Shape) -> Effort[Array]:
         states = tuple([tuple(self._draft.nodes[parent].states) for parent in node.parents])
-        if entries.table or entries.default or len(entries.runs) > 1:
-            return self._converted(node, entries, shape, states)
-        key = (entries.runs[0][0], shape, states)
+        if entries.table or entries.default:
+            return (yield from self._converted(node, entries, shape, states))
+        key = (shape, states, *[text for text, _ in entries.runs])
         if key not in self._known:
-            self._known[key] = self._converted(node, entries, shape, states)
+            self._known[key] = yield from self._converted(node, entries, shape, states)
         return self._known[key]
 
     def _converted(
         self, node: ParsedNode, entries: Entries, shape: Shape, states: _States
-    ) -> Array:
+    ) -> Effort[Array]:
         """Labelled rows go where their labels say; `table` or `default` fills the rest."""
         count, width = math.prod(shape[:-1]), shape[-1]
         if entries.table:
-            table = child_slowest(node, numbers(*entries.table, count * width), shape)
+            table = child_slowest(node, (yield from numbers(*entries.table, count * width)), shape)
         else:
             table = np.empty((count, width))
             if entries.default:
-                default = numbers(*entries.default, width)
+                default = yield from numbers(*entries.default, width)
                 node.check_count(default.size, (width,))
                 table[:] = default
         filler = entries.table or entries.default
-        elsewhere = filler[1] if filler else 0
-        node.row_line = lambda _: elsewhere
-        places = []
-        if entries.runs:
-            rows = _Rows(node, entries.runs, count)
-            places = self._places(node, rows, states, count)
+        whole = sum([text.count(";") for text, _ in entries.runs]) == count
+        usual = (yield from self._usual_labels(states)) if whole else {}
+        given = bytearray(count)
+        batches = []
+        for runs in _batches(entries.runs):
+            rows = _Rows(node, runs, count)
+            places = rows.places(states, usual)
+            for row, place in enumerate(places):
+                if given[place]:
+                    raise rows.fault(row, f"{self._draft.row_name(node, place)} appears twice")
+                given[place] = True
             table[places] = rows.values(width)
-            node.row_line = lambda at: rows.lines()[places.index(at)] if at in places else elsewhere
-        if len(places) < count and not filler:
-            missing = min(set(range(len(places) + 1)).difference(places))
-            raise node.fault(f"{self._draft.row_name(node, missing)} is missing")
+            batches.append((runs, places))
+            yield NUMBER_COST * len(places) * (width if usual else width + len(states))
+        node.row_line = partial(_row_line, node, batches, filler[1] if filler else 0)
+        if not filler and 0 in given:
+            raise node.fault(f"{self._draft.row_name(node, given.index(0))} is missing")
         return table
 
-    def _places(self, node: ParsedNode, rows: "_Rows", states: _States, count: int) -> list[int]:
-        """Where each row belongs in the table."""
-        places = None
-        if len(rows.labels) == count:
-            with suppress(KeyError):
-                places = list(map(self._usual_labels(states).__getitem__, rows.labels))
-        places = places or rows.places(states)
-        if len(set(places)) < len(places):
-            first: dict[int, int] = {}
-            again = next(i for i, place in enumerate(places) if first.setdefault(place, i) != i)
-            raise rows.fault(again, f"{self._draft.row_name(node, places[again])} appears twice")
-        return places
+    def _usual_labels(self, states: _States) -> Effort[dict[str, int]]:
+        """The place of each row, by its label as most tools spell it."""
+        if states not in self._labels:
+            places = self._labels[states] = {}
+            labels = enumerate(map(", ".join, product(*states)))
+            while some := {label: place for place, label in islice(labels, _LABELS_AT_ONCE)}:
+                places |= some
+                yield NUMBER_COST * len(some)
+        return self._labels[states]
 
 
-def _usual_labels(states: _States) -> dict[str, int]:
-    """The place of each row, by its label as most tools spell it."""
-    return {label: place for place, label in enumerate(map(", ".join, product(*states)))}
+def _batches(runs: list[Passage]) -> Iterator[list[Passage]]:
+    """Runs that are converted together. In a file with a comment on each row, each is short."""
+    batch, length = [], 0
+    for run in runs:
+        batch.append(run)
+        length += len(run[0])
+        if length > _AT_ONCE:
+            yield batch
+            batch, length = [], 0
+    if batch:
+        yield batch
+
+
+def _row_line(
+    node: ParsedNode, batches: list[tuple[list[Passage], list[int]]], elsewhere: int, place: int
+) -> int:
+    for runs, places in batches:
+        if place in places:
+            return _Rows(node, runs, len(places)).lines()[places.index(place)]
+    return elsewhere
 
 
 class _Rows:
-    """The labelled rows of one block, converted all at once unless one is at fault."""
+    """Labelled rows of one block, converted all at once unless one is at fault."""
 
     def __init__(self, node: ParsedNode, runs: list[Passage], count: int) -> None:
         self._node = node
@@ -115,7 +140,10 @@ class _Rows:
     def fault(self, row: int, problem: str) -> UnreadableFile:
         return fault(self.lines()[row], problem)
 
-    def places(self, states: _States) -> list[int]:
+    def places(self, states: _States, usual: dict[str, int]) -> list[int]:
+        """Where each row belongs in the table."""
+        with suppress(KeyError):
+            return list(map(usual.__getitem__, self.labels))
         indices = [{state: i for i, state in enumerate(own)} for own in states]
         return [self._place(row, label, indices) for row, label in enumerate(self.labels)]
 
@@ -144,7 +172,7 @@ class _Rows:
         return np.array([self._row(*row, width) for row in zip(texts, self.lines(), strict=True)])
 
     def _row(self, text: str, line: int, width: int) -> Array:
-        row = numbers(text, line, width)
+        row = finish(numbers(text, line, width))
         if row.size != width:
             raise fault(line, f"a row of {self._node.name} has {row.size} numbers, not {width}")
         return row

@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 
 from ...errors import UnreadableFile
+from ...work import Effort, finish
 
 MAX_DEPTH = 100
 _PIECE = 2**20
@@ -17,16 +18,21 @@ T = TypeVar("T")
 
 def decode_json(text: str | bytes, kind: type[T]) -> T:
     """As msgspec decodes it, and with its errors, unless it is nested too deeply."""
-    _check_depth(text.encode(errors="replace") if isinstance(text, str) else text)
+    finish(checking_depth(text))
     return msgspec.json.decode(text, type=kind)
 
 
-def _check_depth(content: bytes) -> None:
-    if b"\\" in content:
-        content = content.replace(b"\\\\", b"").replace(b'\\"', b"")
-    depth, in_text = 0, False
-    for start in range(0, len(content), _PIECE):
-        piece = np.frombuffer(content[start : start + _PIECE].translate(None, _UNMARKED), np.uint8)
+def checking_depth(text: str | bytes) -> Effort[None]:
+    depth, in_text, escape = 0, False, b""
+    for start in range(0, len(text), _PIECE):
+        cut = text[start : start + _PIECE]
+        yield len(cut) // 4
+        content = escape + (cut.encode(errors="replace") if isinstance(cut, str) else cut)
+        if b"\\" in content:
+            content = content.replace(b"\\\\", b"")
+            escape = b"\\" if content.endswith(b"\\") else b""
+            content = content.replace(b'\\"', b"")
+        piece = np.frombuffer(content.translate(None, _UNMARKED), np.uint8)
         if not piece.size:
             continue
         quoted = np.logical_xor.accumulate(piece == ord('"')) ^ in_text

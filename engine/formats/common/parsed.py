@@ -6,7 +6,6 @@ Readers know syntax only. Table sizes, row sums, limits and notes are settled he
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
@@ -18,8 +17,9 @@ from ...model.network import Network
 from ...model.nodes import Decision, Gaussian, Kind, Node, Utility, Variable
 from ...model.scene import Point, Scene
 from ...names import clipped, listing
+from ...work import STEP_COST, Effort, Work, paced
 from .parent_order import OrderClue, ParentOrder
-from .scanner import fault, numbers
+from .scanner import NUMBER_COST, fault
 
 Shape = tuple[int, ...]
 
@@ -31,6 +31,8 @@ RESIDUE = 1e-5
 MAX_FILE_ENTRIES = MAX_FILE_BYTES // 2
 """As many numbers as the largest file could spell out. A short file may imply no more."""
 MAX_NUMBERED_STATES = 1_000_000
+BYTES_AN_ENTRY = 24
+"""A table is there three times while it is checked."""
 _SLACK = 1e-9
 _NAMED_ROWS = 20
 _CLASSES: dict[Kind, type[Node]] = {
@@ -49,7 +51,7 @@ class ParsedNode:
     description: str = ""
     position: Point | None = None
     hidden: bool = False
-    table: Callable[[Shape], Array] | None = None
+    table: Callable[[Shape], Array | Effort[Array]] | None = None
     """Makes the numbers, in row-major order, once their shape is known to be within limits."""
     table_line: int = 0
     row_line: Callable[[int], int] | None = None
@@ -58,9 +60,6 @@ class ParsedNode:
     def traits(self) -> type[Node]:
         """The class of node that it will become."""
         return _CLASSES[self.kind]
-
-    def give_numbers(self, text: str, line: int) -> None:
-        self.table_line, self.table = line, lambda shape: numbers(text, line, math.prod(shape))
 
     def fault(self, problem: str, row: int | None = None) -> UnreadableFile:
         """An error at the node's table, or at one row if the format can tell where that is."""
@@ -94,6 +93,7 @@ class ParsedNetwork:
     """What is left to do once the nodes are a network."""
     _numbered: int = 0
     _maybe_cut: str = ""
+    _counts_found: bool = False
 
     def add(self, name: str, line: int, kind: Kind = "chance") -> ParsedNode:
         if name in self.nodes:
@@ -162,7 +162,8 @@ class ParsedNetwork:
             )
         self._maybe_cut = f"The file may be cut off: it does not give the parents of {names}."
 
-    def finish(self, parent_order: ParentOrder | None = None) -> Reading:
+    def finish(self, parent_order: ParentOrder | None = None, memory: int = 0) -> Work[Reading]:
+        """`memory` is what the file and its parts take meanwhile."""
         parent_order = self._order_parents(parent_order)
         shapes = [self._shape(node) for node in self.nodes.values()]
         if (entries := sum(map(math.prod, shapes))) > MAX_FILE_ENTRIES:
@@ -172,8 +173,10 @@ class ParsedNetwork:
             )
         self._note_missing_tables()
         self.notes += filter(None, [self._maybe_cut])
+        effort = STEP_COST * len(shapes) + NUMBER_COST * entries
+        nodes = yield from paced(self._nodes(shapes), effort, memory + BYTES_AN_ENTRY * entries)
         try:
-            network = Network(map(self._node, self.nodes.values(), shapes))
+            network = Network(nodes)
         except CycleError as error:
             raise self.nodes[error.cycle[0]].fault(str(error)) from None
         positions = {name: node.position for name, node in self.nodes.items() if node.position}
@@ -236,8 +239,15 @@ class ParsedNetwork:
             names = listing(node.name for node in missing)
             self.notes.append(f"The file gives no table for {names}, so a uniform one stands in.")
 
-    def _node(self, node: ParsedNode, shape: Shape) -> Node:
-        table = _table(node, shape)
+    def _nodes(self, shapes: list[Shape]) -> Effort[list[Node]]:
+        nodes = []
+        for node, shape in zip(self.nodes.values(), shapes, strict=True):
+            nodes.append((yield from self._node(node, shape)))
+            yield STEP_COST + math.prod(shape)
+        return nodes
+
+    def _node(self, node: ParsedNode, shape: Shape) -> Effort[Node]:
+        table = yield from _table(node, shape)
         try:
             try:
                 return _built(node, table)
@@ -246,7 +256,7 @@ class ParsedNetwork:
                     raise
                 rows = without_residues(table.reshape(-1, shape[-1]))
                 counted = self.may_hold_counts and (
-                    _are_counts(rows) or (_exceed_one(rows) and self._has_counts)
+                    _are_counts(rows) or (_exceed_one(rows) and (yield from self._has_counts()))
                 )
                 rows = self._shares(node, rows) if counted else self._rescaled(node, rows)
                 return _built(node, rows.reshape(shape))
@@ -255,16 +265,16 @@ class ParsedNetwork:
         finally:
             node.row_line = None  # Lets go of the rows' text.
 
-    @cached_property
-    def _has_counts(self) -> bool:
+    def _has_counts(self) -> Effort[bool]:
         """Whether some table, wherever in the file, holds counts beyond doubt."""
-        shaped = (
-            (node, self._shape(node)) for node in self.nodes.values() if node.traits is Variable
-        )
-        tables = (_table(node, shape).reshape(-1, shape[-1]) for node, shape in shaped)
-        return any(
-            _exceed_one(rows) and _are_counts(rows) for rows in map(without_residues, tables)
-        )
+        for node in self.nodes.values():
+            if self._counts_found:
+                break
+            if node.traits is Variable:
+                table = yield from _table(node, self._shape(node))
+                rows = without_residues(table.reshape(-1, table.shape[-1]))
+                self._counts_found = _exceed_one(rows) and _are_counts(rows)
+        return self._counts_found
 
     def _shares(self, node: ParsedNode, counts: Array) -> Array:
         empty = counts.sum(axis=1) == 0
@@ -344,11 +354,12 @@ def _built(node: ParsedNode, table: Array) -> Node:
     )
 
 
-def _table(node: ParsedNode, shape: Shape) -> Array:
+def _table(node: ParsedNode, shape: Shape) -> Effort[Array]:
     if node.table is None and node.traits.continuous:
         return np.broadcast_to(np.eye(1, shape[-1], shape[-1] - 1)[0], shape)
     if node.table is None or node.traits.chosen:  # A stored policy is worked out anew.
         return np.broadcast_to(1 / shape[-1] if node.traits.random else 0.0, shape)
-    table = node.table(shape)
+    made = node.table(shape)
+    table = made if isinstance(made, np.ndarray) else (yield from made)
     node.check_count(table.size, shape)
     return table.reshape(shape)

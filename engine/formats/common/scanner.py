@@ -1,6 +1,7 @@
 """A cursor over text, shared by the formats that are made of words, strings and brackets."""
 
 import re
+from collections.abc import Callable
 
 import msgspec
 import numpy as np
@@ -9,11 +10,15 @@ from ...errors import TooLarge, UnreadableFile
 from ...factors.factor import Array
 from ...limits import MAX_TABLE_ENTRIES, MAX_VARIABLES
 from ...names import clipped
+from ...work import Effort
 
 STRING = r'"(?:[^"\\]++|\\.)*+"'
 
 MAX_PARTS = 60 * MAX_VARIABLES
 MAX_FIELD = 2_000_000
+
+PART_COST, NUMBER_COST = 200, 16
+"""The effort of reading a statement or a row, and a number. That of passing a character is 1."""
 
 Passage = tuple[str, int]
 """Some text, and the line on which it starts."""
@@ -24,7 +29,7 @@ _ESCAPED |= {f"x{ord(sign):02x}": sign for sign in ";=/({}vp"}
 # A backslash that ends a line joins it to the next.
 _ESCAPE = re.compile(rf"\\({'|'.join(map(re.escape, _ESCAPED))}|" + r"\n[ \t]*)")
 _JSON_NUMBERS = msgspec.json.Decoder(list[float])
-_PIECE = 1 << 20
+_PIECE = 2**18
 _SEPARATOR = re.compile(r"[\s,]")
 
 
@@ -103,8 +108,13 @@ def bounded(text: str) -> str:
     return text
 
 
-def numbers(text: str, line: int, most: int = MAX_TABLE_ENTRIES) -> Array:
-    """The numbers in `text`, which starts on `line`. Blanks or commas part them."""
+def numbers(
+    text: str, line: int, most: int = MAX_TABLE_ENTRIES, plain: Callable[[str], str] = str
+) -> Effort[Array]:
+    """The numbers in `text`, which starts on `line`. Blanks or commas part them.
+
+    `plain` takes a format's own signs out of a piece of the text.
+    """
     pieces: list[Array] = []
     start = 0
     # A piece at a time, because a list of words takes ten times the room of the text.
@@ -113,7 +123,7 @@ def numbers(text: str, line: int, most: int = MAX_TABLE_ENTRIES) -> Array:
             raise fault(line, f"there are far more numbers here than the {most:,} that fit")
         cut = _SEPARATOR.search(text, start + _PIECE)
         end = cut.start() if cut else len(text)
-        words = text[start:end].replace(",", " ").split()
+        words = plain(text[start:end]).replace(",", " ").split()
         try:
             pieces.append(_converted(words))
         except ValueError:
@@ -121,6 +131,7 @@ def numbers(text: str, line: int, most: int = MAX_TABLE_ENTRIES) -> Array:
             line += text.count("\n", 0, text.find(word, start))
             raise fault(line, f"“{clipped(word)}” is not a number") from None
         start = end
+        yield NUMBER_COST * len(words)
     return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
 
 

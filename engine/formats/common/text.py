@@ -16,6 +16,8 @@ from ...limits import MAX_FILE_BYTES
 from ...work import Progress, Work, finish
 from .joining import joined
 
+BYTES_A_CHARACTER = 6
+"""Held while a file is read: its bytes, its text, and the parts that are cut from that."""
 _AT_ONCE = 2**18
 _GZIP = b"\x1f\x8b"
 _DECLARED = 0.95

@@ -10,9 +10,11 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
 from ...limits import check_variable_count
-from .scanner import Scanner, Syntax, bounded, check_parts, fault, pattern
+from ...work import Effort
+from .scanner import PART_COST, Scanner, Syntax, bounded, check_parts, fault, pattern
 
 MAX_DEPTH = 100
+_AT_ONCE = 2**15
 
 # Old JavaBayes wrote <?XML VERSION="1.0"?>, which is not well-formed.
 _DECLARATION = re.compile(r"\s*+<\?xml\s[^>]*+>", re.IGNORECASE)
@@ -92,6 +94,10 @@ class _XmlTarget(_Builder):
     def line(self) -> int:
         return int(self._expat.CurrentLineNumber)
 
+    @property
+    def offset(self) -> int:
+        return int(self._expat.CurrentByteIndex)
+
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if not all(map(str.islower, attributes)):
             attributes = {key.lower(): value for key, value in attributes.items()}
@@ -109,14 +115,26 @@ class _XmlTarget(_Builder):
         del self._texts[start:]
 
 
-def xml_tree(text: str, variable_tags: Collection[str]) -> Element:
+def xml_tree(text: str, variable_tags: Collection[str]) -> Effort[Element]:
     """The root element. Entities are refused, and nothing outside the text is ever read."""
-    check_parts(max(text.count("<") - text.count("</"), text.count("=") // 2))
-    if declaration := _DECLARATION.match(text):
-        text = "\n" * declaration[0].count("\n") + text[declaration.end() :]
-    target = _XmlTarget(variable_tags)
+    tags = signs = 0
+    for start in range(0, len(text), _AT_ONCE):
+        end = start + _AT_ONCE
+        tags += text.count("<", start, end) - text.count("</", start, end + 1)
+        signs += text.count("=", start, end)
+        yield _AT_ONCE // 8
+    check_parts(max(tags, signs // 2))
+    target, start, size = _XmlTarget(variable_tags), 0, _AT_ONCE
     try:
-        target.parser.feed(text)
+        if declaration := _DECLARATION.match(text):
+            target.parser.feed("\n" * declaration[0].count("\n"))
+            start = declaration.end()
+        while piece := text[start : start + size]:
+            before = target.offset
+            target.parser.feed(piece)
+            # Expat reads an unfinished comment or tag from its start each time.
+            start, size = start + size, 2 * size if target.offset == before else _AT_ONCE
+            yield len(piece) + PART_COST * piece.count("<")
         target.parser.close()
     except ParseError as error:
         raise fault(error.position[0], f"the XML is damaged: {ErrorString(error.code)}") from None
@@ -125,14 +143,16 @@ def xml_tree(text: str, variable_tags: Collection[str]) -> Element:
     return target.path[0].children[0]
 
 
-def block_tree(text: str, syntax: Syntax, variable_tags: Collection[str]) -> Element:
+def block_tree(text: str, syntax: Syntax, variable_tags: Collection[str]) -> Effort[Element]:
     """`node A { states = (a, b); }` is a "node" with the text "A" and a child "states"."""
     check_parts(text.count(";") + text.count("{"))
+    yield len(text) // 8
     scanner, builder = Scanner(text, syntax), _Builder(variable_tags)
     statement = pattern(rf"({syntax.run_without('{};')})([{{}};])")
     while not scanner.done or len(builder.path) > 1:
         line = scanner.line
         words, end = scanner.need(statement, "a statement that ends in “;” or “}”").groups()
+        yield PART_COST + len(words)
         words = syntax.without_comments(words)
         head = _HEAD.match(words)
         assert head

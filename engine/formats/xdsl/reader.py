@@ -15,9 +15,10 @@ from ...model.recipes import noisy_max
 from ...model.scene import MAX_TIMELINE_STEPS, Scene, Timeline
 from ...model.timeline import DRAWN, scene_of
 from ...names import clipped, listing
+from ...work import STEP_COST, Effort, finish
 from ..common.parent_order import OrderClue
 from ..common.parsed import ParsedNetwork, ParsedNode, Shape, without_residues
-from ..common.scanner import fault, numbers
+from ..common.scanner import PART_COST, fault, numbers
 from ..common.tree import Element, xml_tree
 from ..common.values import certain_rows, intervals, point
 
@@ -41,18 +42,19 @@ _REFUSED = {
 }
 
 
-def parse(text: str) -> ParsedNetwork:
-    root = xml_tree(text, [*_KINDS, *_REFUSED])
+def parse(text: str) -> Effort[ParsedNetwork]:
+    root = yield from xml_tree(text, [*_KINDS, *_REFUSED])
     elements = root.need("nodes").children
     draft = ParsedNetwork(title=root.attributes.get("id", ""))
     weights = _weights(draft, elements)
     for element in elements:
         if element.tag != "mau":
             _node(draft, element, weights)
+            yield STEP_COST
     app = ""
     for extensions in root.all("extensions"):
         for genie in extensions.all("genie"):
-            _describe(draft, genie)
+            yield from _describe(draft, genie)
             app = genie.attributes.get("app", app)
     temporal = [child for dynamic in root.all("dynamic") for child in dynamic.children]
     if temporal or any("dynamic" in element.attributes for element in elements):
@@ -150,7 +152,7 @@ def _weights(draft: ParsedNetwork, elements: list[Element]) -> dict[str, float]:
         name, parents = _id(element), element.text_of("parents").split()
         if element.all("expression", "expressions"):
             raise fault(element.line, f"{name} is {_EXPRESSION}")
-        own = numbers(element.text_of("weights"), element.line).tolist()
+        own = finish(numbers(element.text_of("weights"), element.line)).tolist()
         if len(own) != len(parents) or any(utilities.get(p, at) >= at for p in parents):
             raise fault(element.line, f"{name} is not a weighted sum of the utilities before it")
         for parent, weight in zip(parents, own, strict=True):
@@ -210,26 +212,26 @@ def _states(element: Element) -> list[str]:
     return values if len(values) == len(ids) else [f"State{i}" for i in range(len(ids))]
 
 
-def _table(node: ParsedNode, table: Element, weight: float, shape: Shape) -> Array:
+def _table(node: ParsedNode, table: Element, weight: float, shape: Shape) -> Effort[Array]:
     if table.tag == "resultingstates":
         return certain_rows(node, table.text.split(maxsplit=math.prod(shape)), shape)
-    values = numbers(table.text, table.line, math.prod(shape))
+    values = yield from numbers(table.text, table.line, math.prod(shape))
     if weight == 1:
         return values
     with np.errstate(all="ignore"):
         return values * weight
 
 
-def _noisy_max(node: ParsedNode, element: Element, shape: Shape) -> Array:
+def _noisy_max(node: ParsedNode, element: Element, shape: Shape) -> Effort[Array]:
     """One distribution for each parent state, in order of strength, and then the leak."""
     *sizes, width = shape
     parameters = element.need("parameters")
     node.table_line = parameters.line
     strengths = element.first("strengths") or Element("strengths", element.line)
-    order = numbers(strengths.text, strengths.line)
+    order = yield from numbers(strengths.text, strengths.line)
     if not order.size:  # The parents' states are then in their own order.
         order = np.array([state for size in sizes for state in range(size)], dtype=float)
-    values = without_residues(numbers(parameters.text, parameters.line))
+    values = without_residues((yield from numbers(parameters.text, parameters.line)))
     node.check_count(values.size, (sum(sizes) + 1, width))
     if not ((values >= 0) & (values <= 1 + 1e-6)).all():
         raise node.fault(f"a parameter of {node.name} is not a probability")
@@ -242,10 +244,11 @@ def _noisy_max(node: ParsedNode, element: Element, shape: Shape) -> Array:
     return noisy_max(causes, leak[0])[..., ::-1]
 
 
-def _describe(draft: ParsedNetwork, genie: Element) -> None:
+def _describe(draft: ParsedNetwork, genie: Element) -> Effort[None]:
     draft.title = genie.attributes.get("name", draft.title)
     draft.description = _comment(genie)
     for element in genie.descendants():  # Submodels nest.
+        yield PART_COST
         if element.tag == "node" and (node := draft.nodes.get(_id(element))):
             node.label, node.description = element.text_of("name"), _comment(element)
             box = element.text_of("position").split()
