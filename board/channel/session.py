@@ -131,11 +131,16 @@ class Session:
             "attempt": self._attempt,
             "acknowledged": self._acknowledged,
             "receipt": self._inbox.receipt,
-            "page": self.page,
         }
-        workspace = self.workspace
-        content = payload(workspace, screen(workspace), self._left, self._has) if workspace else {}
-        return msgspec.json.encode(envelope | content, enc_hook=_plain)
+        content = self._payload(self.workspace) if self.workspace else {}
+        return msgspec.json.encode(envelope | {"page": self.page} | content, enc_hook=_plain)
+
+    def _payload(self, workspace: Workspace) -> dict[str, Any]:
+        before = workspace.history.now
+        shown = screen(workspace)
+        if before.edited and before.document != workspace.history.now.document:
+            self._left.append(before)  # Long work has opened another document.
+        return payload(workspace, shown, self._left, self._has)
 
     def _open_address(self, workspace: Workspace, greeting: Greeting) -> None:
         """Open what the address names, else the session's file if the tab is new."""

@@ -10,8 +10,10 @@ from collections.abc import Mapping
 from itertools import accumulate
 
 from engine import Graph
+from engine.drawing.ordering import VISIT_COST
 from engine.drawing.sizes import WINDOW
 from engine.model.scene import Point
+from engine.work import Effort
 
 from .sizes import Size
 
@@ -22,13 +24,14 @@ _SWAPS_A_NODE = 600
 
 def on_grid(
     graph: Graph, sizes: Mapping[str, Size], start: Mapping[str, Point]
-) -> dict[str, Point]:
+) -> Effort[dict[str, Point]]:
     width = sum(w for w, _ in sizes.values()) / len(sizes) + _GAP_X
     height = sum(h for _, h in sizes.values()) / len(sizes) + _GAP_Y
     cells = 1.1 * len(graph)
     columns = max(1, round(math.sqrt(cells * WINDOW[0] / WINDOW[1] * height / width)))
     rows = math.ceil(cells / columns)
-    cell_of = _annealed(graph, sorted(graph, key=lambda name: start[name][::-1]), rows, columns)
+    order = sorted(graph, key=lambda name: start[name][::-1])
+    cell_of = yield from _annealed(graph, order, rows, columns)
 
     def centres(axis: int, lines: int, line_of: dict[str, int], gap: int) -> dict[str, float]:
         spans = [0] * lines
@@ -42,7 +45,7 @@ def on_grid(
     return {name: (x[name], y[name]) for name in graph}
 
 
-def _annealed(graph: Graph, order: list[str], rows: int, columns: int) -> dict[str, int]:
+def _annealed(graph: Graph, order: list[str], rows: int, columns: int) -> Effort[dict[str, int]]:
     cells = range(rows * columns)
     cost = [
         [_edge_cost(b // columns - a // columns, b % columns - a % columns) for b in cells]
@@ -72,6 +75,8 @@ def _annealed(graph: Graph, order: list[str], rows: int, columns: int) -> dict[s
     nearby = [down * columns + across for down in (-1, 0, 1) for across in (-1, 0, 1)]
     swaps = _SWAPS_A_NODE * len(order)
     for step in range(swaps):
+        if step % len(order) == 0:
+            yield VISIT_COST * (len(order) + len(graph.edges))
         # Try a node beside one of its neighbours: most other swaps would be refused.
         name = order[step % len(order)]
         a, b = cell_of[name], cell_of[rng.choice(neighbours[name])] + rng.choice(nearby)

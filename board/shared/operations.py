@@ -1,13 +1,14 @@
 """Operations that every page offers."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import msgspec
 
 from board import layout
 from board.view import Op, op
-from board.workspace import LessonSettings, Workspace, apply, links, operation, sitting
+from board.workspace import LessonSettings, Workspace, apply, links, long_edits, operation, sitting
 from board.workspace.display import OpeningQuery
 from board.workspace.handout import Sitting
 from board.workspace.settings import KINDS
@@ -15,11 +16,18 @@ from board.workspace.trail import resume
 from engine import Network, Scene
 from engine.formats import native
 from engine.model.scene import Point
+from engine.work import Work, part
 
 from . import examples
 
-operation("undo")(Workspace.undo)
 operation("redo")(Workspace.redo)
+
+
+@operation("undo")
+def undo(workspace: Workspace) -> None:
+    """A change that is still under way is the latest."""
+    if not long_edits.give_up(workspace):
+        workspace.undo()
 
 
 @operation("set")
@@ -68,9 +76,12 @@ def move(workspace: Workspace, positions: dict[str, Point], repeated: bool = Fal
 
 @operation("tidy")
 def tidy(workspace: Workspace) -> None:
-    scene = workspace.scene
-    workspace.commit(layout.placed(scene.replace(positions={})))
-    workspace.framing += 1
+    def commit(tidied: Scene) -> None:
+        workspace.commit(workspace.scene.replace(positions=tidied.positions))
+        workspace.framing += 1
+
+    start = partial(layout.placed_work, workspace.scene.replace(positions={}))
+    long_edits.after(workspace, "Tidying", start, commit)
 
 
 @operation("focus")
@@ -151,13 +162,23 @@ def restore(
 
     They are made apart from the open work, which an Undo among them would otherwise reach.
     """
-    apart = Workspace(native.loads(text), document)
-    resume(apart, trail, texts or {})
-    own = apart.history.now
-    for change in journal:
-        apply(apart, change)
-        if apart.history.now.document == own.document:
-            own = apart.history.now
-    for assignment, entries in sitting.to_keep(apart).items():
-        sitting.to_keep(workspace).setdefault(assignment, {}).update(entries)
-    workspace.open(own.scene.with_settings(Sitting()))
+
+    def replayed() -> Work[tuple[Scene, Workspace]]:
+        apart = Workspace((yield from part(native.loading(text), 0, 0.8)), document)
+        resume(apart, trail, texts or {})
+        own = apart.history.now
+        for done, change in enumerate(journal):
+            apply(apart, change)
+            shares = (0.8 + 0.2 * count / len(journal) for count in (done, done + 1))
+            yield from part(long_edits.finishing(apart), *shares)
+            if apart.history.now.document == own.document:
+                own = apart.history.now
+        return own.scene, apart
+
+    def take(found: tuple[Scene, Workspace]) -> None:
+        scene, apart = found
+        for assignment, entries in sitting.to_keep(apart).items():
+            sitting.to_keep(workspace).setdefault(assignment, {}).update(entries)
+        workspace.open(scene.with_settings(Sitting()))
+
+    long_edits.after(workspace, "Opening", replayed, take)

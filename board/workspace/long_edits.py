@@ -11,6 +11,7 @@ from board.view import Unfinished
 from engine import Scene
 from engine.work import Work
 
+from .handout import Sitting
 from .history import Version
 from .workspace import Workspace
 
@@ -36,6 +37,9 @@ def after(
 
     The work changes nothing itself, as it starts again whenever it has had to give up its memory.
     """
+    if (earlier := workspace.scratch.get(_KEY)) and earlier.label != label:
+        give_up(workspace)
+    workspace.scratch.pop(_KEY, None)
     try:
         next(start())
     except StopIteration as end:
@@ -68,6 +72,8 @@ def go_on(workspace: Workspace) -> None:
     if edit is None or edit.before.document != workspace.history.now.document:
         return
     now, before = workspace.scene, edit.before.scene
+    if Sitting.of(now).assignment != Sitting.of(before).assignment:
+        return
     if now.network is not before.network or _known(now) != _known(before):
         if workspace.notice is None:
             workspace.tell(f"{edit.label} was given up, as the network or its findings changed.")
@@ -77,6 +83,14 @@ def go_on(workspace: Workspace) -> None:
             edit.then(workspace.jobs.result(edit.key, edit.label, edit.start))
     except Unfinished:
         workspace.scratch[_KEY] = edit
+
+
+def give_up(workspace: Workspace) -> bool:
+    """Whether any was under way."""
+    edit: _LongEdit[object] | None = workspace.scratch.pop(_KEY, None)
+    if edit:
+        workspace.tell(f"{edit.label} was given up.")
+    return edit is not None
 
 
 def finishing(workspace: Workspace) -> Work[None]:

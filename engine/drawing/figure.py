@@ -7,6 +7,7 @@ from collections.abc import Callable, Container, Iterable, Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from ..work import finish
 from .arcs import Oval, arc
 from .layers import in_layers
 from .sizes import Dag, Point, Size, outline_size, text_width
@@ -63,7 +64,8 @@ def picture(
         return None
     looks = looks or {name: (name, "oval") for name in graph.nodes}
     sizes = {name: outline_size(title, kind == "diamond") for name, (title, kind) in looks.items()}
-    ovals = {name: oval_at(at, sizes[name]) for name, at in in_layers(graph, sizes).items()}
+    centres = finish(in_layers(graph, sizes))
+    ovals = {name: oval_at(at, sizes[name]) for name, at in centres.items()}
     shapes = [
         Shape(ovals[name], title, name in graph.hidden, kind)
         for name, (title, kind) in looks.items()

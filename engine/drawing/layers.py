@@ -3,16 +3,18 @@
 import math
 from collections.abc import Mapping
 
-from .ordering import ordered_layers
+from ..work import Effort
+from .ordering import VISIT_COST, ordered_layers
 from .sizes import WINDOW, Dag, Point, Size
 
 _GAP_X, _GAP_Y = 44, 52
 
 
-def in_layers(graph: Dag, sizes: Mapping[str, Size]) -> dict[str, Point]:
+def in_layers(graph: Dag, sizes: Mapping[str, Size]) -> Effort[dict[str, Point]]:
     area = sum((w + _GAP_X) * (h + _GAP_Y) for w, h in sizes.values())
     widest = max(1100, math.sqrt(1.6 * area * WINDOW[0] / WINDOW[1]))
-    rows = [row for layer in ordered_layers(graph) for row in _wrapped(layer, sizes, widest)]
+    layers = yield from ordered_layers(graph)
+    rows = [row for layer in layers for row in _wrapped(layer, sizes, widest)]
     x = {}
     for row in rows:
         x.update(_packed(row, sizes, [0.0] * len(row)))
@@ -23,6 +25,7 @@ def in_layers(graph: Dag, sizes: Mapping[str, Size]) -> dict[str, Point]:
                 near = graph.parents_of[name] + graph.children_of[name] or (name,)
                 wanted.append(sum(x[other] for other in near) / len(near))
             x.update(_packed(row, sizes, wanted))
+            yield VISIT_COST * len(row)
     positions, top = {}, 0.0
     for row in rows:
         height = max(sizes[name][1] for name in row)

@@ -5,41 +5,45 @@ and up sort each layer by the mean place of its neighbours in the layer before. 
 fewest crossings is kept. Effort is counted, not timed, so every host gives the same picture.
 """
 
+import math
 from bisect import bisect_right, insort
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from ..work import Effort
 from .sizes import Dag
 
 _EFFORT = 60_000
 """How many nodes and edges the ranking may visit, and likewise all the sweeps."""
 _STARTS, _SWEEPS = 32, 8
 _MAX_DUMMIES = 3_000
+VISIT_COST = 100
+"""The effort of a visit to a node or an edge."""
 
 Layers = list[list[int]]
 Neighbours = Sequence[Sequence[int]]
 
 
-def ordered_layers(graph: Dag) -> list[list[str]]:
+def ordered_layers(graph: Dag) -> Effort[list[list[str]]]:
     """The nodes of each layer from left to right. Unconnected parts stand side by side."""
     names = graph.nodes
     if not names:
         return []
-    rank, above, below = _proper(graph, _ranks(graph))
-    sweeps = _EFFORT // (1 + len(rank) + sum(map(len, above)))
+    ranks = yield from _ranks(graph)
+    rank, above, below = _proper(graph, ranks)
+    size = 1 + len(rank) + sum(map(len, above))
+    yield VISIT_COST * size
+    sweeps = _EFFORT // size
     starts = min(max(1, sweeps // _SWEEPS), _STARTS, len(names))
-    orders = (
-        order
-        for start in range(starts)
-        for order in _swept(
-            _walked(start * len(names) // starts, rank, above, below),
-            above,
-            below,
-            min(sweeps, _SWEEPS),
-        )
-    )
-    best = min(orders, key=lambda layers: _crossings(layers, below))
+    best: Layers = []
+    fewest = math.inf
+    for start in range(starts):
+        walked = _walked(start * len(names) // starts, rank, above, below)
+        for layers in _swept(walked, above, below, min(sweeps, _SWEEPS)):
+            yield VISIT_COST * size
+            if (crossings := _crossings(layers, below)) < fewest:
+                best, fewest = layers, crossings
     joined = ([names[i] for i in layer if i < len(names)] for layer in best)
     # Nodes with no edge come last, so that they part no others.
     return [
@@ -49,7 +53,7 @@ def ordered_layers(graph: Dag) -> list[list[str]]:
     ]
 
 
-def _ranks(graph: Dag) -> dict[str, int]:
+def _ranks(graph: Dag) -> Effort[dict[str, int]]:
     """The layers that make the edges shortest in all, by the primal-dual method.
 
     Moving a node down gains its children less its parents. That gain flows along edges of length
@@ -83,6 +87,7 @@ def _ranks(graph: Dag) -> dict[str, int]:
                         reached.append(other)
             else:
                 rank.update({name: rank[name] + 1 for name in reached})
+            yield VISIT_COST * len(reached)
     return rank
 
 

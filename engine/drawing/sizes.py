@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Protocol
 
 Point = tuple[float, float]
@@ -38,10 +39,11 @@ def outline_size(title: str, diamond: bool = False) -> Size:
 
 def text_width(text: str, font_size: int) -> int:
     """An estimate, in pixels."""
+    return round(font_size * sum(map(_ems, text)))
 
-    def ems(letter: str) -> float:
-        if unicodedata.east_asian_width(letter) in "WF":
-            return 1.0
-        return 0.61 if letter.isupper() else 0.51
 
-    return round(font_size * sum(map(ems, text)))
+@lru_cache(maxsize=4096)
+def _ems(letter: str) -> float:
+    if unicodedata.east_asian_width(letter) in "WF":
+        return 1.0
+    return 0.61 if letter.isupper() else 0.51

@@ -54,7 +54,7 @@ def published(file: Path) -> tuple[str, Sequence[str]]:
         if (sitting := handout(scene)) and sitting.assignment:
             text = homework.dumps(sitting.assignment)
         else:
-            text = links.shared(layout.placed(scene))
+            text = links.shared(scene)
     except EngineError as error:
         sys.exit(f"{file.name} was not opened. {error}")
     if len(text.encode()) > BROWSER_FILE_BYTES:

@@ -197,7 +197,7 @@ def _of_columns(scene: Scene, proposed: dict[str, Proposal]) -> Scene:
     links = {heading: link_for(heading, proposed[heading]) for heading in states}
     own = Scene(net, positions=in_rows(net), page="learn").with_settings(file.replace(links=links))
     own = own.enclosing(CaseFile.KEY, scene.enclosures[CaseFile.KEY])
-    return layout.for_file(own, file.name).replace(positions=own.positions)
+    return own.replace(title=layout.title_of(file.name))
 
 
 def in_rows(net: Network) -> dict[str, tuple[float, float]]:
