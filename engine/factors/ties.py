@@ -18,3 +18,15 @@ def greatest_first(values: Array, noise: float = 0) -> NDArray[np.intp]:
     ranks = np.empty_like(order)
     ranks[order] = drops.cumsum()
     return np.argsort(ranks, kind="stable")
+
+
+def greatest(values: Array, count: int) -> NDArray[np.intp]:
+    """The first `count` of `greatest_first`, without sorting the rest.
+
+    >>> greatest(np.array([0.1, 0.3, 0.1 + 0.2, 0.5]), 2).tolist()
+    [3, 1]
+    """
+    place = max(len(values) - count, 0)
+    last = np.partition(values, place)[place]
+    contenders = np.flatnonzero(values >= last - TIE * abs(last))
+    return contenders[greatest_first(values[contenders])[:count]]

@@ -8,7 +8,7 @@ from board.view import Blocks, NodeMark, View, markup, numerals, op, text
 from board.view.markup import escape
 from board.workspace import Situation, Workspace
 from engine.factors.factor import TIE
-from engine.factors.ties import greatest_first
+from engine.factors.ties import greatest
 from engine.inference.queries import joint_posterior_work
 from engine.work import Work
 
@@ -56,7 +56,7 @@ def _table(situation: Situation, names: tuple[str, ...]) -> Work[str]:
     network = situation.network
     joint = (yield from joint_posterior_work(network, names, situation.evidence)).values
     flat, nodes = joint.ravel(), [network[name] for name in names]
-    likeliest = greatest_first(flat)[:_MOST_ROWS].tolist()
+    likeliest = greatest(flat, _MOST_ROWS).tolist()
     best, all_shown = likeliest[0], flat.size <= _MOST_ROWS
     shown = range(flat.size) if all_shown else likeliest
     rows = []
