@@ -83,7 +83,7 @@ class Circuit:
             else:
                 progress = Progress(number / len(self.axes), self.memory)
                 constants[number] = yield from flat_work(stored, progress)
-                safe = safe and (yield from safe_work(constants[number], progress))
+                safe = safe and (yield from safe_work([constants[number]], progress))
         return Packed(np.concatenate(small, axis=None), constants, safe)
 
     def run(self, packed: Packed, wanted: Array, backward: bool) -> Work[tuple[float, Array]]:
@@ -114,9 +114,11 @@ class Circuit:
         if len(memory) <= PLAIN.stretch:
             safe = safe_to_multiply(memory)
         else:
-            safe = yield from safe_work(memory, Progress(PLAIN_SHARE, self.memory))
-        if not safe:
-            return None
+            safe = yield from safe_work([memory], Progress(PLAIN_SHARE, self.memory))
+        return self.answer(memory, wanted, backward) if safe else None
+
+    def answer(self, memory: Array, wanted: Array, backward: bool) -> tuple[float, Array] | None:
+        """The same, where nothing has underflowed."""
         total, weights, check = memory.item(self.total), wanted, 0.0
         if backward:
             weights, check = _products_and_sum(wanted, memory[self.derivatives])

@@ -24,10 +24,9 @@ from ...limits import MAX_QUERY_BYTES, QUERY_MEMORY
 from ...model.evidence import Evidence, Findings, likelihood
 from ...model.network import Network
 from ...work import ITEMS, Progress, Work, part
-from .circuit import PLAIN_SHARE
 from .parts import CompiledPart, States
 from .planner import AFRESH_COST, TOO_DENSE, parts_for_posteriors, parts_for_retractions, states_of
-from .reruns import Inputs, Logs, replays_work, reruns_work
+from .reruns import Inputs, Logs, reruns_work
 from .steps import Positions
 from .tuning import LONGEST_SEARCH, TunedPart, history_of, tune_work
 
@@ -90,16 +89,13 @@ def cost_work(
 
 
 def _on_tuned(tuned: TunedPart, inputs: Inputs, asked: Positions) -> Work[Logs]:
-    """By its tape, unless another run has that or a case needs logarithms."""
-    reached = 0.0
-    if tape := tuned.borrow_tape():
-        try:
-            if found := (yield from part(replays_work(tape, inputs, asked), 0, PLAIN_SHARE)):
-                return found
-        finally:
+    """By its tape, unless another run has that."""
+    tape = tuned.borrow_tape()
+    try:
+        return (yield from reruns_work(tuned.circuit, tuned.packed, inputs, asked, tape))
+    finally:
+        if tape:
             tuned.return_tape(tape)
-        reached = PLAIN_SHARE
-    return (yield from part(reruns_work(tuned.circuit, tuned.packed, inputs, asked), reached, 1))
 
 
 def _circuits(

@@ -1,9 +1,8 @@
-"""From a circuit and its tables to a tape: each step as the NumPy calls that suit its shapes."""
+"""A tape to keep: it leaves out what is always zero, and each call suits its shapes."""
 
 import math
 import weakref
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,12 +10,13 @@ import numpy as np
 from ...factors.factor import Array
 from ...limits import MAX_QUERY_BYTES
 from ...work import Pace, Progress, Work, part
-from .arithmetic import CACHED_ENTRIES, PLAIN, TINY, multiplier
+from .arithmetic import PLAIN, TINY, multiplier
 from .circuit import Circuit, Packed
-from .pieces import Piece, pieces_of
-from .sparse import STEP_EFFORT, SparseStep, SparseSteps, Terms
-from .steps import Constants, MatrixProduct, Positions, ProductDerivatives
-from .tape import Stage, Tape
+from .pieces import Piece
+from .recorder import STEP_EFFORT, Recorder
+from .sparse import SparseStep, SparseSteps, Terms
+from .steps import Constants, MatrixProduct, MatrixStack, Positions, ProductDerivatives
+from .tape import Tape
 
 TAPES_BYTES = MAX_QUERY_BYTES // 8
 """What all the tapes in a process may hold between them. A circuit runs without one too."""
@@ -53,10 +53,11 @@ def _recorded(
     # No step writes the entries that were left out. The last is the total's derivative by itself.
     memory[: len(sparse.varies)][sparse.varies] = 0
     memory[len(sparse.varies) : -1] = 0
-    recorder = _Recorder(circuit, memory, packed.constants, sparse.steps)
+    recorder = _SparseRecorder(circuit, memory, packed.constants, sparse.steps)
     yield from part(recorder.build(held), 0.6, 0.9)
-    bounded = yield from part(_bounded(tables, held), 0.9, 1)
-    return Tape(circuit, memory, recorder.stretches, bounded)
+    tape = recorder.tape(circuit.memory)
+    tape.bounded = yield from part(_bounded(tables, held), 0.9, 1)
+    return tape
 
 
 def _bounded(tables: Iterable[Array], held: int) -> Work[bool]:
@@ -71,101 +72,81 @@ def _bounded(tables: Iterable[Array], held: int) -> Work[bool]:
     return True
 
 
-class _Recorder:
-    """The calls of both passes, in groups that each take one stretch."""
+class _SparseRecorder(Recorder):
+    """It takes time over each step, to find the calls that suit its shapes."""
 
     def __init__(
         self, circuit: Circuit, memory: Array, constants: Constants, steps: list[SparseStep]
     ) -> None:
-        self._circuit, self._memory, self._constants = circuit, memory, constants
+        scratch = max(_scratch_entries(step) for step, _ in steps)
+        super().__init__(circuit, memory, constants, PLAIN, scratch)
         self._steps = steps
-        # One working copy for all the steps, so that it stays in the cache.
-        self._scratch = np.empty(max(_scratch_entries(step) for step, _ in steps))
-        self._how = replace(PLAIN, empty=self._working_copy)
-        self._playing = Pace(PLAIN.stretch)
-        self.stretches: list[list[Stage]] = [[]]
 
     def build(self, held: int) -> Work[None]:
-        layout, steps, pace = self._circuit.layout, self._steps, Pace(PLAIN.stretch)
+        layout, count, pace = self._circuit.layout, len(self._steps), Pace(PLAIN.stretch)
         ways_back = {
             step.by_result.table: step
             for step in layout.backward
             if isinstance(step, ProductDerivatives)
         }
-        # In a small circuit, finding what has changed takes as long as making it all again.
-        keeps = self._circuit.size > CACHED_ENTRIES
-        self._add([self._clearing(keeps)], 0)
-        for done, (step, table) in enumerate(steps + steps[::-1]):
-            if done < len(steps):
-                self._add_forward(step, table if keeps else None)
-            elif isinstance(step, Terms):
-                self._add(self._backward_calls(step), step.effort)
+        factors: list[Array] = []
+        for done, (step, table) in enumerate(self._steps + self._steps[::-1]):
+            if isinstance(step, MatrixProduct):
+                self.add_step(step if done < count else ways_back[step.result.table])
+            elif done < count:
+                factors.append(self._add_forward(step, table))
             else:
-                self._add_product(ways_back[step.result.table])
+                self._add_backward(step, factors.pop())
             if pace.due(STEP_EFFORT + step.effort):
-                yield Progress(done / len(steps) / 2, held)
+                yield Progress(done / count / 2, held)
 
-    def _working_copy(self, shape: tuple[int, ...]) -> Array:
-        return self._scratch[: math.prod(shape)].reshape(shape)
-
-    def _add(self, calls: list[Piece], effort: int, table: int | None = None) -> None:
-        if self._playing.due(effort):
-            self.stretches.append([])
-        stages = self.stretches[-1]
-        if stages and stages[-1].table == table:
-            stages[-1].calls.extend(calls)
-        else:
-            stages.append(Stage(calls, table))
-
-    def _add_product(
-        self, step: MatrixProduct | ProductDerivatives, table: int | None = None
-    ) -> None:
-        pieces = pieces_of(step, self._memory, self._constants, self._how)
-        result = step.result if isinstance(step, MatrixProduct) else step.by_result
-        for piece in pieces:
-            self._add([_quicker(piece, math.prod(result.shape))], step.effort // len(pieces), table)
-
-    def _add_forward(self, step: Terms | MatrixProduct, table: int | None) -> None:
-        if isinstance(step, MatrixProduct):
-            return self._add_product(step, table)
-        memory, (factors, sources, results, _) = self._memory, step
-        count = len(results)
-        products = self._scratch[:count]
+    def _add_forward(self, terms: Terms, table: int | None) -> Array:
+        """Returns where the first and then the second factors are held, for the way back."""
+        memory, count = self._memory, len(terms.results)
+        factors, products = np.concatenate([terms.numbers, np.empty(count)]), self._scratch[:count]
+        sources = np.concatenate([terms.first, terms.second])
         calls = [
-            _gathering(memory, sources, factors[len(factors) - len(sources) :]),
+            _gathering(memory, sources, factors[2 * count - len(sources) :]),
             partial(np.multiply, factors[:count], factors[count:], products),
-            _adding(memory, results, products),
+            _adding(memory, terms.results, products),
         ]
-        if table is not None:
-            calls.insert(0, partial(memory.__setitem__, _distinct(results), 0.0))
-        return self._add(calls, step.effort, table)
+        if table is None or not self._keeps:
+            self._sums.append(_distinct(terms.results))
+            self._add(calls, terms.effort)
+        else:
+            clearing = partial(memory.__setitem__, _distinct(terms.results), 0.0)
+            self._add([clearing, *calls], terms.effort, (table,))
+        return factors
 
-    def _backward_calls(self, step: Terms) -> list[Piece]:
+    def _add_backward(self, terms: Terms, factors: Array) -> None:
         """A factor's derivative gains the result's derivative times the other factor."""
-        factors, _, results, receivers = step
-        derivatives, count = self._memory[self._circuit.layout.shift :], len(receivers)
-        products, above = self._scratch[:count], np.resize(results, count)
-        return [
-            _gathering(derivatives, above, products),
+        receivers = np.concatenate([terms.second, terms.first[: terms.varying]])
+        shift, count = self._circuit.layout.shift, len(receivers)
+        derivatives, products = self._memory[shift:], self._scratch[:count]
+        calls = [
+            _gathering(derivatives, np.resize(terms.results, count), products),
             partial(np.multiply, products, factors[:count], products),
             _adding(derivatives, receivers, products),
         ]
+        self._sums.append(_distinct(receivers) + shift)
+        self._add(calls, terms.effort)
 
-    def _clearing(self, keeps: bool) -> Piece:
-        """Batches add to their results, so those must start at zero. Products overwrite theirs."""
-        memory, made = self._memory, slice(self._circuit.wanted.stop, -1)
-        if not keeps:  # Copying a small array is quicker than picking entries out.
-            return partial(memory.__setitem__, made, memory[made].copy())
-        added_to = np.zeros(len(memory), dtype=bool)
-        for step, table in self._steps:
-            if isinstance(step, Terms):
-                added_to[step.receivers + self._circuit.layout.shift] = True
-                added_to[step.results] = table is None
-        return partial(memory.__setitem__, np.flatnonzero(added_to), 0.0)
+    def _call(self, piece: Piece, result: MatrixStack) -> Piece:
+        if piece.func is np.copyto:
+            whole = piece.args[0].size == math.prod(result.shape)
+            return _transposing(*piece.args) if whole else piece
+        if piece.func is not PLAIN.matmul:
+            return piece
+        left, right, out = piece.args
+        if len(out) == 1 and all(each.flags.forc for each in piece.args) and out.flags.c_contiguous:
+            return partial(left[0].dot, right[0], out[0])
+        return partial(multiplier(left), left, right, out)
 
 
 def _scratch_entries(step: Terms | MatrixProduct) -> int:
-    return len(step.receivers) if isinstance(step, Terms) else math.prod(step.result.shape)
+    if isinstance(step, Terms):
+        return len(step.results) + step.varying
+    return math.prod(step.result.shape)
 
 
 def _gathering(source: Array, positions: Positions, target: Array) -> Piece:
@@ -184,18 +165,6 @@ def _distinct(positions: Positions) -> Positions:
     ordered = np.sort(positions)
     distinct: Positions = ordered[np.diff(ordered, prepend=-1) > 0]
     return distinct
-
-
-def _quicker(piece: Piece, entries: int) -> Piece:
-    """A piece of a product of so many `entries`, by the call that suits its shapes."""
-    if piece.func is np.copyto:
-        return _transposing(*piece.args) if piece.args[0].size == entries else piece
-    if piece.func is not PLAIN.matmul:
-        return piece
-    left, right, out = piece.args
-    if len(out) == 1 and all(each.flags.forc for each in piece.args) and out.flags.c_contiguous:
-        return partial(left[0].dot, right[0], out[0])
-    return partial(multiplier(left), left, right, out)
 
 
 def _transposing(target: Array, source: Array) -> Piece:

@@ -8,39 +8,37 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...factors.factor import Array
 from ...work import Pace, Progress, Work
 from .annealing import product_cost
 from .arithmetic import PLAIN
 from .circuit import Circuit
+from .messages import Mask
+from .recorder import STEP_EFFORT
 from .steps import CALL_EFFORT, Constants, MatrixProduct, MatrixStack, Positions, TermBatch
-
-Mask = NDArray[np.bool_]
 
 LISTING_COST, LISTED_TERM_COST = 2500.0, 6.0
 """Of a product whose terms are listed instead, in the units of `product_cost`."""
 MOST_LISTED = 2**21
 """The terms of a product that can be sifted in one stretch."""
-STEP_EFFORT = 5000
-"""What looking at a step costs however small it is, in entries."""
+_NOWHERE: Positions = np.empty(0, np.intp)
 
 
 class Terms(NamedTuple):
-    """A batch that holds on to its factors, since the way back needs them again."""
+    """A batch whose second factors all vary, like the first ones of its `varying` first terms."""
 
-    factors: Array
-    """The first factor of each term, and then the second."""
-    sources: Positions
-    """Where the last of `factors` are read from. Any before them never change."""
+    numbers: Array
+    """The first factors, as they are with no findings."""
+    first: Positions
+    """Where they lie. It is empty if none varies, since a constant has no place in memory."""
+    second: Positions
     results: Positions
-    receivers: Positions
-    """Where the second factors lie, and then the first ones that vary, whose terms come first."""
+    varying: int
 
     @property
     def effort(self) -> int:
-        return CALL_EFFORT + 3 * len(self.receivers)
+        return CALL_EFFORT + 3 * (len(self.results) + self.varying)
 
 
 SparseStep = tuple[Terms | MatrixProduct, int | None]
@@ -81,10 +79,9 @@ class SparseSteps:
         both = self.varies[first]
         # The terms of one table stay in their order, and so its sums keep every digit.
         order = np.concatenate([np.flatnonzero(live & both), np.flatnonzero(live & ~both)])
-        first, second, varying = first[order], second[order], np.count_nonzero(live & both)
-        if not varying:
-            return _scaled(memory[first], second, results[order])
-        return _paired(first, second, results[order], int(varying))
+        first, varying = first[order], int(np.count_nonzero(live & both))
+        places = first if varying else _NOWHERE
+        return Terms(memory[first], places, second[order], results[order], varying)
 
     def _listed(self, product: MatrixProduct) -> Terms | None:
         """The terms that count toward the total, if they are so few that a batch is quicker."""
@@ -106,22 +103,11 @@ class SparseSteps:
         lefts, rights = (matrix, summed, row), (matrix, summed, column)
         made, wanted = results[matrix, row, column], self._layout.wanted
         if not wanted[product.left.table]:
-            return _scaled(left[lefts], _positions(product.right)[rights], made)
+            return Terms(left[lefts], _NOWHERE, _positions(product.right)[rights], made, 0)
         if not wanted[product.right.table]:
-            return _scaled(right[rights], _positions(product.left)[lefts], made)
+            return Terms(right[rights], _NOWHERE, _positions(product.left)[lefts], made, 0)
         first, second = _positions(product.left)[lefts], _positions(product.right)[rights]
-        return _paired(first, second, made, len(made))
-
-
-def _scaled(numbers: Array, second: Positions, results: Positions) -> Terms:
-    """Terms whose first factors are all fixed `numbers`."""
-    return Terms(np.concatenate([numbers, np.empty(len(second))]), second, results, second)
-
-
-def _paired(first: Positions, second: Positions, results: Positions, varying: int) -> Terms:
-    sources = np.concatenate([first, second])
-    receivers = np.concatenate([second, first[:varying]])
-    return Terms(np.empty(len(sources)), sources, results, receivers)
+        return Terms(left[lefts], first, second, made, len(made))
 
 
 def _positions(stack: MatrixStack) -> Positions:

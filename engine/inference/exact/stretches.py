@@ -3,7 +3,8 @@
 NumPy's warnings are never off across a yield, where the setting would pass to the caller's code.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -78,10 +79,12 @@ def flat_work(table: Array, progress: Progress) -> Work[Array]:
     return copy.ravel()
 
 
-def safe_work(values: Array, progress: Progress) -> Work[bool]:
-    """`safe_to_multiply(values)`, yielding `progress` as it goes."""
-    for run in runs(values):
-        yield progress
+def safe_work(arrays: Iterable[Array], progress: Progress) -> Work[bool]:
+    """Whether all are `safe_to_multiply`, yielding `progress` as it goes."""
+    pace = Pace(PLAIN.stretch)
+    for run in chain.from_iterable(map(runs, arrays)):
+        if pace.due(len(run)):
+            yield progress
         if not safe_to_multiply(run):
             return False
     return True

@@ -18,10 +18,10 @@ from .arithmetic import PLAIN
 from .circuit import TABLE_EFFORT, Circuit, Packed
 from .contraction import PLANNING_COST, ContractionPlan, cheapest_plan
 from .layout import Layout
+from .messages import Mask
 from .parts import CompiledPart
 from .planner import ready_for_posteriors, states_of, whole_part
 from .recording import record_work
-from .sparse import Mask
 from .steps import Positions
 from .tape import Tape
 
@@ -67,7 +67,8 @@ class TunedPart:
             answer = yield from circuit.run(packed, wanted, backward=True)
         else:
             try:
-                played = yield from tape.play(wanted, soft)
+                yield from tape.play(wanted)
+                played = yield from tape.checked_work(soft)
             finally:
                 self.return_tape(tape)
             answer = played or (yield from circuit.run_on_logarithms(packed, wanted, backward=True))

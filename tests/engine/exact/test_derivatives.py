@@ -6,7 +6,7 @@ from pytest import approx
 
 from engine import Network, TooLarge, Variable, log_evidence, posteriors
 from engine.inference import predictions
-from engine.inference.exact import derivatives, planner, tuning
+from engine.inference.exact import derivatives, layout, messages, planner, recorder, tuning
 from engine.inference.exact.batch import Batch
 from engine.inference.exact.derivatives import derivatives_work
 from engine.model.evidence import likelihood
@@ -78,6 +78,27 @@ def test_a_later_case_may_be_the_first_to_leave_the_range_of_floats(seed, tuned,
     shifts = len(cases) * np.log(scales)
     assert np.exp(found.totals - shifts[:, 0]) == approx(totals, rel=1e-9, abs=0)
     assert np.exp(found.derivatives - shifts) == approx(rows, rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_tape_keeps_no_stale_product_between_different_questions(seed, monkeypatch):
+    monkeypatch.setattr(layout, "BATCHED_TERMS", 6)
+    monkeypatch.setattr(recorder, "CACHED_ENTRIES", 0)
+    monkeypatch.setattr(messages, "SHORT_SPAN", 1)
+    (net, evidence, cases), rng = question(seed), np.random.default_rng(seed)
+    assert finish(tuning.tune_work(net))
+    for turn in range(12):
+        given = {name: found for name, found in evidence.items() if rng.random() < 0.7}
+        names = rng.choice(list(net), rng.integers(3), replace=False).tolist()
+        if turn % 3 == 1:  # It underflows, and is given up.
+            tiny = {name: 1e-200 * vectors for name, vectors in cases.items()}
+            work = derivatives_work(net, {}, tiny, ["V8"])
+            next(work, None)
+            work.close()
+        found = finish(derivatives_work(net, given, cases, names))
+        totals, rows = enumerated(net, given, cases, names)
+        assert np.exp(found.totals) == approx(totals, rel=1e-10, abs=0)
+        assert np.exp(found.derivatives) == approx(rows, rel=1e-10, abs=0)
 
 
 def test_two_runs_at_once_do_not_share_a_tape():

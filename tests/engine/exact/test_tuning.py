@@ -14,6 +14,7 @@ from engine.inference.exact import (
     joint_table,
     layout,
     posteriors_work,
+    recorder,
     recording,
     sparse,
     tuning,
@@ -40,7 +41,7 @@ def route(request, monkeypatch):
         monkeypatch.setattr(annealing, "PRODUCT_COST", 0)
     if request.param in ("matrices", "listed", "pieces"):
         monkeypatch.setattr(layout, "BATCHED_TERMS", 6)
-        monkeypatch.setattr(recording, "CACHED_ENTRIES", 0)
+        monkeypatch.setattr(recorder, "CACHED_ENTRIES", 0)
     if request.param == "listed":  # Only the sparser products, so that both kinds meet.
         monkeypatch.setattr(sparse, "LISTING_COST", 0)
     if request.param == "pieces":
