@@ -22,18 +22,17 @@ class Visitor:
     def __init__(self, socket: ClientConnection, name: str) -> None:
         self.name, self._socket = name, socket
         self._sent = self._attempt = 0
-        self._held: set[str] = set()
-        """The digests of texts, and the keys of pieces of texts."""
+        self._held = Held()
 
     async def exchange(self, **message: object) -> Payload:
         """Send one message of the board, and return the payload that answers it."""
         self._attempt += 1
-        message |= {"client": self.name, "has": list(self._held), "attempt": self._attempt}
+        message |= {"client": self.name, "has": list(self._held.keys), "attempt": self._attempt}
         await self._socket.send(msgspec.json.encode(message), text=True)
         while True:
             if answer := unwrapped(await self._socket.recv(decode=False)):
                 payload: Payload = msgspec.json.decode(answer)
-                self._hold(payload)
+                self._held.take(payload)
                 if payload["attempt"] == self._attempt:
                     return payload
 
@@ -54,7 +53,7 @@ class Visitor:
             for index, (file, at) in enumerate(starts):
                 part = Part(parcel, index, len(starts), texts[file][at : at + MAX_PART], file)
                 payload = await self.exchange(part=msgspec.to_builtins(part))
-        while not named_texts(payload) <= self._held:
+        while self._held.lacks(payload):
             payload = await self.exchange()
         return payload
 
@@ -63,13 +62,30 @@ class Visitor:
         await asyncio.sleep(_WORKING_PAUSE)
         return await self.exchange()
 
-    def _hold(self, payload: Payload) -> None:
+
+class Held:
+    """The texts that a browser holds."""
+
+    def __init__(self) -> None:
+        self.keys: set[str] = set()
+        """The digests of texts, and the keys of pieces of texts."""
+
+    def lacks(self, payload: Payload) -> bool:
+        return not named_texts(payload) <= self.keys
+
+    def take(self, payload: Payload) -> None:
         for key in payload.get("texts", ()):
             digest, *place = key.split("/")
             last = not place or int(place[0]) + 1 == int(place[1])
-            self._held.add(digest if last else key)
+            self.keys.add(digest if last else key)
         named = named_texts(payload)
-        self._held = {key for key in self._held if key.split("/")[0] in named}
+        self.keys = {key for key in self.keys if key.split("/")[0] in named}
+
+
+def parts_of(save: Payload) -> list[str]:
+    """The digests that make up its file."""
+    sections = ([own] if isinstance(own, str) else own for own in save["parts"].values())
+    return [digest for section in sections for digest in section]
 
 
 def named_texts(payload: Payload) -> set[str]:
@@ -78,7 +94,7 @@ def named_texts(payload: Payload) -> set[str]:
         return set()
     steps = payload["trail"]["past"] + payload["trail"]["future"]
     return {
-        *(digest for save in payload["saves"] for digest in save["parts"].values()),
+        *(digest for save in payload["saves"] for digest in parts_of(save)),
         *(digest for _, _, parts in steps for digest in parts),
         *(pane[key] for pane in payload["panes"] for key in ("graph", "positions")),
         *(payload["download"] or ())[2:],

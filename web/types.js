@@ -60,7 +60,7 @@
  * @property {string} title
  * @property {number} size
  * @property {string | null} lesson Its title.
- * @property {Record<string, string>} parts The digest of each part.
+ * @property {Record<string, string | string[]>} parts The digest of each section, or those of its parts.
  */
 
 /**

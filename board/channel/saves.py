@@ -1,87 +1,90 @@
 """What the browser is given to store: the open scene, and the steps of Undo and Redo."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
-from itertools import islice
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from board.workspace import Workspace
 from board.workspace.history import Unread, Version
 from board.workspace.trail import StoredVersion, UndoTrail
 from engine.formats import native
+from engine.formats.common.parts import Part
 
-from .texts import Texts, digest_of
+from .texts import Texts
 
 STORED_STEPS = 20
 """Of Undo, and of Redo, that the browser keeps for a reload."""
 STORED_CHARACTERS = 20_000_000
 """Those steps end sooner if what they do not share with the open scene is longer than this."""
 
-_remembered_digest = lru_cache(maxsize=8)(digest_of)
-forget_texts = _remembered_digest.cache_clear
-"""The digests are remembered by their texts, which may be a hundred megabytes each."""
+
+class _Contents(NamedTuple):
+    """What is remembered of a version's file, so that a click writes no earlier step again."""
+
+    digests: dict[str, list[str]]
+    """Of the parts of each section."""
+    sizes: dict[str, int]
+    """By digest."""
 
 
 def save(version: Version, texts: Texts) -> dict[str, Any]:
-    scene, digests = version.scene, _sent(version, texts)
-    names = "scene", *["enclosures"] * (len(digests) > 3), "lesson", "nodes"
+    scene, sections = version.scene, _sent(version, texts)
     return {
         "document": version.document,
         "edited": version.edited,
         "title": scene.title,
         "size": len(scene.network),
         "lesson": scene.lesson and scene.lesson.title,
-        "parts": dict(zip(names, digests, strict=True)),
+        # A tab with older scripts waits in vain for a list, and so never stores half a section.
+        "parts": {name: own if len(own) > 1 else own[0] for name, own in sections.items()},
     }
 
 
 def trail(workspace: Workspace, texts: Texts) -> UndoTrail:
     history = workspace.history
-    counted = set(_lengths(history.now))
+    counted = set(_contents(history.now).sizes)
     room = STORED_CHARACTERS
 
     def nearest(versions: Iterable[Version | Unread]) -> Iterator[StoredVersion]:
         nonlocal room
         for version in islice(versions, STORED_STEPS):
-            lengths = _lengths(version)
-            needed = sum(length for digest, length in lengths.items() if digest not in counted)
-            parts = _sent(version, texts) if needed <= room else None
+            sizes = _contents(version).sizes
+            needed = sum(sizes[digest] for digest in sizes.keys() - counted)
+            sections = _sent(version, texts) if needed <= room else None
             if isinstance(version, Version):
-                # A network remembers its text, which the history's bound does not count.
+                # The history's bound does not count what a network remembers.
                 version.scene.network.release(history.now.scene.network)
-            if parts is None:
+            if sections is None:
                 return
             room -= needed
-            counted.update(lengths)
-            yield StoredVersion(version.document, version.edited, parts)
+            counted.update(sizes)
+            yield StoredVersion(version.document, version.edited, [*chain(*sections.values())])
 
     past = list(nearest(version for version, _ in reversed(history.past)))
     return UndoTrail(past, list(nearest(reversed(history.future))), workspace.renamings.unheard())
 
 
-def _sent(version: Version | Unread, texts: Texts) -> list[str]:
-    """The digests of its parts, which are written only if the tab lacks one."""
-    if "lengths" not in vars(version) or not texts.has.issuperset(_lengths(version)):
-        for digest, text in _parts(version).items():
-            texts.send(text, digest)
-    return list(_lengths(version))
+def _sent(version: Version | Unread, texts: Texts) -> dict[str, list[str]]:
+    """The digests of its parts, of which only those that the tab lacks are written."""
+    if "contents" not in vars(version) or not texts.has.issuperset(_contents(version).sizes):
+        for parts in _sections(version).values():
+            texts.send_parts(parts)
+    return _contents(version).digests
 
 
-def _lengths(version: Version | Unread) -> dict[str, int]:
-    """Of its parts, by digest. They are remembered, so a click writes no earlier step again."""
-    if "lengths" not in vars(version):
-        _parts(version)
-    lengths: dict[str, int] = vars(version)["lengths"]
-    return lengths
+def _contents(version: Version | Unread) -> _Contents:
+    if "contents" not in vars(version):
+        _sections(version)
+    contents: _Contents = vars(version)["contents"]
+    return contents
 
 
-def _parts(version: Version | Unread) -> Mapping[str, str]:
-    if isinstance(version, Unread):
-        parts = version.parts
-    else:
-        parts = {
-            digest_of(text) if name == "scene" else _remembered_digest(text): text
-            for name, text in native.dump_parts(version.scene).items()
-        }
-    vars(version)["lengths"] = {digest: len(text) for digest, text in parts.items()}
-    return parts
+def _sections(version: Version | Unread) -> Mapping[str, Sequence[Part]]:
+    sections: Mapping[str, Sequence[Part]] = (
+        {"file": version.parts} if isinstance(version, Unread) else native.dump_parts(version.scene)
+    )
+    vars(version)["contents"] = _Contents(
+        {name: [part.digest for part in parts] for name, parts in sections.items()},
+        {part.digest: part.size for part in chain(*sections.values())},
+    )
+    return sections

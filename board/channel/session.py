@@ -25,7 +25,6 @@ from engine.formats import native, read
 
 from .parcels import Inbox, Part
 from .payload import payload
-from .saves import forget_texts
 
 
 class Saved(msgspec.Struct):
@@ -88,7 +87,6 @@ class Session:
         """The tab has gone, perhaps for good. Its long work gives up its memory."""
         if self.workspace:
             self.workspace.jobs.leave()
-        forget_texts()
 
     def receive(self, sent: object) -> None:
         """Take in a message, as the plain values of its JSON."""

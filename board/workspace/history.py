@@ -1,12 +1,13 @@
 """Undo and redo, bounded in steps and in memory."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from engine import Network, Scene
 from engine.formats import native
+from engine.formats.common.parts import Part
 
 from .settings import checked
 
@@ -30,8 +31,8 @@ class Version:
 class Unread:
     """A version that the browser has stored. It stays text until Undo or Redo reaches it."""
 
-    parts: Mapping[str, str]
-    """The pieces of its native file, by digest."""
+    parts: Sequence[Part]
+    """The pieces of its native file."""
     document: str
     edited: bool
 
@@ -75,7 +76,7 @@ class History:
     def _read(self, version: Version | Unread) -> Version:
         if isinstance(version, Version):
             return version
-        scene = checked(native.loads("".join(version.parts.values())))
+        scene = checked(native.loads("".join(part.text() for part in version.parts)))
         if scene.network == self.now.scene.network:
             # What has been worked out for the network is then kept.
             scene = scene.replace(network=self.now.scene.network)
@@ -83,9 +84,8 @@ class History:
 
     def _advance(self, version: Version) -> None:
         old, new = self.now.scene, version.scene
-        # An enclosure remembers its text as well.
         left = sum(
-            3 * len(own.packed) for own in {*old.enclosures.values()} - {*new.enclosures.values()}
+            len(own.packed) for own in {*old.enclosures.values()} - {*new.enclosures.values()}
         )
         self.past.append((self.now, _own_bytes(old.network, new.network) + left))
         self.now = version

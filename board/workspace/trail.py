@@ -5,6 +5,8 @@ from itertools import takewhile
 
 import msgspec
 
+from engine.formats.common.parts import Part
+
 from .history import Unread
 from .renamings import Renamings
 from .workspace import Workspace
@@ -32,9 +34,11 @@ def resume(workspace: Workspace, stored: object, texts: dict[str, str]) -> None:
     except msgspec.ValidationError:
         return
 
+    parts = {digest: Part.written(text, digest) for digest, text in texts.items()}
+
     def unread(versions: list[StoredVersion]) -> list[Unread]:
         whole = takewhile(lambda version: texts.keys() >= set(version.parts), versions)
-        return [Unread({key: texts[key] for key in v.parts}, v.document, v.edited) for v in whole]
+        return [Unread([parts[key] for key in v.parts], v.document, v.edited) for v in whole]
 
     workspace.history.past.extendleft((version, 0) for version in unread(trail.past))
     workspace.history.future.extend(reversed(unread(trail.future)))

@@ -22,12 +22,19 @@ from ..model.timeline import check_timeline
 from ..work import STEP_COST, Effort, Work, finish, paced
 from .common.joining import joined
 from .common.nesting import checking_depth
+from .common.parts import Part, Piece, in_parts
 from .common.text import BYTES_A_CHARACTER
 from .migrations import MIGRATIONS
 
 VERSION = len(MIGRATIONS) + 1
 _AT_ONCE = 2**16
 """The numbers written in one call, during which no other thread can run: a few milliseconds."""
+_BYTES_AT_ONCE = 3 * 2**18
+"""Likewise of an enclosure. Base 64 takes them in threes."""
+_FEW = 64
+"""So few numbers are written sooner than they are named."""
+_DIGITS = 20
+"""About as many characters as a number takes at most."""
 _NUMBERS = msgspec.json.Decoder(list[float])
 _COMMA = re.compile(b",")
 _PLACE_COST = 100
@@ -79,17 +86,18 @@ class _Document(_Header, forbid_unknown_fields=True):
 
 def dumps(scene: Scene) -> str:
     """The scene as compact JSON text."""
-    return "".join(dump_parts(scene).values())
+    *others, _ = dump_parts(scene).values()
+    return "".join([*(part.text() for part in chain(*others)), _nodes_text(scene.network)])
 
 
-def dump_parts(scene: Scene) -> dict[str, str]:
-    """The text in named parts. All but the first seldom change, and are not written again."""
+def dump_parts(scene: Scene) -> dict[str, list[Part]]:
+    """The text in named sections, yet to be written. An edit leaves most parts as they were."""
     header = f'{{"format":"bayesboard","version":{VERSION},\n'
     return {
-        "scene": f'{header}"scene":{_json(_fields(scene))},\n',
-        **_enclosures_part(scene),
-        "lesson": _lesson_part(scene.lesson) if scene.lesson else "",
-        "nodes": _nodes_part(scene.network),
+        "scene": in_parts([f'{header}"scene":{_json(_fields(scene))},\n']),
+        **_enclosures_section(scene),
+        "lesson": _lesson_section(scene.lesson) if scene.lesson else in_parts([]),
+        "nodes": _nodes_section(scene.network),
     }
 
 
@@ -97,8 +105,18 @@ def _json(value: object) -> str:
     return msgspec.json.encode(value, enc_hook=float).decode()
 
 
-def _lines(texts: Iterable[str]) -> str:
-    return "[\n" + ",\n".join(texts) + "\n]"
+def _lines(lines: Iterable[Iterable[Piece]]) -> Iterator[Piece]:
+    """A JSON list, with a line for each item."""
+    yield "[\n"
+    for place, line in enumerate(lines):
+        if place:
+            yield ",\n"
+        yield from line
+    yield "\n]"
+
+
+def _scenes(scene: Scene) -> list[Scene]:
+    return [scene, *(step.scene for step in (scene.lesson.steps if scene.lesson else ()))]
 
 
 def _fields(scene: Scene) -> dict[str, Any]:
@@ -109,65 +127,86 @@ def _fields(scene: Scene) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value != defaults[name]}
 
 
-def _enclosures_part(scene: Scene) -> dict[str, str]:
+def _enclosures_section(scene: Scene) -> dict[str, list[Part]]:
     """Each is written once, however many steps of a lesson hold it."""
-    scenes = [scene, *(step.scene for step in (scene.lesson.steps if scene.lesson else ()))]
-    enclosures = sorted({own for each in scenes for own in each.enclosures.values()})
-    if not enclosures:
-        return {}
-    memo, digests = vars(enclosures[0]), [own.digest for own in enclosures]
-    if memo.get("written with") != digests:
-        texts = {own.digest: base64.b64encode(own.packed).decode() for own in enclosures}
-        memo.update({"part": f'"enclosures":{_json(texts)},\n', "written with": digests})
-    return {"enclosures": memo["part"]}
-
-
-def _lesson_part(lesson: Lesson) -> str:
-    memo: dict[str, str] = vars(lesson)
-    if "text" not in memo:
-        networks: dict[str, int] = {}
-        steps = [
-            _StoredStep(
-                networks.setdefault(_nodes(step.scene.network), len(networks)),
-                step.caption,
-                step.answer,
-                _fields(step.scene),
-            )
-            for step in lesson.steps
+    enclosures = sorted({own for each in _scenes(scene) for own in each.enclosures.values()})
+    pieces: list[Piece] = ['"enclosures":{']
+    for place, own in enumerate(enclosures):
+        starts = range(0, len(own.packed), _BYTES_AT_ONCE)
+        pieces += [
+            "," * bool(place),
+            f'"{own.digest}":"',
+            *(_base64(own, at) for at in starts),
+            '"',
         ]
-        memo["text"] = (
-            f'"lesson":{{"title":{_json(lesson.title)},"description":{_json(lesson.description)},\n'
-            f'"steps":{_lines(map(_json, steps))},\n"networks":{_lines(networks)}}},\n'
-        )
-    return memo["text"]
+    return {"enclosures": in_parts([*pieces, "},\n"])} if enclosures else {}
+
+
+def _base64(enclosure: Enclosure, start: int) -> Part:
+    packed = memoryview(enclosure.packed)[start : start + _BYTES_AT_ONCE]
+    source = f"{enclosure.digest} from {start} for {len(packed)}"
+    return Part(len(packed) * 4 // 3, lambda: base64.b64encode(packed).decode(), source.encode)
+
+
+def _lesson_section(lesson: Lesson) -> list[Part]:
+    memo: dict[str, list[Part]] = vars(lesson)
+    if "parts" not in memo:
+        places: dict[tuple[str, ...], int] = {}
+        networks, steps = {}, []
+        for step in lesson.steps:
+            parts = _network_parts(step.scene.network)
+            place = places.setdefault(tuple(part.digest for part in parts), len(places))
+            networks[place] = parts
+            steps.append(
+                [_json(_StoredStep(place, step.caption, step.answer, _fields(step.scene)))]
+            )
+        head = f'"lesson":{{"title":{_json(lesson.title)},"description":{_json(lesson.description)}'
+        listed = [*_lines(steps), ',\n"networks":', *_lines(networks.values())]
+        memo["parts"] = in_parts([head, ',\n"steps":', *listed, "},\n"])
+    return memo["parts"]
+
+
+def _nodes_section(network: Network) -> list[Part]:
+    return in_parts(['"nodes":', *_network_parts(network), "}\n"])
 
 
 @per_network
-def _nodes_part(network: Network) -> str:
-    return joined(chain(['"nodes":'], _node_pieces(network), ["}\n"]))
+def _nodes_text(network: Network) -> str:
+    """A file and a link are often asked for in turn."""
+    return joined(part.text() for part in _nodes_section(network))
 
 
-def _nodes(network: Network) -> str:
-    return "".join(_node_pieces(network))
+@per_network
+def _network_parts(network: Network) -> list[Part]:
+    return in_parts(_lines(map(_node_pieces, network.values())))
 
 
-def _node_pieces(network: Network) -> Iterator[str]:
-    """A line for each node, with a large table in several pieces."""
-    yield "[\n"
-    for place, node in enumerate(network.values()):
-        if place:
-            yield ",\n"
-        numbers = node.table.ravel()
-        if numbers.size <= _AT_ONCE:
-            yield _json(_stored(node, numbers.tolist()))
-            continue
-        # Inside a name or a description, these quotes would be escaped.
-        before, after = _json(_stored(node, [0])).split('"table":[0]')
-        yield f'{before}"table":['
-        for start in range(0, numbers.size, _AT_ONCE):
-            yield "," * bool(start) + _json(numbers[start : start + _AT_ONCE].tolist())[1:-1]
-        yield f"]{after}"
-    yield "\n]"
+def _node_pieces(node: Node) -> list[Piece]:
+    """They are remembered, so that an edit hashes only the tables that it changed."""
+    memo: dict[str, list[Piece]] = vars(node)
+    if "_pieces" not in memo:
+        table = node.table
+        if table.size <= _FEW:
+            pieces: list[Piece] = [_json(_stored(node, table.ravel().tolist()))]
+        else:
+            # Inside a name or a description, these quotes would be escaped.
+            before, after = _json(_stored(node, [0])).split('"table":[0]')
+            pieces = [f'{before}"table":[']
+            for start in range(0, table.size, _AT_ONCE):
+                pieces += ["," * bool(start), _numbers(table, start)]
+            pieces.append(f"]{after}")
+        memo["_pieces"] = pieces
+    return memo["_pieces"]
+
+
+def _numbers(table: Array, start: int) -> Part:
+    end = min(start + _AT_ONCE, table.size)
+
+    def numbers() -> Array:
+        # Of a transposed table, `ravel` would copy the whole.
+        return table.ravel()[start:end] if table.flags.c_contiguous else table.flat[start:end]
+
+    return Part(_DIGITS * (end - start), lambda: _json(numbers().tolist())[1:-1], numbers)
 
 
 def stored_nodes(network: Network) -> list[StoredNode]:

@@ -159,6 +159,10 @@ class Node:
     def __hash__(self) -> int:
         return hash(self._identity)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what has been remembered about it."""
+        return {key: value for key, value in vars(self).items() if not key.startswith("_")}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, table=_frozen(state["table"]))  # NumPy copies come writeable.
 

@@ -1,12 +1,14 @@
 """The server's end of the channel: large messages, damaged work and addresses."""
 
 import dataclasses
+import hashlib
 import json
 
 import msgspec
 import numpy as np
 import pytest
 
+from benchmarks.visitor import named_texts, parts_of
 from board.channel import saves, session, texts
 from board.channel.parcels import MAX_PARTS, Part
 from board.channel.payload import payload
@@ -14,8 +16,10 @@ from board.channel.session import Session
 from board.screen import screen
 from board.view import Drawing, EdgeMark, NodeMark, View, op
 from board.workspace import LessonSettings, Workspace, apply, links
+from engine import Graph, Network, Scene
 from engine.formats import native
-from tests.support import example_scene
+from engine.formats.common import parts
+from tests.support import ROOT, example_scene
 
 CLICK = op("observe", node="Alarm", state="true")
 
@@ -53,12 +57,12 @@ class Browser:
         self.session.receive(message)
         self.last = answer(self.session)
         steps = self.last["trail"]["past"] + self.last["trail"]["future"]
-        named = [*self.last["saves"][-1]["parts"].values(), *(d for s in steps for d in s[2])]
+        named = [*parts_of(self.last["saves"][-1]), *(d for s in steps for d in s[2])]
         self.texts = {digest: (self.texts | self.last["texts"])[digest] for digest in named}
 
     def restart(self, *operations):
         save, self.session = self.last["saves"][-1], Session()
-        stored = {"parts": list(save["parts"].values()), "trail": self.last["trail"]}
+        stored = {"parts": parts_of(save), "trail": self.last["trail"]}
         saved = save | stored | {"texts": self.texts}
         self.send(*operations, greeting={"saved": saved, "own": True})
 
@@ -98,6 +102,71 @@ def test_a_click_writes_and_sends_only_its_own_scene(monkeypatch):
     browser.send(CLICK)
     assert written == [browser.scene]
     assert not any('"table"' in text for text in browser.last["texts"].values())
+
+
+@pytest.fixture
+def in_small_parts(monkeypatch):
+    """A browser on a table of 64 rows, the rows alike, which is stored in a part a row."""
+    monkeypatch.setattr(parts, "PART_SIZE", 80)
+    monkeypatch.setattr(native, "_AT_ONCE", 4)
+    graph, browser = Graph.parse("A -> D; B -> D; C -> D"), Browser("burglary")
+    browser.session.workspace.open(Scene(Network.uniform(graph, dict.fromkeys("ABCD", "wxyz"))))
+    browser.send(op("go", page="build"))
+    return browser
+
+
+def test_a_changed_row_sends_one_part_and_outlasts_the_session(in_small_parts):
+    browser, before = in_small_parts, in_small_parts.scene.network
+    browser.send(op("paste", node="D", row=40, column=0, text="0.1\t0.2\t0.3\t0.4"))
+    assert [text for text in browser.last["texts"].values() if "0.2" in text] == [
+        ",0.1,0.2,0.3,0.4"
+    ]
+    after = browser.scene
+    browser.restart()
+    assert browser.scene.network == after.network
+    browser.send(op("undo"))
+    assert browser.scene.network == before != after.network
+
+
+def test_a_visitor_who_leaves_makes_nobody_hash_a_table_again(in_small_parts, monkeypatch):
+    browser, hashed, sha256 = in_small_parts, [], hashlib.sha256
+    Browser("asia").session.leave()
+    monkeypatch.setattr(hashlib, "sha256", lambda own=b"": hashed.append(own) or sha256(own))
+    browser.send(op("type", node="A", row=0, column=0, text="0.25"))
+    browser.send(op("observe", node="A", state="w"))
+    assert hashed
+    assert not any(isinstance(own, np.ndarray) for own in hashed)
+
+
+@pytest.mark.parametrize("restarted", [False, True])
+def test_steps_of_undo_add_nothing_to_a_payload_of_a_long_table(
+    in_small_parts, monkeypatch, restarted
+):
+    browser, held = in_small_parts, {}
+    browser.send(op("mend", node="D", how="random"))
+    browser.send(*(op("observe", node="A", state=state) for state in "wxyz" * 5))
+    if restarted:
+        browser.restart()
+    monkeypatch.setattr(texts, "MAX_PIECE", 1000)
+    for _ in range(20):
+        browser.session.receive({"client": "tab", "has": list(held)})
+        sent = answer(browser.session)
+        assert sum(len(text) for text in sent["texts"].values() if text.startswith(",0.")) < 1100
+        held |= sent["texts"]
+    assert held.keys() == named_texts(sent)
+    assert "".join(map(held.get, parts_of(sent["saves"][-1]))) == native.dumps(browser.scene)
+
+
+def test_an_autosave_in_whole_sections_opens_with_its_undo_and_redo(monkeypatch):
+    """Its digests are of the texts. `files` are its versions, from the earliest."""
+    monkeypatch.setattr(parts, "PART_SIZE", 80)
+    stored = json.loads((ROOT / "tests/board/whole-sections.json").read_text("utf-8"))
+    browser = Browser("asia")
+    browser.session, browser.texts = Session(), {}
+    browser.send(greeting={"saved": stored["saved"], "own": True})
+    for kind, place in [("undo", 1), ("undo", 0), ("redo", 1), ("redo", 2), ("redo", 3)]:
+        browser.restart(op(kind))
+        assert native.dumps(browser.scene) == stored["files"][place]
 
 
 def test_stored_steps_are_bounded_but_findings_share_their_network(monkeypatch):

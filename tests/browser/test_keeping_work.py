@@ -3,6 +3,7 @@
 import json
 from hashlib import sha256
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -311,3 +312,16 @@ def test_an_autosave_of_version_1_opens_whole_with_its_journal(tab, way):
     assert saved.positions["Renamed"] == (-400, 30)
     # The address chooses the page, and a longer name may push its neighbours aside.
     assert saved.replace(page=expected.page, positions=expected.positions) == expected
+
+
+def test_a_table_that_is_stored_in_several_parts_outlasts_a_reload(tab, tmp_path):
+    states, rng = list(map(str, range(60))), np.random.default_rng(0)
+    roots = [Variable(name, states, [], np.full(60, 1 / 60)) for name in "AB"]
+    net = Network([*roots, Variable("C", states, ["A", "B"], rng.dirichlet([1] * 60, (60, 60)))])
+    assert len(native.dump_parts(Scene(net))["nodes"]) > 2
+    (path := tmp_path / "wide.json").write_text(native.dumps(Scene(net)), "utf-8")
+    tab.open("/build").press("Open").upload(path).click("C", click_count=2)
+    tab.page.keyboard.type("D\n")
+    expect(tab.settle().reload().node("D")).to_be_visible()
+    tab.press("Undo").reload()
+    assert native.loads(tab.download("Download .json").read_text("utf-8")).network == net

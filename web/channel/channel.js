@@ -158,7 +158,7 @@ export class Channel {
     this.drafts.open(saves[saves.length - 1].document);
     return this.texts.keep([
       ...panes.flatMap((pane) => [pane.graph, pane.positions]),
-      ...saves.flatMap((save) => Object.values(save.parts)),
+      ...saves.flatMap((save) => Object.values(save.parts).flat()),
       ...partsOfSteps(trail),
       ...(download ? [download[2]] : []),
     ]);

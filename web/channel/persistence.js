@@ -4,6 +4,7 @@
 /** @import {Board} from "../board.js" */
 /** @import {Save} from "../types.js" */
 import { set } from "../dom.js";
+import { partsOfSection } from "./storage.js";
 import { guarded } from "./tab.js";
 
 const TOLD = "bayesboard.reminded";
@@ -26,8 +27,10 @@ export class Persistence {
     const last = this.#last;
     this.#last = save;
     if (presenting) return;
-    const changed = ["nodes", "lesson"].some((part) => save.parts[part] !== last?.parts[part]);
-    if (!changed || !save.edited || save.document !== last?.document) return;
+    if (!save.edited || save.document !== last?.document) return;
+    const work = (/** @type {Save} */ { parts }) =>
+      ["nodes", "lesson"].flatMap((section) => partsOfSection(parts, section)).join();
+    if (work(save) === work(last)) return;
     if (this.#state === "unasked") this.#ask();
     else if (this.#state === "refused") this.#remind();
   }

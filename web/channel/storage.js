@@ -66,8 +66,13 @@ export function joined({ parts, texts }) {
 
 /** The digests of a document's parts, in the order of its file. @param {Save} save */
 export function partsOf({ parts }) {
-  const names = parts?.enclosures ? PARTS.toSpliced(1, 0, "enclosures") : PARTS;
-  return names.map((name) => String(parts?.[name] ?? name));
+  const sections = parts?.enclosures ? PARTS.toSpliced(1, 0, "enclosures") : PARTS;
+  return sections.flatMap((section) => partsOfSection(parts, section));
+}
+
+/** A long section has a list of them. @param {Save["parts"]} parts @param {string} section */
+export function partsOfSection(parts, section) {
+  return [parts?.[section] ?? section].flat().map(String);
 }
 
 /** The digests that the steps of Undo and Redo are made of. @param {Trail} trail */
