@@ -74,15 +74,20 @@ def _evidence() -> list[Gesture]:
     ]
 
 
+def wide_table(parents: str) -> Network:
+    """G, under some of A to F. Under all six, its table is as large as is allowed."""
+    digits, rng = list("0123456789"), np.random.default_rng(0)
+    roots = [Variable(name, digits, [], np.full(10, 0.1)) for name in "ABCDEF"]
+    table = rng.dirichlet(np.ones(10), [10] * len(parents))
+    return Network([*roots, Variable("G", digits, list(parents), table)])
+
+
 def _build() -> list[Gesture]:
     names = [f"X{i}" for i in range(MAX_BINNED)]
     families = ((name, names[max(i - 4, 0) : i]) for i, name in enumerate(names))
     lines = [Gaussian(name, above, weights=[0.2] * len(above), sd=1) for name, above in families]
-    digits, rng = list("0123456789"), np.random.default_rng(0)
-    roots = [Variable(name, digits, [], np.full(10, 0.1)) for name in "ABCDEF"]
-    child = Variable("G", digits, list("ABCDE"), rng.dirichlet(np.ones(10), [10] * 5))
     return [
-        _open(Network([*roots, child])),
+        _open(wide_table("ABCDE")),
         _do("add_edge", "9,000,054 parameters", parent="F", child="G"),
         _open(Network(lines)),
         _do("discretise", "Discretised X99", node=names[-1]),

@@ -46,7 +46,7 @@ def varied_assignment() -> Assignment:
     return Assignment(1, "benchmark", items=tuple(items))
 
 
-def _zip(assignment: Assignment) -> bytes:
+def class_zip(assignment: Assignment) -> bytes:
     """Three in ten of the answers are the neighbour's, and so mostly wrong."""
     content, answers = io.BytesIO(), {}
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -66,7 +66,7 @@ def _mark(text: str, content: bytes, mistakes: Memo | None) -> str:
 
 def rows() -> Iterator[Measure]:
     assignment = varied_assignment()
-    text, content = dumps(assignment), _zip(assignment)
+    text, content = dumps(assignment), class_zip(assignment)
     size = f"{_STUDENTS} hand-ins of {len(_KINDS)} questions, graphs and numbers varied"
     works: dict[str, Memo | None] = {"Zip to CSV": None, "Zip to CSV, naming each mistake": {}}
     for work, mistakes in works.items():
