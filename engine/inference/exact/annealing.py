@@ -41,7 +41,7 @@ def product_cost(matrices: int, operand_entries: int, result_entries: int, terms
 
 def annealed(plan: ContractionPlan, moves: int) -> Work[ContractionPlan]:
     """`plan`, or a cheaper one for the same tables, after trying about so many `moves`."""
-    products = sum(terms > BATCHED_TERMS for _, _, _, terms in plan.contractions.values())
+    products = sum(terms > BATCHED_TERMS for terms in plan.terms)
     # A hot start may settle badly, so there are several, each from the best plan so far.
     starts = [HOT] * min(moves // (THOROUGH * (products + 1)), MOST_HOT_STARTS) + [WARM]
     rng = random.Random(0)
@@ -88,13 +88,14 @@ class _Tree:
     def build(self) -> Work[None]:
         scopes, entries, pace = self.scopes, self.entries, Pace()
         scopes += map(frozenset, self.plan.scopes)
-        for table, (left, right, _, _) in self.plan.contractions.items():
+        for table in self.plan.results:
+            left, right = self.plan.lefts[table], self.plan.rights[table]
             self.operands[table] = [left, right]
             self.parents[left] = self.parents[right] = table
             stacked = scopes[left] & scopes[right] & scopes[table]
             self.costs[table] = self.cost(entries[left], entries[right], entries[table], stacked)
             if pace.due():
-                yield Progress(len(self.costs) / len(self.plan.contractions))
+                yield Progress(len(self.costs) / len(self.plan.results))
 
     def cost(self, left: int, right: int, result: int, stacked: Variables) -> float:
         """Of a contraction, from the entries of its three tables and the variables in them all."""

@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from ...caching import cached_property
 from ...limits import MAX_QUERY_BYTES
 from ...work import ITEMS, Pace, Progress, Work, part
 from .arithmetic import CACHED_ENTRIES
@@ -65,13 +64,6 @@ class ContractionPlan:
     @property
     def results(self) -> range:
         return range(len(self.given), len(self.scopes))
-
-    @cached_property
-    def contractions(self) -> dict[int, tuple[int, int, Scope, int]]:
-        """For each result, its left, right, summed and terms."""
-        return {
-            t: (self.lefts[t], self.rights[t], self.summed[t], self.terms[t]) for t in self.results
-        }
 
 
 def cheapest_plan(

@@ -122,7 +122,7 @@ def _parts(
     hard, soft = findings.hard.keys() - varied, findings.soft.keys() | varied
     if 2 * len(names) <= len(net) - len(hard) or not hard.isdisjoint(names):
         return (yield from parts_for_retractions(net, names, hard, soft))
-    # The parts that gave the posteriors are remembered, and serve if each has what varies.
+    # The parts for these findings are remembered, and serve any target that each of them has.
     parts = yield from part(parts_for_posteriors(net, findings.hard, findings.soft), 0, 0.5)
     if parts and all(set(varied).issubset(each.weighted) for each in parts):
         return parts

@@ -157,13 +157,13 @@ class CompiledPart:
         self, net: Network, hard: Mapping[str, int], forced: Mapping[str, int]
     ) -> Iterator[Array]:
         """The tables without their axes that are observed."""
-        observed, tables = self._observed, tables_of(net, self._names, forced)
-        if observed:
-            tables = (
-                table[*[hard[v] if v in observed else slice(None) for v in net[name].family], ...]
-                for name, table in zip(self._names, tables, strict=True)
-            )
-        return tables
+        observed, graph = self._observed, net.graph
+        cut = {child for name in observed for child in graph.children_of[name]}.union(observed)
+        for name, table in zip(self._names, tables_of(net, self._names, forced), strict=True):
+            if name in cut:
+                family = *graph.parents_of[name], name
+                table = table[*[hard[v] if v in observed else slice(None) for v in family], ...]
+            yield table
 
 
 @per_network

@@ -14,8 +14,10 @@ from typing import NamedTuple
 
 from ...caching import Recent
 from ...limits import QUERY_MEMORY
+from ...model.graph import Graph, spread
 from ...model.network import Network, per_structure
 from ...work import ITEMS, Progress, Work, one_of_many, part
+from .barren import unpredictable
 from .contraction import PLANNING_COST, ContractionPlan
 from .parts import CompiledPart, PartOutline, States
 
@@ -27,6 +29,10 @@ TOO_DENSE = (
 )
 AFRESH_COST = 3.5 * PLANNING_COST
 """For each variable, of planning, compiling and packing a part."""
+WORTH_PRUNING = 0.1
+"""The first findings get a plan of their own if that leaves out this share of the variables."""
+TEXTBOOK_VARIABLES = 25
+"""Up to here pruning saves little, and one plan for all findings keeps even the last digit."""
 REMEMBERED = 8
 """How many kinds of query keep their parts, so that editing a table plans nothing again."""
 REMEMBERED_BYTES = 32 * 2**20
@@ -40,13 +46,23 @@ class _Memo:
 
     def __init__(self, net: Network) -> None:
         self.whole: list[CompiledPart] | None = None
-        self.looks_heavy = False
-        """Whether the first findings were answered without the whole part."""
+        self.first: tuple[frozenset[str], frozenset[str]] | None = None
+        """The first hard and soft findings, if they were answered without the whole part."""
         self.joints: Recent[Hashable, list[CompiledPart]] = Recent(REMEMBERED, REMEMBERED_BYTES)
         self.covers: Recent[Hashable, list[CompiledPart]] = Recent(REMEMBERED, REMEMBERED_BYTES)
 
 
 _memo_of = per_structure(_Memo)
+
+
+class _Demand(NamedTuple):
+    """The variables whose posteriors must come from parts."""
+
+    names: Collection[str]
+    leaves: Leaves
+    """Those that are no ancestors of the others."""
+    left_out: int
+    """How many variables the parts can do without: the observed, and those above no leaf."""
 
 
 class _Planned(NamedTuple):
@@ -69,13 +85,15 @@ def ready_for_posteriors(net: Network) -> list[CompiledPart] | None:
 
 
 def parts_for_posteriors(
-    net: Network, hard: Collection[str], soft: Collection[str]
+    net: Network, hard: Collection[str], soft: Collection[str], predicting: bool = False
 ) -> Work[list[CompiledPart] | None]:
+    """Parts that hold every variable, except perhaps those that the caller is `predicting`."""
     hard, soft, memo = frozenset(hard), frozenset(soft), _memo_of(net)
-    known, key, start = memo.covers, (hard, soft), 0.0
-    if memo.whole is None and hard and (key in known or not len(known)):
+    known, key, start = memo.covers, (hard, soft, predicting), 0.0
+    if memo.whole is None and hard and memo.first in (None, (hard, soft)):
         start = 0.4
-        first = known.get(key) or (yield from part(_first_parts(net, hard, soft), 0, start))
+        planning = _first_parts(net, hard, soft, predicting)
+        first = known.get(key) or (yield from part(planning, 0, start))
         if _cheap(net, first):
             return first
     whole = yield from part(whole_part(net), start, 0.6)
@@ -83,7 +101,8 @@ def parts_for_posteriors(
         return ready
     parts = known.get(key)
     if parts is None:
-        cover = _cover(states_of(net), hard, soft, _cost(whole))
+        names, leaves, _ = yield from part(_demand(net.graph, hard, soft, predicting), 0.6, 0.6)
+        cover = _cover(states_of(net), hard, soft, leaves, _cost(whole), names)
         parts = _keep(known, key, (yield from part(cover, 0.6, 1)))
     if _cost_of_all(parts) < _cost(whole):
         return parts
@@ -91,25 +110,39 @@ def parts_for_posteriors(
 
 
 def _first_parts(
-    net: Network, hard: frozenset[str], soft: frozenset[str]
+    net: Network, hard: frozenset[str], soft: frozenset[str], predicting: bool
 ) -> Work[list[CompiledPart]]:
     """For the first findings on a structure, which may well be the last.
 
-    If one order makes the whole network look too heavy, the search for a better one can wait.
+    The whole network can wait if they leave much of it out, or one order makes it look too heavy.
     """
     memo, states, ceiling = _memo_of(net), states_of(net), AFRESH_COST * len(net)
-    if 10 * len(hard) >= len(net):  # Leaving out so many variables gains more than a second order.
-        ceiling *= 0.3
-    if len(net) > ITEMS:
+    names, leaves, left_out = yield from _demand(net.graph, hard, soft, predicting)
+    plan, start = None, 0.0
+    if len(net) <= TEXTBOOK_VARIABLES or left_out < WORTH_PRUNING * len(net):
+        if len(net) > ITEMS:
+            yield Progress(0)
+        draft, start = PartOutline(states, states.rank, (), states.rank), 0.5
+        plan = yield from part(draft.plan_work(ceiling=ceiling), 0, start)
+        if plan and plan.cost <= ceiling:
+            memo.whole = [(yield from part(draft.compile(plan), start, 1))]
+            return memo.whole
+    cover = yield from part(_cover(states, hard, soft, leaves, _cost(plan), names), start, 1)
+    memo.first = hard, soft
+    return _keep(memo.covers, (hard, soft, predicting), cover)
+
+
+def _demand(
+    graph: Graph, hard: frozenset[str], soft: frozenset[str], predicting: bool
+) -> Work[_Demand]:
+    if len(graph) > ITEMS:
         yield Progress(0)
-    draft = PartOutline(states, states.rank, (), states.rank)
-    plan = yield from part(draft.plan_work(ceiling=ceiling), 0, 0.5)
-    if plan and plan.cost <= ceiling:
-        memo.whole = [(yield from part(draft.compile(plan), 0.5, 1))]
-        return memo.whole
-    memo.looks_heavy = True
-    cover = yield from part(_cover(states, hard, soft, _cost(plan)), 0.5, 1)
-    return _keep(memo.covers, (hard, soft), cover)
+    order, parents_of = graph.topological_order, graph.parents_of
+    # A part cannot be empty, so it answers at least for a root.
+    names = (unpredictable(graph, hard, soft) or {order[0]}) if predicting else set(order)
+    above = spread(parents_of, [parent for name in names for parent in parents_of[name]])
+    leaves = tuple(filter(names.difference(above).__contains__, order))
+    return _Demand(names, leaves, len(graph) - len(above) - len(leaves) + len(hard))
 
 
 def part_for_joint(
@@ -149,10 +182,10 @@ def parts_for_retractions(
         key = hard, soft, asked
         parts = memo.covers.get(key)
         if parts is None:
-            parts = _keep(memo.covers, key, (yield from _cover(states, hard, soft, budget, asked)))
+            parts = _keep(memo.covers, key, (yield from _cover(states, hard, soft, asked, budget)))
         return parts
 
-    if memo.whole is None and memo.looks_heavy:
+    if memo.whole is None and memo.first:
         parts = yield from part(cover(math.inf), 0, 0.3)
         if _cheap(net, parts):
             return parts
@@ -209,10 +242,14 @@ def _cover(
     states: States,
     hard: frozenset[str],
     soft: frozenset[str],
+    leaves: Leaves,
     budget: float,
-    asked: Leaves | None = None,
+    weighted: Collection[str] | None = None,
 ) -> Work[list[CompiledPart]]:
-    """Parts that hold every variable, or those `asked`, and cost less than `budget`; or none."""
+    """Parts that hold the `leaves` and their ancestors, and cost less than `budget`; or none.
+
+    They answer for what they hold of `weighted`, or else for the leaves, even if observed.
+    """
     graph = states.graph
     latest: Recent[Leaves, _Planned] = Recent(2)  # A split starts from two groups it has met.
 
@@ -220,16 +257,14 @@ def _cover(
         if known := latest.get(leaves):
             return known
         yield Progress(0)
-        names = graph.ancestors([*leaves, *hard, *soft])
-        if asked is None:
-            draft = PartOutline(states, names, hard, names)
-        else:
+        names = spread(graph.parents_of, [*leaves, *hard, *soft])
+        if weighted is None:
             draft = PartOutline(states, names, hard.difference(leaves), soft.union(leaves))
+        else:
+            draft = PartOutline(states, names, hard, weighted)
         plan = yield from draft.plan_work(quick=len(leaves) > 1)
         return latest.keep(leaves, _Planned(draft, plan))
 
-    childless = (name for name in states.rank if not graph.children_of[name])
-    leaves = tuple(childless) if asked is None else asked
     draft, plan = yield from part(planned(leaves), 0, 0.2)
     best = [(draft, plan)] if plan and plan.cost < budget else []
     budget = min(budget, _cost(plan))

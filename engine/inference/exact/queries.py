@@ -18,6 +18,7 @@ from ...model.network import Interventions, Network, require_network
 from ...names import Names
 from ...work import Progress, Work, part
 from .arithmetic import PLAIN
+from .barren import predict
 from .conflict import impossible
 from .joint_table import weigh_joint
 from .parts import CompiledPart, States
@@ -124,7 +125,8 @@ def _swept(query: "_Query") -> Work[tuple[float, Array] | None]:
         return (yield from part(sweep, start, SWEPT))
     parts = ready_for_posteriors(net) if net else []
     if parts is None:
-        parts = yield from part(parts_for_posteriors(net, query.hard, query.soft), start, PLANNED)
+        planning = parts_for_posteriors(net, query.hard, query.soft, predicting=True)
+        parts = yield from part(planning, start, PLANNED)
     if parts is None:
         return None
     if parts and not query.forced:
@@ -136,9 +138,21 @@ def _swept(query: "_Query") -> Work[tuple[float, Array] | None]:
             yield Progress(start)
         total, weights[each.positions] = yield from part(query.run(each), start, stop)
         if total == -math.inf:
-            break
+            return total, weights
         start = stop
+    if parts and len(parts[0].weighted) < len(net):
+        weights = yield from part(_completed(query, parts, weights), start, start)
     return total, weights
+
+
+def _completed(query: "_Query", parts: list[CompiledPart], weights: Array) -> Work[Array]:
+    """The row of all posteriors, from the `weights` of those that `parts` answer for."""
+    states = query.states
+    answered = set(query.hard).union(*[each.weighted for each in parts])
+    rest = [name for name in states.rank if name not in answered]
+    row = _normalised(weights, states.starts, states.owners)
+    yield from predict(query.net, states, rest, query.forced, row)
+    return row
 
 
 def joint_posterior_work(

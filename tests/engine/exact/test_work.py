@@ -42,6 +42,13 @@ def assert_rising(seen):
     assert 0 <= shares[0] < 0.5 < shares[-1] <= 1
 
 
+def assert_close(results, expected):
+    """Whichever query comes first has a plan of its own, so the last digits may differ."""
+    for pair in zip(results, expected, strict=True):
+        rows = [np.concatenate([result.vector(name) for name in result]) for result in pair]
+        np.testing.assert_allclose(*rows, rtol=1e-13)
+
+
 @contextmanager
 def tracing():
     tracemalloc.start()
@@ -140,10 +147,10 @@ def test_interleaved_work_and_threads_plan_the_same_network(make):
                 results[number] = end.value
                 del works[number]
             assert np.geterr() == warnings
-    assert [results[number] for number in range(len(cases))] == expected
+    assert_close([results[number] for number in range(len(cases))], expected)
     net = make()
     with ThreadPoolExecutor(3) as pool:
-        assert list(pool.map(lambda case: posteriors(net, case), cases)) == expected
+        assert_close(pool.map(lambda case: posteriors(net, case), cases), expected)
 
 
 @pytest.mark.parametrize("evidence", [SEEN, {CORNER: [1e-200, 3e-200]}])
