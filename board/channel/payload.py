@@ -91,8 +91,8 @@ def _pane(whole: Drawing, scene: Scene, focus: str | None, texts: Texts) -> dict
     positions = drawing.positions
     if spread != 1:
         positions = {name: (x * spread, y * spread) for name, (x, y) in positions.items()}
-    shapes = _own_shapes(network) if graph is network.graph else Recent(1)
-    shape = shapes.remember(style.places, lambda: _shape(graph, network, style.places))
+    key = graph.nodes, graph.edges, graph.hidden, style.places
+    shape = _latest_shapes(network).remember(key, lambda: _shape(graph, network, style.places))
     return msgspec.structs.asdict(drawing) | {
         "graph": texts.send(*shape),
         "positions": texts.send(msgspec.json.encode(positions, enc_hook=float).decode()),
@@ -146,29 +146,40 @@ def _latest_layout(network: Network) -> Recent[Hashable, dict[str, Point]]:
 
 
 def _shape(graph: Graph, network: Network, places: int) -> tuple[str, str]:
-    titles = {name: network[name].title if name in network else name for name in graph.nodes}
-    nodes = []
-    for (name, title), short in zip(titles.items(), shortened(titles.values(), 20), strict=True):
-        node = network.get(name)
-        states = node.states if node else ()
-        nodes.append(
-            {
-                "name": name,
-                "title": title,
-                "short": short,
-                "kind": node.kind if node else "chance",
-                "traits": traits(node),
-                "states": states,
-                "labels": shortened(states, 17),
-                "hidden": name in graph.hidden,
-                "card": card_size(network, name, places),
-                "oval": oval_size(network, name),
-            }
-        )
+    known = _node_shapes(network).remember(
+        places, lambda: {name: _node_shape(network, name, places) for name in network}
+    )
+    shapes = [known.get(name) or _node_shape(network, name, places) for name in graph.nodes]
+    shorts = shortened([shape["title"] for shape in shapes], 20)
+    nodes = [
+        shape | {"short": short, "hidden": shape["name"] in graph.hidden}
+        for shape, short in zip(shapes, shorts, strict=True)
+    ]
     text = msgspec.json.encode({"nodes": nodes, "edges": graph.edges}).decode()
     return text, digest_of(text)
 
 
+def _node_shape(network: Network, name: str, places: int) -> dict[str, Any]:
+    """What is the same in every graph that has the node."""
+    node = network.get(name)
+    states = node.states if node else ()
+    return {
+        "name": name,
+        "title": node.title if node else name,
+        "kind": node.kind if node else "chance",
+        "traits": traits(node),
+        "states": states,
+        "labels": shortened(states, 17),
+        "card": card_size(network, name, places),
+        "oval": oval_size(network, name),
+    }
+
+
 @per_structure
-def _own_shapes(network: Network) -> Recent[int, tuple[str, str]]:
-    return Recent(2)
+def _latest_shapes(network: Network) -> Recent[Hashable, tuple[str, str]]:
+    return Recent(4)
+
+
+@per_structure
+def _node_shapes(network: Network) -> Recent[int, dict[str, dict[str, Any]]]:
+    return Recent(1)

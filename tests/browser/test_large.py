@@ -3,6 +3,7 @@
 from itertools import pairwise
 from xml.etree import ElementTree
 
+import pytest
 from playwright.sync_api import expect
 
 from board.workspace import links
@@ -15,6 +16,10 @@ _GAP_UNDER_ARROW = """(edge) => {
   const head = edge.querySelector(".bb-head");
   return body.getBoundingClientRect().top - head.getBoundingClientRect().bottom;
 }"""
+_ON_SCREEN = """(layer, [x, y]) => {
+  const point = new DOMPoint(x, y).matrixTransform(layer.getScreenCTM());
+  return [point.x, point.y];
+}"""
 
 
 def find(tab, name):
@@ -22,13 +27,15 @@ def find(tab, name):
     tab.page.get_by_role("menuitem", name=name, exact=True).click()
 
 
-def test_what_is_off_the_pane_keeps_its_name_and_comes_back_whole(tab):
+def chain(positions):
     nodes = [Variable("N0", ["a", "b"], [], [0.3, 0.7])]
     for parent, name in pairwise(NAMES):
         nodes.append(Variable(name, ["a", "b"], [parent], [[0.9, 0.1], [0.2, 0.8]]))
-    positions = {name: (0, 200 * i) for i, name in enumerate(NAMES)}
-    scene = Scene(Network(nodes), positions=positions)
-    tab.open(f"/#scene={links.encode(scene)}").go("Independence")
+    return f"/#scene={links.encode(Scene(Network(nodes), positions=positions))}"
+
+
+def test_what_is_off_the_pane_keeps_its_name_and_comes_back_whole(tab):
+    tab.open(chain({name: (0, 200 * i) for i, name in enumerate(NAMES)})).go("Independence")
     edge = tab.edge("N49", "N50")
     find(tab, "N1")
     expect(edge.locator(".bb-head")).to_be_hidden()
@@ -41,3 +48,43 @@ def test_what_is_off_the_pane_keeps_its_name_and_comes_back_whole(tab):
     figure = list(ElementTree.parse(tab.download("SVG")).iter())
     assert set(NAMES) <= {element.text for element in figure}
     assert sum(element.tag.endswith("path") for element in figure) >= 2 * (len(NAMES) - 1)
+
+
+def test_a_distant_network_is_merged_and_still_takes_the_mouse_and_keys(tab):
+    places = {name: (700 * (i % 10), 700 * (i // 10)) for i, name in enumerate(NAMES)}
+    page = tab.open(chain(places)).go("Build").page
+    mouse, keys = page.mouse, page.keyboard
+    merged = page.locator(".bb-overview .bb-body")
+
+    def point(name):
+        return page.locator(".bb-overview").first.evaluate(_ON_SCREEN, places[name])
+
+    expect(merged).to_have_count(1)
+    expect(tab.node("N12").locator("*")).to_have_count(0)
+    mouse.move(*point("N12"))
+    expect(tab.node("N12").locator("title")).to_have_text("N12")
+    mouse.click(*point("N24"))
+    expect(tab.settle().node("N24")).to_have_attribute("data-selected", "true")
+    tab.drag(point("N13"), point("N33"))
+    expect(tab.edge("N13", "N33")).to_be_attached()
+
+    (x, y), (right, _) = point("N41"), point("N42")
+    mouse.click((x + right) / 2, y)
+    keys.press("Delete")
+    expect(tab.edge("N41", "N42")).to_have_count(0)
+    before = merged.get_attribute("d")
+    tab.drag((x, y), (x + 20, y + 25))
+    expect(merged).not_to_have_attribute("d", before)
+    assert tab.centre("N41") == pytest.approx((x + 20, y + 25), abs=2)
+
+    tab.node("N5").focus()
+    keys.press("Tab")
+    expect(tab.node("N6")).to_be_focused()
+    expect(tab.node("N6").locator(".bb-body")).to_be_visible()
+    figure = list(ElementTree.parse(tab.download("SVG")).iter())
+    assert set(NAMES) <= {element.text for element in figure}
+    mouse.move(*point("N55"))
+    for _ in range(4):
+        mouse.wheel(0, -200)
+    expect(tab.node("N55").locator(".bb-title")).to_be_visible()
+    expect(merged).to_have_count(0)

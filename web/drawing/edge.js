@@ -3,35 +3,35 @@
 /** @import {Box, EdgeMark, Point} from "../types.js" */
 /** @import {NodeView} from "./node.js" */
 import { set, svg } from "../dom.js";
-import { setFar } from "./culling.js";
 import { UNMARKED } from "./node.js";
 import { Pill } from "./pill.js";
-import { distance, route } from "./routing.js";
+import { distance, entry, route } from "./routing.js";
 import { bounds } from "./viewport.js";
 
-const [HEAD, ROUNDING] = [12, 26];
+const [HEAD, ROUNDING, HIT_WIDTH] = [12, 26, 16];
 /** The fields of a mark that styles alone cannot show. */
 const SHAPING = /** @type {const} */ (["heads", "stop", "cut", "label", "given"]);
+
+const EMPTY = svg("g", { class: "bb-edge", role: "img" });
 
 export class EdgeView {
   /** @type {EdgeMark} */
   mark = UNMARKED;
   /** @type {Point[]} */
   points = [];
-  /** Straight pieces that follow the line as it is drawn. @type {[Point, Point][]} */
-  segments = [];
   /** @type {Pill | null} */
   note = null;
-  /** The box around the line. @type {Box} */
-  box = { x: NaN, y: NaN, w: 0, h: 0 };
-  far = false;
-  #drawnFor = "";
-  #line = svg("path", { class: "bb-line" });
-  /** A wide line that takes clicks, while the edge can be edited. @type {Element | null} */
-  #hit = null;
-  #heads = svg("path", { class: "bb-head" });
-  /** The bars across the line, and the label. @type {Element[]} */
-  #extras = [];
+  /** Whether the graph lacks it. */
+  extra = false;
+  /** Whether it has elements of its own to paint. */
+  #drawn = false;
+  #editable = false;
+  /** The boxes of its ends when its points were chosen. @type {Box[]} */
+  #joins = [];
+  /** @type {ReturnType<typeof trace> | null} */
+  #traced = null;
+  /** @type {Record<string, Element>} */
+  #paths = {};
 
   /** @param {NodeView} parent @param {NodeView} child */
   constructor(parent, child) {
@@ -40,37 +40,70 @@ export class EdgeView {
     /** @type {import("../types.js").Edge} */
     this.ends = [parent.shape.name, child.shape.name];
     const attributes = {
-      class: "bb-edge",
       "data-parent": this.ends[0],
       "data-child": this.ends[1],
-      role: "img",
       "aria-label": `Edge from ${parent.shape.title} to ${child.shape.title}`,
     };
-    this.element = svg("g", attributes, this.#line, this.#heads);
+    this.element = set(/** @type {SVGGElement} */ (EMPTY.cloneNode()), attributes);
   }
 
   /** @param {boolean} editable */
   setEditable(editable) {
-    if (editable === Boolean(this.#hit)) return;
+    if (editable === this.#editable) return;
+    this.#editable = editable;
     set(this.element, { tabindex: editable && 0 });
-    this.#hit?.remove();
-    const d = this.#line.getAttribute("d");
-    this.#hit = editable ? svg("path", { class: "bb-line-hit", d }) : null;
-    if (this.#hit) this.element.prepend(this.#hit);
+    this.#drawPaths();
   }
 
-  /** @param {EdgeMark} mark */
-  show(mark) {
-    if (mark === this.mark || JSON.stringify(mark) === JSON.stringify(this.mark)) return;
+  /** @param {boolean} drawn */
+  setDrawn(drawn) {
+    if (drawn === this.#drawn) return;
+    [this.#drawn, this.#paths, this.note] = [drawn, {}, null];
+    this.element.replaceChildren();
+    this.#draw();
+  }
+
+  /** @param {EdgeMark} mark @param {boolean} extra */
+  show(mark, extra) {
+    if (mark === this.mark && extra === this.extra) return;
     const reshaped = SHAPING.some((field) => mark[field] !== this.mark[field]);
-    const { tone, faded, dashed, cut } = (this.mark = mark);
-    set(this.element, {
+    // A hidden answer hides an extra edge from screen readers too, drawn or not.
+    if (extra !== this.extra) set(this.element, { "data-extra": extra });
+    [this.mark, this.extra] = [mark, extra];
+    if (reshaped) this.#follow(this.points);
+    else if (this.#drawn) set(this.element, this.look);
+  }
+
+  /** The attributes that its styles go by. */
+  get look() {
+    const { tone, faded, dashed, cut } = this.mark;
+    return {
       "data-tone": tone,
       "data-faded": faded,
       "data-dashed": dashed,
       "data-cut": cut,
-    });
-    if (reshaped && this.points.length) this.#draw();
+      "data-extra": this.extra,
+    };
+  }
+
+  get #trace() {
+    return (this.#traced ??= trace(this));
+  }
+
+  get paths() {
+    return this.#trace.paths;
+  }
+
+  /** Straight pieces that follow the line as it is drawn. @returns {[Point, Point][]} */
+  get segments() {
+    const course = this.points.length ? this.#trace.course : [];
+    return course.slice(1).map((point, i) => [course[i], point]);
+  }
+
+  /** Whether it takes a click at a point. @param {Point} point */
+  takes([x, y]) {
+    const near = { x, y, w: HIT_WIDTH, h: HIT_WIDTH };
+    return this.#editable && this.segments.some(([a, b]) => entry(a, b, near, 0) < 1);
   }
 
   /** Find a way between the nodes that avoids `boxes`, and draw it. @param {Box[]} boxes */
@@ -78,72 +111,57 @@ export class EdgeView {
     // Edges that share a gap stand off by different margins, so that they can be told apart.
     const lane = [...this.ends.join("")].reduce((sum, c) => (sum * 31 + c.charCodeAt(0)) % 997, 0);
     const points = route(this.parent.box, this.child.box, boxes, 11 + 3.5 * (lane % 4));
-    if (String(points) !== String(this.points) || this.detached()) this.#follow(points);
+    if (this.detached() || String(points) !== String(this.points)) this.#join(points.slice(1, -1));
   }
 
-  /** @param {Point[]} points */
-  #follow(points) {
-    [this.points, this.#drawnFor] = [points, this.#boxes()];
-    this.#draw();
-  }
-
-  /** Meet ends that have changed their size or place, and keep the bends between them. */
-  reattach() {
-    if (!this.detached()) return;
-    const [from, to] = [this.parent.box, this.child.box];
-    this.#follow([[from.x, from.y], ...this.points.slice(1, -1), [to.x, to.y]]);
+  /** Meet ends that have changed their size or place. @param {boolean} bent Whether to keep the bends. */
+  reattach(bent) {
+    if (this.detached()) this.#join(bent ? this.points.slice(1, -1) : []);
   }
 
   /** Whether an end has moved or changed size since the edge was drawn. */
   detached() {
-    return this.#drawnFor !== this.#boxes();
+    return !(sameBox(this.parent.box, this.#joins[0]) && sameBox(this.child.box, this.#joins[1]));
   }
 
-  #boxes() {
-    return [this.parent, this.child].map(({ box }) => [box.x, box.y, box.w, box.h]).join();
+  /** @param {Point[]} bends */
+  #join(bends) {
+    const [from, to] = (this.#joins = [{ ...this.parent.box }, { ...this.child.box }]);
+    this.#follow([[from.x, from.y], ...bends, [to.x, to.y]]);
+  }
+
+  /** @param {Point[]} points */
+  #follow(points) {
+    [this.points, this.#traced] = [points, null];
+    this.#draw();
+  }
+
+  /** The box around the line. */
+  get box() {
+    return (this.#trace.box ??= bounds(this.#trace.course.map(([x, y]) => ({ x, y, w: 0, h: 0 }))));
   }
 
   #draw() {
-    const { heads = "child", stop, cut, label, given } = this.mark;
-    const arched = heads === "both" && this.points.length === 2;
-    const points = arched ? arch(this.points[0], this.points[1]) : [...this.points];
-    this.box = bounds(points.map(([x, y]) => ({ x, y, w: 0, h: 0 })));
-    setFar(this, false);
-    const last = points.length - 1;
-    const [second, secondLast] = [points[1], points[last - 1]];
-    const start = boundary(this.parent.box, second);
-    const end = boundary(this.child.box, secondLast);
-    if (heads === "both")
-      this.parent.arrowheads.set(this.element, towards(start, second, HEAD / 2));
-    this.child.arrowheads.set(this.element, towards(end, secondLast, HEAD / 2));
-    for (const node of [this.parent, this.child]) node.placePills();
-    points[0] = heads === "both" ? towards(start, second, HEAD - 2) : start;
-    points[last] = heads === "none" ? end : towards(end, secondLast, HEAD - 2);
-    const d = rounded(points, arched ? Infinity : ROUNDING);
-    set(this.#line, { d });
-    if (this.#hit) set(this.#hit, { d });
-    const tips = [
-      heads !== "none" && head(end, secondLast),
-      heads === "both" && head(start, second),
-    ];
-    set(this.#heads, { d: tips.filter(Boolean).join("") });
-    const [a, b] = [points[(last - 1) >> 1], points[((last - 1) >> 1) + 1]];
-    const middle = towards(a, b, distance(a, b) / 2);
-    for (const extra of this.#extras.splice(0)) extra.remove();
-    const strokes = [
-      stop === this.ends[0] &&
-        crossbar(towards(start, second, Math.min(34, 0.4 * distance(start, second))), second),
-      stop === this.ends[1] && crossbar(towards(end, secondLast, HEAD + 6), secondLast),
-      cut && crossbar(towards(middle, a, 4), a) + crossbar(towards(middle, b, 4), b),
-    ].filter(Boolean);
-    if (strokes.length) this.#extras.push(svg("path", { class: "bb-stop", d: strokes.join("") }));
-    const course = arched ? [0, 1, 2, 3, 4, 5, 6].map((i) => onArch(points, i / 6)) : points;
-    this.segments = course.slice(1).map((point, i) => [course[i], point]);
-    this.note = label ? new Pill("bb-note", label) : null;
-    this.note?.element.toggleAttribute("data-given", Boolean(given));
-    if (this.note) this.#extras.push(this.note.element);
-    this.element.append(...this.#extras);
+    if (!this.#drawn || !this.points.length) return;
+    const [{ element, parent, child, mark }, { arrowheads }] = [this, this.#trace];
+    if (mark.heads === "both") parent.arrowheads.set(element, arrowheads[0]);
+    child.arrowheads.set(element, arrowheads[1]);
+    for (const node of [parent, child]) node.placePills();
+    set(element, this.look);
+    this.note = mark.label ? new Pill("bb-note", mark.label) : null;
+    this.note?.element.toggleAttribute("data-given", Boolean(mark.given));
+    this.#drawPaths();
     this.placePills();
+  }
+
+  #drawPaths() {
+    if (!this.#drawn || !this.points.length) return;
+    // A wide line takes clicks, while the edge can be edited.
+    const hit = this.#editable ? this.paths["bb-line"] : "";
+    const parts = Object.entries({ "bb-line-hit": hit, ...this.paths })
+      .filter(([name, d]) => d || name === "bb-head")
+      .map(([name, d]) => set((this.#paths[name] ??= svg("path", { class: name })), { d }));
+    this.element.replaceChildren(...parts, ...this.pills.map((pill) => pill.element));
   }
 
   get pills() {
@@ -153,7 +171,8 @@ export class EdgeView {
   /** Put the label on the line if there is room, else beside it. @param {Box[]} [arrowheads] @param {Box[]} others */
   placePills(arrowheads, others = [this.parent.box, this.child.box]) {
     if (!this.note) return [];
-    const [a, b] = this.segments[(this.segments.length - 1) >> 1];
+    const { segments } = this;
+    const [a, b] = segments[(segments.length - 1) >> 1];
     const along = [0.5, 0.35, 0.65, 0.2].map((share) => towards(a, b, share * distance(a, b)));
     const [dx, dy] = [this.note.box.w / 2 + 10, this.note.box.h];
     const shifts = [
@@ -169,6 +188,39 @@ export class EdgeView {
     arrowheads ??= [this.parent, this.child].flatMap((node) => node.arrowheadBoxes());
     return [this.note.place(places, [0, 0], arrowheads, others)];
   }
+}
+
+/** @param {Box} a @param {Box | undefined} b */
+const sameBox = (a, b) => a.x === b?.x && a.y === b.y && a.w === b.w && a.h === b.h;
+
+/** An edge's paths by class, points along its line, and the middles of its heads. @param {EdgeView} edge */
+function trace({ parent, child, ends, mark: { heads = "child", stop, cut }, points: route }) {
+  const arched = heads === "both" && route.length === 2;
+  const points = arched ? arch(route[0], route[1]) : [...route];
+  const last = points.length - 1;
+  const [second, secondLast] = [points[1], points[last - 1]];
+  const start = boundary(parent.box, second);
+  const end = boundary(child.box, secondLast);
+  points[0] = heads === "both" ? towards(start, second, HEAD - 2) : start;
+  points[last] = heads === "none" ? end : towards(end, secondLast, HEAD - 2);
+  let [tips, bars] = ["", ""];
+  if (heads !== "none") tips += head(end, secondLast);
+  if (heads === "both") tips += head(start, second);
+  if (stop === ends[0])
+    bars += crossbar(towards(start, second, Math.min(34, 0.4 * distance(start, second))), second);
+  if (stop === ends[1]) bars += crossbar(towards(end, secondLast, HEAD + 6), secondLast);
+  if (cut) {
+    const [a, b] = points.slice((last - 1) >> 1);
+    const middle = towards(a, b, distance(a, b) / 2);
+    bars += crossbar(towards(middle, a, 4), a) + crossbar(towards(middle, b, 4), b);
+  }
+  const line = rounded(points, arched ? Infinity : ROUNDING);
+  return {
+    paths: { "bb-line": line, "bb-head": tips, "bb-stop": bars },
+    course: arched ? [0, 1, 2, 3, 4, 5, 6].map((i) => onArch(points, i / 6)) : points,
+    arrowheads: [towards(start, second, HEAD / 2), towards(end, secondLast, HEAD / 2)],
+    box: /** @type {Box | null} */ (null),
+  };
 }
 
 /** @param {Point} point */

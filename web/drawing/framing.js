@@ -87,7 +87,6 @@ export class Framing {
     const { viewport, element, board } = this.pane;
     const nodes = [...this.pane.nodes.values()];
     const homes = nodes.map(({ shape, box }) => this.#position(shape.name, [box.x, box.y]));
-    const boxes = nodes.map(({ box }, i) => ({ ...box, x: homes[i][0], y: homes[i][1] }));
     const tables = this.#tables();
     // On a small screen the pane asks for the height that it needs.
     const grows = board.layout.kind !== "wide";
@@ -96,6 +95,7 @@ export class Framing {
       element.style.minHeight = "";
       return this.#draw(nodes, homes, null);
     }
+    const boxes = nodes.map(({ box }, i) => ({ ...box, x: homes[i][0], y: homes[i][1] }));
     const names = nodes.map(({ shape }) => shape.name);
     const joined = (/** @type {number} */ a, /** @type {number} */ b) =>
       [`${names[a]}\n${names[b]}`, `${names[b]}\n${names[a]}`].some((k) => this.pane.edges.has(k));
@@ -147,7 +147,7 @@ export class Framing {
     });
     this.walls = centres ? [wall(-1), wall(1)] : [];
     this.pane.reroute();
-    this.pane.complete();
+    if (nodes.length <= MOST_PACKED) this.pane.complete();
     this.pane.annotations.arrange();
   }
 

@@ -1,10 +1,10 @@
 // One node on the canvas. It is built once for each form, and then updated in place.
 
-/** @import {Bars, Box, Curve, NodeMark, NodeShape} from "../types.js" */
-/** @typedef {"card" | "compact" | "oval" | "blank"} Form A blank is a bare card, on every page. */
+/** @import {Bars, Box, Curve, NodeMark, NodeShape, Point} from "../types.js" */
+/** @typedef {"card" | "compact" | "oval" | "blank" | "empty"} Form
+ * A blank is a card with nothing on it, on every page. An empty node has that size, and draws nothing. */
 import { set, svg } from "../dom.js";
 import { CurveView } from "./curve.js";
-import { setFar } from "./culling.js";
 import { fitText, label } from "./label.js";
 import { PILL_HEIGHT, Pill } from "./pill.js";
 import { HEADER, states, summary } from "./rows.js";
@@ -14,6 +14,8 @@ const PRESS_MS = 25;
 
 /** The mark of a node or edge that has none. Most have none, and identity tells that soonest. */
 export const UNMARKED = Object.freeze({});
+
+const EMPTY = svg("g", { class: "bb-node", role: "group", tabindex: 0 });
 
 export class NodeView {
   /** @type {Form | null} */
@@ -30,7 +32,7 @@ export class NodeView {
   plot = null;
   /** @type {NodeMark} */
   #mark = {};
-  /** Where edges point at the node. @type {Map<Element, import("../types.js").Point>} */
+  /** Where edges point at the node. @type {Map<Element, Point>} */
   arrowheads = new Map();
   /** @type {Pill | null} */
   #badge = null;
@@ -38,26 +40,20 @@ export class NodeView {
   note = null;
   /** @type {import("./table.js").TableView | null} */
   table = null;
-  far = false;
   #observable = false;
   #barsShown = "";
   /** The timers of presses that have yet to show. @type {number[]} */
   #presses = [];
   #markShown = "";
-  #extras = svg("g");
+  /** @type {Element | null} */
+  #extras = null;
 
   /** @param {NodeShape} shape */
   constructor(shape) {
     this.shape = shape;
-    this.signature = JSON.stringify(shape);
-    this.element = svg("g", {
-      class: "bb-node",
+    this.element = set(/** @type {SVGGElement} */ (EMPTY.cloneNode()), {
       "data-node": shape.name,
-      "data-kind": shape.kind,
-      "data-hidden": shape.hidden,
-      role: "group",
       "aria-label": shape.title,
-      tabindex: 0,
     });
   }
 
@@ -65,9 +61,42 @@ export class NodeView {
   moveTo(x, y) {
     if (x === this.box.x && y === this.box.y) return;
     Object.assign(this.box, { x, y });
-    this.element.setAttribute("transform", `translate(${x} ${y})`);
-    setFar(this, false);
+    if (this.element.firstChild) this.#translate();
     this.table?.follow();
+  }
+
+  #translate() {
+    set(this.element, { transform: `translate(${this.box.x} ${this.box.y})` });
+  }
+
+  /** The box that it fits in, whatever its form. @returns {Box} */
+  get room() {
+    const [{ x, y }, { card, oval }] = [this.box, this.shape];
+    return { x, y, w: Math.max(card[0], oval[0]), h: Math.max(card[1], oval[1]) };
+  }
+
+  /** @param {Point} point */
+  holds([x, y]) {
+    const { box } = this;
+    return Math.abs(x - box.x) <= box.w / 2 && Math.abs(y - box.y) <= box.h / 2;
+  }
+
+  /** The attributes that its styles go by. */
+  get look() {
+    const [{ tone, faded }, { form, shape }] = [this.#mark, this];
+    const blank = form === "blank" || form === "empty";
+    return {
+      "data-blank": blank,
+      "data-kind": shape.kind,
+      "data-hidden": shape.hidden,
+      "data-tone": tone,
+      "data-faded": faded,
+    };
+  }
+
+  /** Its outline, where it lies in the drawing. */
+  get paths() {
+    return { "bb-body": outlinePath(this.box) };
   }
 
   /** @param {Form} form @param {boolean} observable Whether its states can be pressed. */
@@ -75,6 +104,7 @@ export class NodeView {
     if (form === this.form && observable === this.#observable) return;
     this.#observable = observable;
     if (form !== this.form) this.#build(form);
+    if (form === "empty") return;
     for (const row of this.element.querySelectorAll("[data-state]")) {
       set(row, { tabindex: observable && 0, role: "button", "aria-disabled": !observable });
     }
@@ -90,14 +120,15 @@ export class NodeView {
     const outline = kind === "utility" ? "diamond" : plain && this.#rounded ? "ellipse" : "rect";
     Object.assign(this.box, { w, h, outline });
     this.form = form;
-    set(this.element, { "data-blank": form === "blank" });
+    this.#update = this.plot = this.#extras = this.#badge = this.note = null;
+    if (form === "empty") return this.element.firstChild && this.element.replaceChildren();
+    this.#translate();
     this.element.replaceChildren(svg("title", {}, this.shape.title), this.#body());
-    this.#update = this.plot = null;
     if (form !== "blank") {
       if (!plain) this.#fillCard(form);
       else this.element.append(this.#title(traits.payoff ? -8 : 0, 20, w - 26));
+      this.#extras = this.element.appendChild(svg("g"));
     }
-    if (form !== "blank") this.element.append(this.#extras);
     if (form === "card" || form === "oval") this.element.append(...this.#handles(plain));
     this.#barsShown = this.#markShown = "";
     this.show(this.bars, this.#mark, this.#curve);
@@ -114,6 +145,7 @@ export class NodeView {
     this.#curve = curve;
     this.plot?.show(curve);
     while (this.#presses.length) clearTimeout(this.#presses.pop());
+    if (this.form === "empty") return;
     if (this.#update) {
       const barsText = JSON.stringify(bars ?? null);
       if (barsText !== this.#barsShown) this.#update(bars);
@@ -185,10 +217,8 @@ export class NodeView {
   #body() {
     const { w, h, outline } = this.box;
     if (outline === "ellipse") return svg("ellipse", { class: "bb-body", rx: w / 2, ry: h / 2 });
-    if (outline === "diamond") {
-      const d = `M${-w / 2} 0L0 ${-h / 2}L${w / 2} 0L0 ${h / 2}Z`;
-      return svg("path", { class: "bb-body", d });
-    }
+    if (outline === "diamond")
+      return svg("path", { class: "bb-body", d: outlinePath({ ...this.box, x: 0, y: 0 }) });
     const rx = this.#rounded ? 12 : 0;
     return svg("rect", { class: "bb-body", x: -w / 2, y: -h / 2, width: w, height: h, rx });
   }
@@ -224,11 +254,11 @@ export class NodeView {
   }
 
   /** @param {NodeMark} mark */
-  #showMark({ tone, badge, note, value, faded }) {
+  #showMark({ badge, note, value }) {
     const { w } = this.box;
-    set(this.element, { "data-tone": tone, "data-faded": faded });
+    set(this.element, this.look);
     this.#badge = this.note = null;
-    if (this.form === "blank") return;
+    if (!this.#extras) return;
     this.#extras.replaceChildren();
     if (value) this.#extras.append(fitText(label("bb-value", 0, 13), value, 16, w * 0.55));
     if (badge) this.#badge = new Pill("bb-badge", badge);
@@ -236,4 +266,13 @@ export class NodeView {
     this.#extras.append(...this.pills.map((pill) => pill.element));
     this.placePills();
   }
+}
+
+/** A diamond, or else a rectangle. @param {NodeView["box"]} box */
+function outlinePath({ x, y, w, h, outline }) {
+  if (outline === "diamond")
+    return `M${x - w / 2} ${y}L${x} ${y - h / 2}L${x + w / 2} ${y}L${x} ${y + h / 2}Z`;
+  // Whole numbers are the quickest to write and to read.
+  const [left, top, width] = [x - w / 2, y - h / 2, w].map(Math.round);
+  return `M${left} ${top}h${width}v${h}h${-width}Z`;
 }

@@ -7,23 +7,23 @@ import { Editor } from "../input/editor.js";
 import { listenToPointer } from "../input/pointer.js";
 import { listenToCurves } from "../input/sliding.js";
 import { Annotations } from "./annotations.js";
-import { setFar } from "./culling.js";
 import { EdgeView } from "./edge.js";
 import { Framing } from "./framing.js";
 import { NodeView, UNMARKED } from "./node.js";
+import { Overview } from "./overview.js";
 import { Viewport } from "./viewport.js";
 
 const ALWAYS_FULL = 40;
 const [TEXT_SCALE, CARD_SCALE] = [0.16, 0.5];
 const ROUTED_UNSEEN = 1500;
 const ROUTING_MS = 10;
-/** How far a label or a badge may reach beyond its node or edge. */
-const REACH = 250;
+/** How far a label or a badge may reach beyond its node or edge, and how far a handle may. */
+const [REACH, HANDLE_REACH] = [250, 20];
 
 /** @param {Edge} edge */
 const keyOf = (edge) => edge.join("\n");
 
-/** A node may be called "constructor". @template T @param {Record<string, T> | null} by @param {string} name */
+/** A node may be called "constructor". @template T @param {Record<string, T> | null | undefined} by @param {string} name */
 const entry = (by, name) => (by && Object.hasOwn(by, name) ? by[name] : undefined);
 
 export class Pane {
@@ -59,7 +59,8 @@ export class Pane {
   legend = html("span", { class: "bb-legend" });
   footer = html("footer", {}, this.hint, this.legend);
   element = html("div", { class: "bb-pane" }, this.surface, this.title, this.footer);
-  viewport = new Viewport(this.surface, this.world, this.footer, () => this.#nextFrame());
+  viewport = new Viewport(this.surface, this.world, this.footer, () => this.nextFrame());
+  overview = new Overview(this);
   framing = new Framing(this);
   editor = new Editor(this);
 
@@ -67,6 +68,8 @@ export class Pane {
   constructor(board) {
     this.board = board;
     this.channel = board.channel;
+    this.edgeLayer.append(this.overview.edgeLayer);
+    this.nodeLayer.append(this.overview.nodeLayer);
     listenToPointer(this);
     listenToCurves(this);
     for (const type of ["pointerdown", "focusin"]) {
@@ -86,9 +89,9 @@ export class Pane {
     const { viewport } = this;
     if (!this.element.isConnected) return;
     viewport.measure();
-    this.#nextFrame();
     if (viewport.fitted && (whole || this.framing.packed)) this.fit();
     else this.framing.keepInView();
+    this.#refresh();
   }
 
   /** Report a gesture if the page wants it. @param {string} gesture @param {object} details */
@@ -122,7 +125,7 @@ export class Pane {
     const replaced = Math.min(before.length, this.nodes.size) > 1 && !before.some(stays);
     const fresh = refit || replaced || !old;
     // A large network's forms depend on the scale; a small one's scale depends on its forms.
-    if (fresh && this.nodes.size > ALWAYS_FULL) this.fit();
+    if (fresh && this.#large) this.fit();
     const resized = this.#chooseForms();
     const { bars, nodes: marks, curves } = drawing;
     for (const [name, node] of this.nodes)
@@ -130,6 +133,8 @@ export class Pane {
     const rejoined = this.#setEdges(drawing.edges, reshaped);
     if (reshaped || restyled || moved || rejoined) this.reroute();
     else if (resized) this.#reattach();
+    this.overview.stale = true;
+    this.#drawEdges();
     this.#showCaptions(drawing, old);
     this.annotations.show(drawing);
     this.editor.update(drawing);
@@ -137,7 +142,7 @@ export class Pane {
     const repack = framing.packed && (reshaped || restyled || (moved && !byHand));
     if (fresh || (viewport.fitted && repack)) this.fit();
     else if (repack && (reshaped || restyled)) framing.arrange();
-    else if (!byHand && (reshaped || moved || this.nodes.size <= ALWAYS_FULL))
+    else if (!byHand && (reshaped || moved || !this.#large))
       framing.keepInView(
         this.nodes.size === before.length + 1 && reshaped && this.allows("add_node"),
       );
@@ -156,8 +161,8 @@ export class Pane {
   reroute() {
     this.#unrouted = [...this.edges.values()];
     this.#route();
-    for (const edge of this.#unrouted) if (edge.detached()) edge.reroute([]);
-    this.#nextFrame();
+    for (const edge of this.#unrouted) edge.reattach(false);
+    this.nextFrame(true);
   }
 
   /** @param {Spot | null | undefined} spot @param {"spot" | "fault"} kind */
@@ -179,15 +184,18 @@ export class Pane {
     this.#ownEdges = new Set(graph.edges.map(keyOf));
     const old = this.nodes;
     const inOrder = old.size === graph.nodes.length ? [...old.values()] : [];
+    const added = new DocumentFragment();
     this.nodes = new Map();
     for (const [place, shape] of graph.nodes.entries()) {
       const kept = old.get(shape.name) ?? inOrder[place];
-      const node = kept?.signature === JSON.stringify(shape) ? kept : new NodeView(shape);
+      const same = kept && JSON.stringify(kept.shape) === JSON.stringify(shape);
+      const node = same ? kept : new NodeView(shape);
       // Renamed or reshaped, a node stays where the user has just put it.
       if (kept && node !== kept && this.editor.displaced) node.moveTo(kept.box.x, kept.box.y);
       this.nodes.set(shape.name, node);
-      if (node !== kept) this.nodeLayer.append(node.element);
+      if (node !== kept) added.append(node.element);
     }
+    this.nodeLayer.append(added);
     for (const [name, node] of old) if (this.nodes.get(name) !== node) node.element.remove();
   }
 
@@ -217,16 +225,14 @@ export class Pane {
     const changed = reshaped || String(extra) !== this.#extraEdges;
     this.#extraEdges = String(extra);
     if (changed) this.#join([...own, ...extra]);
-    for (const [key, edge] of this.edges) {
-      edge.show(marks.get(key) ?? UNMARKED);
-      if (changed) set(edge.element, { "data-extra": !own.has(key) });
-    }
+    for (const [key, edge] of this.edges) edge.show(marks.get(key) ?? UNMARKED, !own.has(key));
     return changed;
   }
 
   /** @param {string[]} keys */
   #join(keys) {
     const old = this.edges;
+    const added = new DocumentFragment();
     this.edges = new Map();
     for (const key of keys) {
       const [parent, child] = key.split("\n").map((name) => this.nodes.get(name));
@@ -235,52 +241,68 @@ export class Pane {
       const edge =
         kept?.parent === parent && kept.child === child ? kept : new EdgeView(parent, child);
       this.edges.set(key, edge);
-      if (edge !== kept) this.edgeLayer.append(edge.element);
+      if (edge !== kept) added.append(edge.element);
     }
+    this.edgeLayer.append(added);
     for (const [key, edge] of old) if (this.edges.get(key) !== edge) edge.element.remove();
   }
 
   /** Finish what was left undrawn because nobody could see it, as a figure needs. */
   complete() {
     if (this.#chooseForms(true)) this.#unrouted = [...this.edges.values()];
-    this.#cull(false);
     const boxes = [...this.nodes.values()].map((node) => node.box);
     for (const edge of this.#unrouted.splice(0)) edge.reroute(boxes);
+    this.#drawEdges(true);
+  }
+
+  get #large() {
+    return this.nodes.size > ALWAYS_FULL;
+  }
+
+  /** Whether the overview stands in for the nodes and edges. */
+  get #distant() {
+    return this.#large && this.viewport.scale < TEXT_SCALE;
   }
 
   /** In a large network, a node has only as much detail as can be seen. Says whether any changed size. */
-  #chooseForms(everywhere = false) {
-    const { viewport } = this;
-    const large = this.nodes.size > ALWAYS_FULL;
-    const plain = this.drawing?.bars ? "card" : "oval";
-    const form = large && plain === "card" && viewport.scale < CARD_SCALE ? "compact" : plain;
+  #chooseForms(everywhere = !this.#large) {
+    const { viewport, drawing } = this;
+    const plain = drawing?.bars ? "card" : "oval";
+    const form = this.#large && plain === "card" && viewport.scale < CARD_SCALE ? "compact" : plain;
+    /** @param {NodeView} node */
+    const formOf = (node) => {
+      if (everywhere) return form;
+      if (this.#distant) return this.overview.singlesOut(node) ? "blank" : "empty";
+      const reach = entry(drawing?.nodes, node.shape.name) ? REACH : HANDLE_REACH;
+      return viewport.meets(node.room, reach * viewport.scale) ? form : "empty";
+    };
     const observable = this.allows("state");
     let resized = false;
     for (const node of this.nodes.values()) {
       const { w, h } = node.box;
-      const legible =
-        viewport.scale >= TEXT_SCALE && viewport.shows(node.box, REACH * viewport.scale);
-      node.setForm(legible || everywhere || !large ? form : "blank", observable);
+      node.setForm(formOf(node), observable);
       resized ||= w !== node.box.w || h !== node.box.h;
     }
     return resized;
   }
 
-  #reattach() {
-    for (const edge of this.edges.values()) edge.reattach();
+  /** Draw the edges that can be seen, or the overview. Call this once they meet their nodes. */
+  #drawEdges(everywhere = !this.#large) {
+    const { viewport, overview } = this;
+    const merged = !everywhere && this.#distant;
+    for (const edge of this.edges.values()) {
+      if (merged) edge.setDrawn(overview.singlesOut(edge));
+      else edge.setDrawn(everywhere || viewport.meets(edge.box, REACH * viewport.scale));
+    }
+    overview.show(merged);
   }
 
-  /** @param {boolean} wanted */
-  #cull(wanted) {
-    const { viewport } = this;
-    for (const views of [this.nodes, this.edges]) {
-      for (const view of views.values())
-        setFar(view, wanted && !viewport.meets(view.box, REACH * viewport.scale));
-    }
+  #reattach() {
+    for (const edge of this.edges.values()) edge.reattach(true);
   }
 
   #route() {
-    if (this.viewport.scale < TEXT_SCALE && this.nodes.size > ALWAYS_FULL) return;
+    if (this.#distant) return;
     // Edges are taken from the end, so put those on screen there.
     const shown = (/** @type {EdgeView} */ edge) =>
       Number(this.viewport.shows(edge.parent.box) || this.viewport.shows(edge.child.box));
@@ -293,17 +315,23 @@ export class Pane {
       return next && (this.nodes.size <= ROUTED_UNSEEN || shown(next));
     };
     while (due() && performance.now() < deadline) this.#unrouted.pop()?.reroute(boxes);
-    if (due()) this.#nextFrame();
+    if (due()) this.nextFrame();
   }
 
-  #nextFrame() {
+  /** Have the next frame draw what can then be seen. @param {boolean} moved Whether nodes have. */
+  nextFrame(moved = false) {
+    this.overview.stale ||= moved;
     if (this.#frame) return;
     this.#frame = requestAnimationFrame(() => {
       this.#frame = 0;
-      if (this.#chooseForms()) this.#reattach();
-      if (this.#unrouted.length) this.#route();
-      this.#cull(this.nodes.size > ALWAYS_FULL);
+      this.#refresh();
     });
+  }
+
+  #refresh() {
+    if (this.#chooseForms()) this.#reattach();
+    if (this.#unrouted.length) this.#route();
+    this.#drawEdges();
   }
 
   /** @param {Drawing} drawing @param {Drawing | null} old */

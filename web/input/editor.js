@@ -126,6 +126,7 @@ export class Editor {
     );
     const boxes = moved.length < 40 ? [...this.pane.nodes.values()].map((node) => node.box) : [];
     for (const edge of moved) edge.reroute(boxes);
+    this.pane.nextFrame(true);
   }
 
   /** Tell the server where these nodes now are. @param {NodeView[]} nodes */

@@ -1,6 +1,5 @@
 // Mouse, pen and touch. A press becomes a click, a long press or one of the drags below.
 
-/** @import {Point} from "../types.js" */
 /** @import {NodeView} from "../drawing/node.js" */
 /** @import {Pane} from "../drawing/pane.js" */
 /** @typedef {{move: (event: PointerEvent) => void, end: (cancelled: boolean) => void, live?: boolean}} Drag
@@ -17,9 +16,12 @@ const TAPPABLE = 0.6;
 /** What an event happened on. @param {Pane} pane @param {Event} event */
 export function targetOf(pane, event) {
   const { parent, child } = closest(event, ".bb-edge")?.dataset ?? {};
+  const node = pane.nodes.get(closest(event, "[data-node]")?.dataset.node ?? "");
+  const edge = pane.edges.get(`${parent}\n${child}`);
   return {
-    node: pane.nodes.get(closest(event, "[data-node]")?.dataset.node ?? ""),
-    edge: pane.edges.get(`${parent}\n${child}`),
+    node,
+    edge,
+    ...(!node && !edge && event instanceof MouseEvent && pane.overview.at(event)),
     row: closest(event, "[data-state]"),
   };
 }
@@ -210,7 +212,7 @@ function nodeDrag(pane, press, node, group) {
     move(event) {
       const at = viewport.toWorld(event);
       over = links
-        ? [...pane.nodes.values()].find((other) => other !== node && inside(at, other))
+        ? [...pane.nodes.values()].find((other) => other !== node && other.holds(at))
         : undefined;
       if (over) shift();
       else shift(at[0] - origin[0], at[1] - origin[1]);
@@ -224,11 +226,6 @@ function nodeDrag(pane, press, node, group) {
       else if (group.length) editor.drop(group);
     },
   };
-}
-
-/** @param {Point} point @param {NodeView} node */
-function inside([x, y], { box }) {
-  return Math.abs(x - box.x) <= box.w / 2 && Math.abs(y - box.y) <= box.h / 2;
 }
 
 /** @param {Pane} pane @param {PointerEvent} press @returns {Drag} */
