@@ -12,10 +12,10 @@ from .common.parent_order import ParentOrder
 from .common.parsed import ParsedNetwork, Reading
 from .common.scanner import C_SYNTAX
 from .common.text import BYTES_A_CHARACTER
-from .common.writing import UnwritableFile
+from .common.writing import UnwritableFile, Written
 
 Reader = Callable[[str, ParentOrder | None], Work[Reading]]
-Writer = Callable[[Scene], tuple[str, list[str]]]
+Writer = Callable[[Scene], Written]
 
 _USUAL_EFFORT = 16
 """Of parsing a character of a file of small tables."""
@@ -59,7 +59,7 @@ FORMATS = {
         (".json",),
         _native,
         r'\s*+\{\s*+"',
-        lambda scene: (native.dumps(scene), []),
+        lambda scene: (native.dump_pieces(scene), []),
         keeps_findings=True,
     ),
     "bif": Format(

@@ -20,7 +20,7 @@ from .common.parsed import ParsedNetwork, ParsedNode
 from .common.scanner import STRING, Scanner, Syntax, fault, pattern
 from .common.tree import MAX_DEPTH
 from .common.values import point
-from .common.writing import Spelling, respelled
+from .common.writing import Spelling, Written, pieces_of, respelled
 
 _QUOTED = rf"""{STRING}|'(?:[^'\\\n]++|\\.)*+'|“[^”\n]*+”|‘[^’\n]*+’"""
 # A hyphen inside a word belongs to it, since no arrow has a letter on both sides of one dash.
@@ -234,7 +234,7 @@ def _place_between(cause: ParsedNode, left: ParsedNode, right: ParsedNode) -> No
         cause.position = (x1 + x2) / 2, (y1 + y2) / 2 - math.hypot(x2 - x1, y2 - y1) / 4
 
 
-def write(scene: Scene) -> tuple[str, list[str]]:
+def write(scene: Scene) -> Written:
     scene, notes = respelled(scene, "dagitty", _SPELLING, Spelling("(?!)"))
     net, asked = scene.network, msgspec.to_builtins(scene.settings.get(_QUESTION, {}))
     roles = {"exposure": asked.get("x"), "outcome": asked.get("y"), "adjusted": asked.get("z")}
@@ -251,7 +251,7 @@ def write(scene: Scene) -> tuple[str, list[str]]:
     notes.append("dagitty holds the graph only: states, tables and descriptions are left out.")
     if others := [name for name, node in net.items() if not node.random]:
         notes.append(f"Decisions and utilities became plain variables: {listing(others)}.")
-    return "\n".join(["dag {", *lines, "}", ""]), notes
+    return pieces_of(["dag {", *lines, "}"]), notes
 
 
 def _quoted(text: str) -> str:

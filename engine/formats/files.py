@@ -4,6 +4,7 @@ import gzip
 import os
 import shutil
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,16 +16,19 @@ from ..model.dynamic import Dynamic
 from ..model.network import Network
 from ..model.scene import Scene
 from ..model.timeline import check_timeline, findings_beyond, scene_of, unrolled_steps
-from ..work import Progress, Work, finish, part
+from ..work import STRETCH, Effort, Progress, Work, finish, paced, part
 from . import xdsl
 from .catalogue import FORMATS, format_to_save, reader_for
 from .common.joining import joined
 from .common.parent_order import ParentOrder
 from .common.parsed import Reading
 from .common.text import BYTES_A_CHARACTER, collector_paused, decoding, file_bytes, unpacking
-from .common.writing import UnwritableFile
+from .common.writing import UnwritableFile, Written
 
 FilePath = str | os.PathLike[str]
+
+_A_NUMBER, _A_NODE = 22, 300
+"""About how many characters each takes in a file."""
 
 
 def read(
@@ -86,12 +90,38 @@ def write_text(model: Network | Dynamic | Scene, format: str) -> tuple[str, list
     """The text of a file in one of `FORMATS`, and notes on what that format could not hold."""
     model = scene_of(model) if isinstance(model, Dynamic) else model
     scene = model if isinstance(model, Scene) else Scene(model)
+    pieces, notes = unwritten(scene, format)
+    text = joined(pieces)
+    return text, notes + too_long(text, format)
+
+
+def text_work(scene: Scene, format: str) -> Work[str]:
+    """The text of `write_text`, as work that yields."""
+    pieces, _ = unwritten(scene, format)
+    length = sum(_A_NUMBER * node.table.size + _A_NODE for node in scene.network.values())
+    length += 2 * sum(len(own.packed) for own in scene.enclosures.values())
+    return joined((yield from paced(_gathered(pieces), length, BYTES_A_CHARACTER * length)))
+
+
+def _gathered(pieces: Iterable[str]) -> Effort[list[str]]:
+    texts, batch, length = [], [], 0
+    for piece in pieces:
+        batch.append(piece)
+        if (length := length + len(piece)) >= STRETCH:
+            texts.append("".join(batch))
+            yield length
+            batch, length = [], 0
+    return [*texts, *batch]
+
+
+def unwritten(scene: Scene, format: str) -> Written:
+    """What refuses a scene, or needs a note, shows before any table is written."""
     writer = FORMATS[format].writer if format in FORMATS else None
     if writer is None:
         keys = ", ".join(key for key, known in FORMATS.items() if known.writable)
         raise UnwritableFile(f"The formats that can be written are {keys}; {format} is not one.")
     check_timeline(scene)
-    text, notes = writer(scene)
+    pieces, notes = writer(scene)
     if scene.timeline and format != "json" and not (format == "xdsl" and xdsl.holds_time(scene)):
         notes.append(
             f"The file holds steps 0 to {unrolled_steps(scene) - 1} as a plain network, which no "
@@ -102,9 +132,12 @@ def write_text(model: Network | Dynamic | Scene, format: str) -> tuple[str, list
         notes.append("Findings and interventions are kept only in a Bayesboard file.")
     if scene.lesson and format != "json":
         notes.append("The lesson is kept only in a Bayesboard file.")
-    if len(text) > MAX_FILE_BYTES and FORMATS[format].reader:
-        notes.append(f"The file is over {MAX_FILE_BYTES >> 20} MB, too large to open here again.")
-    return text, notes
+    return pieces, notes
+
+
+def too_long(text: str, format: str) -> list[str]:
+    note = f"The file is over {MAX_FILE_BYTES >> 20} MB, too large to open here again."
+    return [note] if len(text) > MAX_FILE_BYTES and FORMATS[format].reader else []
 
 
 def save(net: Network | Dynamic | Scene, path: FilePath) -> list[str]:

@@ -86,8 +86,11 @@ class _Document(_Header, forbid_unknown_fields=True):
 
 def dumps(scene: Scene) -> str:
     """The scene as compact JSON text."""
-    *others, _ = dump_parts(scene).values()
-    return "".join([*(part.text() for part in chain(*others)), _nodes_text(scene.network)])
+    return joined(dump_pieces(scene))
+
+
+def dump_pieces(scene: Scene) -> Iterator[str]:
+    return (part.text() for part in chain(*dump_parts(scene).values()))
 
 
 def dump_parts(scene: Scene) -> dict[str, list[Part]]:
@@ -168,12 +171,6 @@ def _lesson_section(lesson: Lesson) -> list[Part]:
 
 def _nodes_section(network: Network) -> list[Part]:
     return in_parts(['"nodes":', *_network_parts(network), "}\n"])
-
-
-@per_network
-def _nodes_text(network: Network) -> str:
-    """A file and a link are often asked for in turn."""
-    return joined(part.text() for part in _nodes_section(network))
 
 
 @per_network

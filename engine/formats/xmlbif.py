@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 from functools import partial
 
 from ..factors.factor import Array
@@ -16,8 +17,11 @@ from .common.tree import Element, xml_tree
 from .common.values import child_slowest
 from .common.writing import (
     XML_DECLARATION,
+    Line,
     Spelling,
-    number_rows,
+    Written,
+    number_line,
+    pieces_of,
     require_discrete,
     respelled,
     xml_text,
@@ -84,23 +88,27 @@ def _table(node: ParsedNode, table: Element, version_02: bool, shape: Shape) -> 
     return child_slowest(node, values, shape) if version_02 and node.traits.random else values
 
 
-def write(scene: Scene) -> tuple[str, list[str]]:
+def write(scene: Scene) -> Written:
     require_discrete(scene.network, "XMLBIF")
     scene, notes = respelled(scene, "XMLBIF", _SPELLING, _SPELLING)
-    lines = [XML_DECLARATION, '<BIF VERSION="0.3">', "<NETWORK>"]
-    lines += [_tagged("NAME", scene.title or "unknown"), *_property_lines(scene, None)]
+    return pieces_of(_lines(scene)), notes
+
+
+def _lines(scene: Scene) -> Iterator[Line]:
+    yield from [XML_DECLARATION, '<BIF VERSION="0.3">', "<NETWORK>"]
+    yield from [_tagged("NAME", scene.title or "unknown"), *_property_lines(scene, None)]
     for node in scene.network.values():
         # aGrUM needs a utility to have one outcome.
         outcomes = (_tagged("OUTCOME", state) for state in node.states or ["0"])
-        lines += [f'<VARIABLE TYPE="{_TYPES[node.kind]}">', _tagged("NAME", node.name)]
-        lines += [*outcomes, *_property_lines(scene, node), "</VARIABLE>"]
+        yield from [f'<VARIABLE TYPE="{_TYPES[node.kind]}">', _tagged("NAME", node.name)]
+        yield from [*outcomes, *_property_lines(scene, node), "</VARIABLE>"]
     for node in scene.network.values():
-        lines += ["<DEFINITION>", _tagged("FOR", node.name)]
-        lines += [_tagged("GIVEN", parent) for parent in node.parents]
+        yield from ["<DEFINITION>", _tagged("FOR", node.name)]
+        yield from [_tagged("GIVEN", parent) for parent in node.parents]
         if node.tabular:
-            lines.append(_tagged("TABLE", " ".join(number_rows(node))))
-        lines.append("</DEFINITION>")
-    return "\n".join([*lines, "</NETWORK>", "</BIF>", ""]), notes
+            yield number_line("  <TABLE>", node, "</TABLE>")
+        yield "</DEFINITION>"
+    yield from ["</NETWORK>", "</BIF>"]
 
 
 def _tagged(tag: str, text: str) -> str:

@@ -10,7 +10,16 @@ from ...model.nodes import Node
 from ...model.scene import Scene
 from ..common.properties import properties_of
 from ..common.scanner import quoted
-from ..common.writing import Spelling, caution, number_rows, require_plain, respelled, single_states
+from ..common.writing import (
+    Spelling,
+    Written,
+    caution,
+    number_rows,
+    pieces_of,
+    require_plain,
+    respelled,
+    single_states,
+)
 
 _SPELLING = Spelling(r'[\s,;|"{}()\[\]]+|/(?=[/*])')
 _KEYWORDS = "network|variable|probability|property|type|discrete|table|default"
@@ -23,20 +32,23 @@ _INTEGER = re.compile(r"[-+]?[0-9]+")
 _NUMBERS_TO_PGMPY = re.compile(r"(?:table|default)[-+.\deE]")
 
 
-def write(scene: Scene) -> tuple[str, list[str]]:
+def write(scene: Scene) -> Written:
     require_plain(scene.network, "BIF")
     scene, notes = respelled(scene, "BIF", _SPELLING, _SPELLING)
+    return pieces_of(_lines(scene)), notes + _cautions(scene.network)
+
+
+def _lines(scene: Scene) -> Iterator[str]:
     net = scene.network
     name = re.sub(r"\W+", "_", scene.title, flags=re.ASCII).strip("_")
     readable = _PYAGRUM_NAME.fullmatch(name) and not re.search(_BLOCK_WORD, name)
-    lines = [f"network {name if readable else 'unknown'} {{"]
-    lines += [*_properties(scene, None), "}"]
+    yield f"network {name if readable else 'unknown'} {{"
+    yield from [*_properties(scene, None), "}"]
     for node in net.values():
         states = f"  type discrete [ {len(node.states)} ] {{ {', '.join(node.states)} }};"
-        lines += [f"variable {node.name} {{", states, *_properties(scene, node), "}"]
+        yield from [f"variable {node.name} {{", states, *_properties(scene, node), "}"]
     for node in net.values():
-        lines += _probability(net, node)
-    return "\n".join(lines) + "\n", notes + _cautions(net)
+        yield from _probability(net, node)
 
 
 def _properties(scene: Scene, node: Node | None) -> Iterator[str]:
@@ -46,16 +58,17 @@ def _properties(scene: Scene, node: Node | None) -> Iterator[str]:
         yield f"  property {key} = {spelled};"
 
 
-def _probability(net: Network, node: Node) -> list[str]:
+def _probability(net: Network, node: Node) -> Iterator[str]:
     rows = number_rows(node, ", ")
-    if not node.parents:
-        return [f"probability ( {node.name} ) {{", f"  table {rows[0]};", "}"]
-    labels = product(*(net[parent].states for parent in node.parents))
-    return [
-        f"probability ( {node.name} | {', '.join(node.parents)} ) {{",
-        *(f"  ({', '.join(label)}) {row};" for label, row in zip(labels, rows, strict=True)),
-        "}",
-    ]
+    if node.parents:
+        yield f"probability ( {node.name} | {', '.join(node.parents)} ) {{"
+        labels = product(*(net[parent].states for parent in node.parents))
+        for label, row in zip(labels, rows, strict=True):
+            yield f"  ({', '.join(label)}) {row};"
+    else:
+        yield f"probability ( {node.name} ) {{"
+        yield f"  table {next(rows)};"
+    yield "}"
 
 
 def _cautions(net: Network) -> list[str]:

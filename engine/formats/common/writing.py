@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from html import escape
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -17,6 +18,13 @@ from ...model.nodes import Node
 from ...model.scene import Point, Scene
 from ...names import fresh_name, listing
 
+Line = str | Iterator[str]
+"""One that holds a large table comes in pieces."""
+Written = tuple[Iterable[str], list[str]]
+"""The pieces of a text, each made when it is asked for, and notes on what it cannot hold."""
+
+AT_ONCE = 2**14
+"""The numbers in one piece, during which no other thread can run: a few milliseconds."""
 XML_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -125,12 +133,35 @@ def single_states(net: Network) -> list[str]:
     return [f"the single state of {name}" for name, node in net.items() if len(node.states) == 1]
 
 
-def number_rows(node: Node, separator: str = " ") -> list[str]:
+def pieces_of(lines: Iterable[Line]) -> Iterator[str]:
+    for line in lines:
+        if isinstance(line, str):
+            yield line + "\n"
+        else:
+            yield from line
+            yield "\n"
+
+
+def indented(indent: str, lines: Iterable[Line]) -> Iterator[Line]:
+    return (indent + line if isinstance(line, str) else chain([indent], line) for line in lines)
+
+
+def number_rows(node: Node, separator: str = " ") -> Iterator[str]:
     """The rows of a node's table, with the fewest digits that read back as the same numbers."""
     rows = node.table.reshape(-1, node.table.shape[-1] if node.table.ndim else 1)
-    # As JSON they have the digits that `repr` gives, in a tenth of the time.
-    listed = msgspec.json.encode(rows.tolist()).decode()
-    return listed[2:-2].replace(",", separator).split(f"]{separator}[")
+    step = max(AT_ONCE // rows.shape[1], 1)
+    for start in range(0, len(rows), step):
+        # As JSON they have the digits that `repr` gives, in a tenth of the time.
+        listed = msgspec.json.encode(rows[start : start + step].tolist()).decode()
+        yield from listed[2:-2].replace(",", separator).split(f"]{separator}[")
+
+
+def number_line(before: str, node: Node, after: str) -> Line:
+    """All of a node's table on one line."""
+    rows = number_rows(node)
+    if node.table.size <= AT_ONCE:
+        return f"{before}{' '.join(rows)}{after}"
+    return chain([before, next(rows)], (f" {row}" for row in rows), [after])
 
 
 def xml_text(text: str) -> str:

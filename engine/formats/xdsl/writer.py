@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import chain
 
 from ...editing import reorder_parents
 from ...editing.in_time import one_step
@@ -12,9 +13,13 @@ from ...model.scene import Point, Scene, Timeline
 from ...model.timeline import unrolled_steps
 from ..common.writing import (
     XML_DECLARATION,
+    Line,
     Spelling,
-    number_rows,
+    Written,
+    indented,
+    number_line,
     on_the_page,
+    pieces_of,
     require_discrete,
     respelled,
     xml_text,
@@ -28,7 +33,7 @@ _HALF_WIDTH, _HALF_HEIGHT = 50, 20
 _MARGIN = 60
 
 
-def write(scene: Scene) -> tuple[str, list[str]]:
+def write(scene: Scene) -> Written:
     require_discrete(scene.network, "XDSL")
     model = scene.dynamic if holds_time(scene) else None
     if model:
@@ -40,7 +45,8 @@ def write(scene: Scene) -> tuple[str, list[str]]:
     in_order = all(place[parent] < place[child] for parent, child in net.graph.edges)
     nodes = [net[name] for name in (net if in_order else net.graph.topological_order)]
     title = xml_text(scene.title or "unknown")
-    temporal, plate = [], []
+    temporal: list[Line] = []
+    plate = []
     if model:
         temporal = [f'<dynamic numslices="{length}">', *_later(model, net), "</dynamic>"]
         positions = {name: (x + 2 * _MARGIN, y + _MARGIN) for name, (x, y) in positions.items()}
@@ -49,22 +55,17 @@ def write(scene: Scene) -> tuple[str, list[str]]:
         )
         sides = f'leftwidth="{_MARGIN}" rightwidth="{_MARGIN}"'
         plate = [f"<plate {sides}>10 10 {right + _MARGIN} {bottom}</plate>"]
-    lines = [
-        XML_DECLARATION,
-        '<smile version="1.0" id="Network" numsamples="10000">',
-        "  <nodes>",
-        *(f"    {line}" for node in nodes for line in _definition(node, bool(model))),
-        "  </nodes>",
-        *(f"  {line}" for line in temporal),
-        "  <extensions>",
-        f'    <genie version="1.0" app="Bayesboard" name="{title}">',
-        *(f"      {line}" for line in (*_comment(scene.description), *plate)),
-        *(f"      {line}" for node in nodes for line in _appearance(node, positions[node.name])),
-        "    </genie>",
-        "  </extensions>",
-        "</smile>",
-    ]
-    return "\n".join(lines) + "\n", notes
+    definitions = (line for node in nodes for line in _definition(node, bool(model)))
+    looks = (line for node in nodes for line in _appearance(node, positions[node.name]))
+    lines = chain(
+        [XML_DECLARATION, '<smile version="1.0" id="Network" numsamples="10000">', "  <nodes>"],
+        indented("    ", definitions),
+        indented("  ", ["</nodes>", *temporal, "<extensions>"]),
+        [f'    <genie version="1.0" app="Bayesboard" name="{title}">'],
+        indented("      ", chain(_comment(scene.description), plate, looks)),
+        ["    </genie>", "  </extensions>", "</smile>"],
+    )
+    return pieces_of(lines), notes
 
 
 def holds_time(scene: Scene) -> bool:
@@ -72,7 +73,7 @@ def holds_time(scene: Scene) -> bool:
     return scene.dynamic is not None and not scene.dynamic.irregular
 
 
-def _later(model: Dynamic, spelled: Network) -> Iterator[str]:
+def _later(model: Dynamic, spelled: Network) -> Iterator[Line]:
     """The parents in time are listed alone, and in the table they follow the others."""
     ids = dict(zip(model.first, spelled, strict=True))
     for name in model.changing:
@@ -80,18 +81,18 @@ def _later(model: Dynamic, spelled: Network) -> Iterator[str]:
         node = reorder_parents(model.pair, name, [*model.first[name].parents, *earlier])[name]
         yield f'  <cpt id="{ids[name]}" order="1">'
         yield f"    <parents>{' '.join(earlier.values())}</parents>"
-        yield f"    <probabilities>{' '.join(number_rows(node))}</probabilities>"
+        yield number_line("    <probabilities>", node, "</probabilities>")
         yield "  </cpt>"
 
 
-def _definition(node: Node, repeats: bool) -> Iterator[str]:
+def _definition(node: Node, repeats: bool) -> Iterator[Line]:
     plate = ' dynamic="plate"' * repeats
     yield f'<{_TAGS[node.kind]} id="{node.name}"{plate}>'
     yield from (f'  <state id="{state}" />' for state in node.states)
     if node.parents:
         yield f"  <parents>{' '.join(node.parents)}</parents>"
     if tag := _TABLE_TAGS.get(node.kind):
-        yield f"  <{tag}>{' '.join(number_rows(node))}</{tag}>"
+        yield number_line(f"  <{tag}>", node, f"</{tag}>")
     if node.hidden:
         yield '  <property id="hidden">true</property>'
     yield f"</{_TAGS[node.kind]}>"

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import Decision, Network, Scene, Utility, Variable, best_policy
-from engine.formats import UnwritableFile, load, save, write_text
+from engine.formats import UnwritableFile, hugin, load, save, snippets, write_text
+from engine.formats.common import writing
 from tests.engine.formats.support import GARDEN, assert_same_model, opened
 from tests.support import AWKWARD_NAMES, enumerate_posterior, random_graph, random_network
 
@@ -196,3 +197,14 @@ def test_the_pgmpy_snippet_runs(tmp_path):
     for name in HOSTILE[:3]:
         found = program["inference"].query([name], program["evidence"]).values
         np.testing.assert_allclose(found, enumerate_posterior(scene.network, [name], evidence, do))
+
+
+@pytest.mark.parametrize("key", ["bif", "xmlbif", "xdsl", "net", "python", "pgmpy"])
+@pytest.mark.parametrize("at_once", [1, 5, 20])
+def test_a_table_in_pieces_has_the_same_text(key, at_once, monkeypatch):
+    rng = np.random.default_rng(0)
+    net = random_network(rng, random_graph(rng, 5, 0.9))
+    whole = write_text(net, key)
+    for module in writing, hugin.writer, snippets:
+        monkeypatch.setattr(module, "AT_ONCE", at_once)
+    assert write_text(net, key) == whole

@@ -1,43 +1,32 @@
-"""Hugin's NET language, which GeNIe, bnlearn, SamIam and aGrUM write too.
-
-node Wet { label = "Wet grass"; position = (10 20); states = ("no" "yes"); }
-potential (Wet | Rain) { data = ((0.9 0.1) (0.2 0.8)); }
-potential (Depth | Flow) { data = normal (2 + 3 * Flow, 0.25); }     % The mean, and the variance.
-"""
+"""NET in the dialects of all who write it."""
 
 import math
 import re
-from collections.abc import Iterator, Mapping
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
-from ..factors.factor import Array
-from ..model.network import Network
-from ..model.nodes import Kind, Node
-from ..model.scene import Point, Scene
-from ..names import clipped, listing
-from ..work import STEP_COST, Effort
-from .common.parsed import ParsedNetwork, ParsedNode, Shape
-from .common.scanner import (
+from ...factors.factor import Array
+from ...names import clipped, listing
+from ...work import STEP_COST, Effort
+from ..common.parsed import ParsedNetwork, ParsedNode, Shape
+from ..common.scanner import (
     STRING,
     Syntax,
     fault,
     last_line,
     numbers,
     pattern,
-    quoted,
     unbracketed,
     unquoted,
 )
-from .common.tree import Element, block_tree
-from .common.values import intervals, point
-from .common.writing import Spelling, caution, number_rows, on_the_page, respelled, single_states
+from ..common.tree import Element, block_tree
+from ..common.values import intervals, point
+from .conventions import KEYWORDS, NODE_IN_PROSE, flipped
 
 SYNTAX = Syntax(r"%[^\n]*+", "%")
 
-_KEYWORDS: dict[Kind, str] = {"chance": "node", "decision": "decision", "utility": "utility"}
-_KINDS = {keyword: kind for kind, keyword in _KEYWORDS.items()}
+_KINDS = {keyword: kind for kind, keyword in KEYWORDS.items()}
 _REFUSED = {
     "function": "a function node, which is given by an equation",
     "instance": "an instance of another class. In Hugin, save the run-time network instead",
@@ -50,17 +39,6 @@ _OBJECT = pattern(
 )
 _ITEM = pattern(rf'{STRING}|[^\s(),"]++')
 _NORMAL = re.compile(r"\bnormal\s*\(([^(),]*),([^(),]*)\)", re.IGNORECASE)
-_RESERVED = (
-    "net|node|potential|data|experience|decision|utility|discrete|continuous|function|class"
-    "|instance|temporal|normal"
-)
-_IDENTIFIER = Spelling(r"[^A-Za-z0-9_]+", rf"[0-9]|(?:{_RESERVED})$")
-# Readers disagree on how a string escapes these.
-_STATE = Spelling(r'["\\]+')
-# pgmpy and bnlearn look for their keywords inside strings too. A no-break space after "node",
-# which is common in prose, still reads well in Hugin.
-_NODE_IN_PROSE = "node\N{NO-BREAK SPACE}"
-_MASKED = r"[{}]|p(?=otential\s*\()|=(?=\s*[-+.\deE(])|/(?=\*)"
 
 
 def parse(text: str) -> Effort[ParsedNetwork]:
@@ -98,7 +76,7 @@ def parse(text: str) -> Effort[ParsedNetwork]:
     if computed:
         draft.notes.append(f"The stored tables of {listing(computed)} are used, not the equations.")
     placed = {name: node.position for name, node in draft.nodes.items() if node.position}
-    for name, position in _flipped(placed).items():
+    for name, position in flipped(placed).items():
         draft.nodes[name].position = position
     return draft
 
@@ -109,14 +87,7 @@ def _items(block: Element, field: str) -> list[str]:
 
 
 def _string(block: Element, field: str) -> str:
-    return "".join(_items(block, field)).replace(_NODE_IN_PROSE, "node ")
-
-
-def _flipped(positions: Mapping[str, Point]) -> dict[str, Point]:
-    """Hugin's y grows upwards. Mirroring within the same bounds is its own inverse."""
-    heights = [y for _, y in positions.values()] or [0]
-    mirror = min(heights) + max(heights)
-    return {name: (x, mirror - y) for name, (x, y) in positions.items()}
+    return "".join(_items(block, field)).replace(NODE_IN_PROSE, "node ")
 
 
 def _node(draft: ParsedNetwork, block: Element) -> None:
@@ -180,92 +151,3 @@ def _lines(draft: ParsedNetwork, node: ParsedNode, data: str, shape: Shape) -> E
         lines.append([mean.intercept, *weights, math.sqrt(variance.intercept)])
         yield STEP_COST
     return np.array(lines)
-
-
-def write(scene: Scene) -> tuple[str, list[str]]:
-    scene, notes = respelled(scene, "NET", _IDENTIFIER, _STATE)
-    net = scene.network
-    nodes = net.values()
-    positions = _flipped(on_the_page(scene.positions, 0))
-    lines = ["net", "{", "  node_size = (100 40);", *_texts(scene.title, scene.description), "}"]
-    listed = cache(_listed)  # Many nodes have the same states.
-    for node in nodes:
-        keyword = "continuous node" if node.continuous else _KEYWORDS[node.kind]
-        fields = _fields(node, listed(node.states), positions)
-        lines += ["", f"{keyword} {node.name}", "{", *fields, "}"]
-    for node in nodes:
-        parents = node.parents
-        if node.continuous:  # Hugin lists the discrete parents first.
-            parents = net.discrete_parents(node.name) + net.continuous_parents(node.name)
-        given = f" | {' '.join(parents)}" if parents else ""
-        data = [] if node.chosen else [f"  data = {_nested(net, node)};"]
-        lines += ["", f"potential ({node.name}{given})", "{", *data, "}"]
-    texts = [scene.title, scene.description, *(node.label + node.description for node in nodes)]
-    if any('"' in text for text in texts):
-        notes.append("NET cannot hold a double quote, so each became a single one.")
-    return "\n".join(lines) + "\n", notes + _cautions(scene.network)
-
-
-def _cautions(net: Network) -> list[str]:
-    every = dict.fromkeys(state for node in net.values() for state in node.states)
-
-    def states(unreadable: str) -> list[str]:
-        return [state for state in every if re.search(unreadable, state)]
-
-    # In "(C | my_node B)" pgmpy sees the declaration of a node B.
-    for_pgmpy = [
-        name for node in net.values() for name in node.parents[:-1] if name.endswith("node")
-    ]
-    for_pgmpy += states(r"[^!-~]|[(),]|//|data=")
-    for_pyagrum = states(r"[^\x00-\x7f]") + single_states(net)
-    for_bnlearn = states(r"[%)]|\{(?!.*\})|(?:states|potential)\W*\(") + single_states(net)
-    unknown = {"decisions or utilities": not net.plain, "continuous nodes": net.continuous}
-    none = "pgmpy, bnlearn and pyAgrum cannot read {} in a NET file."
-    return [
-        *(none.format(nodes) for nodes, held in unknown.items() if held),
-        *caution("pyAgrum", "NET", for_pyagrum, "For it, try XMLBIF"),
-        *caution("pgmpy", "NET", for_pgmpy, "For it, save as XMLBIF"),
-        *caution("bnlearn", "NET", for_bnlearn, "For it, try BIF"),
-    ]
-
-
-def _texts(label: str, description: str) -> Iterator[str]:
-    for field, text in (("label", label), ("HR_Desc", description)):
-        if text := text.replace('"', "'"):
-            yield f"  {field} = {quoted(text.replace('node ', _NODE_IN_PROSE), _MASKED)};"
-
-
-def _listed(states: tuple[str, ...]) -> str:
-    return " ".join(map(quoted, states))
-
-
-def _fields(node: Node, states: str, positions: Mapping[str, Point]) -> Iterator[str]:
-    yield from _texts(node.label, node.description)
-    if node.name in positions:
-        x, y = positions[node.name]
-        yield f"  position = ({round(x)} {round(y)});"
-    if node.discrete:
-        yield f"  states = ({states});"
-    if node.hidden:
-        yield '  BB_Hidden = "true";'
-
-
-def _normals(net: Network, node: Node) -> Iterator[str]:
-    inputs = net.continuous_parents(node.name)
-    for intercept, *weights, sd in node.table.reshape(-1, len(inputs) + 2).tolist():
-        terms = (
-            f" {'-' if w < 0 else '+'} {abs(w)!r} * {name}"
-            for w, name in zip(weights, inputs, strict=True)
-        )
-        yield f"normal ({intercept!r}{''.join(terms)}, {sd * sd!r})"
-
-
-def _nested(net: Network, node: Node) -> str:
-    """The table with one level of brackets an axis."""
-    groups = (
-        [*_normals(net, node)] if node.continuous else [f"({row})" for row in number_rows(node)]
-    )
-    for size in reversed(node.table.shape[:-1]):
-        starts = range(0, len(groups), size)
-        groups = ["(" + "\n    ".join(groups[at : at + size]) + ")" for at in starts]
-    return groups[0]
