@@ -17,7 +17,7 @@ from board.screen import explained, page_of, screen
 from board.shared import examples
 from board.shared.operations import open_afresh
 from board.view import op
-from board.workspace import LessonSettings, Workspace, apply, sitting
+from board.workspace import LessonSettings, Workspace, apply, long_edits, sitting
 from board.workspace.history import Version
 from board.workspace.trail import resume
 from engine import EngineError
@@ -114,6 +114,9 @@ class Session:
         for self._acknowledged, operation in fresh:
             with _surviving(workspace, "That change failed."):
                 apply(workspace, operation)
+                if self._acknowledged != fresh[-1][0]:
+                    versions.append(workspace.history.now)
+                    long_edits.hasten(workspace)
             versions.append(workspace.history.now)
         if greeting:
             with _surviving(workspace, "That could not be opened."):

@@ -1,11 +1,14 @@
 """The Save menu: the scene as a file, a figure or a link."""
 
+from functools import partial
+
 from board.pages.learn.settings import file_name
 from board.view import Blocks, markup, op, text
-from board.workspace import Workspace, operation
+from board.workspace import Workspace, long_edits, operation
 from board.workspace.settings import shareable
 from engine import EngineError, InvalidQuery, Scene
-from engine.formats import FORMATS, write_text
+from engine.formats import FORMATS
+from engine.formats.files import text_work, too_long, unwritten
 
 from . import figures, sharing
 
@@ -33,7 +36,7 @@ def menu(workspace: Workspace) -> Blocks:
 
 def _file_offer(scene: Scene, key: str) -> str:
     try:
-        _, notes = write_text(shareable(scene, "file"), key)
+        _, notes = unwritten(shareable(scene, "file"), key)
     except EngineError as error:
         return markup.problem(error)
     if cases := file_name(scene):
@@ -51,8 +54,16 @@ def choose_format(workspace: Workspace, key: str) -> None:
 
 @operation("download")
 def download(workspace: Workspace, key: str = next(iter(_WRITABLE))) -> None:
-    written, _ = write_text(shareable(workspace.scene, "file"), _writable(key))
-    workspace.offer(text.file_name(workspace.scene.title, FORMATS[key].extensions[0]), written)
+    filename = text.file_name(workspace.scene.title, FORMATS[_writable(key)].extensions[0])
+
+    def offer(written: str) -> None:
+        workspace.offer(filename, written)
+        for note in too_long(written, key):
+            workspace.tell(note)
+
+    start = partial(text_work, shareable(workspace.scene, "file"), key)
+    long_edits.after(workspace, f"Writing {filename}", start, offer, long_edits.BRIEF)
+    workspace.menu = None
 
 
 def _writable(key: str) -> str:

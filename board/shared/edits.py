@@ -1,11 +1,12 @@
 """Edits of the network that more than one page offers."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 
 import numpy as np
 
 from board import layout
-from board.workspace import Workspace, operation
+from board.workspace import Workspace, long_edits, operation
 from board.workspace.typed_rows import without_typed_rows
 from engine import InvalidNetwork, Network, Scene, editing
 from engine.editing import in_time
@@ -13,11 +14,24 @@ from engine.model.dynamic import at_step
 from engine.model.graph import Edge
 from engine.model.nodes import Recipe
 from engine.names import listing
+from engine.work import Work
 
 
 def commit_network(workspace: Workspace, network: Network) -> None:
     if network != workspace.scene.network:
         commit_edit(workspace, in_time.with_network(workspace.scene, network))
+
+
+def commit_rewiring(
+    workspace: Workspace, label: str, start: Callable[[], Work[Network]], named: Iterable[str]
+) -> None:
+    """Commit other edges. Their tables take inference, which is long work on a dense network."""
+
+    def commit(network: Network) -> None:
+        with workspace.editing(named):
+            commit_network(workspace, network)
+
+    long_edits.after(workspace, label, start, commit, long_edits.BRIEF)
 
 
 def commit_edit(workspace: Workspace, scene: Scene) -> None:
@@ -97,7 +111,8 @@ def _settings(recipe: Recipe) -> str:
 
 @operation("remove")
 def remove(workspace: Workspace, nodes: tuple[str, ...], edges: tuple[Edge, ...]) -> None:
-    commit_network(workspace, editing.remove(workspace.scene.network, nodes, edges))
+    start = partial(editing.remove_work, workspace.scene.network, nodes, edges)
+    commit_rewiring(workspace, "Removing", start, [*nodes, *(child for _, child in edges)])
 
 
 @operation("hide")

@@ -29,7 +29,7 @@ _SIGNS |= {
 
 
 def document(preamble: str, body: str) -> str:
-    unusual = sorted({letter for letter in body if ord(letter) > 255})
+    unusual = sorted(letter for letter in set(body) if ord(letter) > 255)
     east_asian = any(unicodedata.east_asian_width(letter) == "W" for letter in unusual)
     lines = [
         *(["% Use XeLaTeX with the xeCJK package to see the East Asian names."] * east_asian),

@@ -16,6 +16,9 @@ _MAX_UNPACKED = 4 * 2**20
 
 
 def encode(scene: Scene) -> str:
+    # No number is shorter than "0.0,", so this is known before any is written.
+    if 4 * sum(node.table.size for node in scene.network.values()) > _MAX_UNPACKED:
+        raise _too_long("network")
     return packed(shared(scene), "network")
 
 
@@ -29,7 +32,11 @@ def packed(text: str, what: str) -> str:
         code = base64.urlsafe_b64encode(zlib.compress(content)).decode().rstrip("=")
         if len(code) <= MAX_LENGTH:
             return code
-    raise TooLarge(
+    raise _too_long(what)
+
+
+def _too_long(what: str) -> TooLarge:
+    return TooLarge(
         f"This {what} does not fit in a link of {MAX_LENGTH:,} characters. Share the file instead."
     )
 

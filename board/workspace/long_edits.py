@@ -18,6 +18,8 @@ from .workspace import Workspace
 T = TypeVar("T")
 
 _KEY = "long edit"
+BRIEF = 32
+"""So many pauses of the engine are about a slice."""
 
 
 @dataclass(frozen=True)
@@ -31,20 +33,26 @@ class _LongEdit(Generic[T]):
 
 
 def after(
-    workspace: Workspace, label: str, start: Callable[[], Work[T]], then: Callable[[T], None]
+    workspace: Workspace,
+    label: str,
+    start: Callable[[], Work[T]],
+    then: Callable[[T], None],
+    pauses: int = 0,
 ) -> None:
-    """Call `then` with the result of the work: now, unless it yields.
+    """Call `then` with the result of the work: now, unless it yields more than `pauses` times.
 
     The work changes nothing itself, as it starts again whenever it has had to give up its memory.
     """
-    if (earlier := workspace.scratch.get(_KEY)) and earlier.label != label:
-        give_up(workspace)
-    workspace.scratch.pop(_KEY, None)
+    if (earlier := workspace.scratch.get(_KEY)) and earlier.label == label:
+        del workspace.scratch[_KEY]
     try:
-        next(start())
+        work = start()
+        for _ in range(pauses + 1):
+            next(work)
     except StopIteration as end:
         then(end.value)
     else:
+        give_up(workspace)
         workspace.jobs.held_back.discard(label)
         workspace.scratch[_KEY] = _LongEdit(label, workspace.history.now, start, then)
 
@@ -83,6 +91,13 @@ def go_on(workspace: Workspace) -> None:
             edit.then(workspace.jobs.result(edit.key, edit.label, edit.start))
     except Unfinished:
         workspace.scratch[_KEY] = edit
+
+
+def hasten(workspace: Workspace) -> None:
+    """Give it a slice before the next operation of a message, which would have it given up."""
+    if _KEY in workspace.scratch:
+        with workspace.jobs.slice():
+            go_on(workspace)
 
 
 def give_up(workspace: Workspace) -> bool:

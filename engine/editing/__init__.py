@@ -1,7 +1,7 @@
 """Edits of a network or scene. Each keeps as much of the distribution as it can."""
 
 from .bins import discretise
-from .edges import add_edge, remove, reverse_edge, rewired
+from .edges import add_edge, remove, remove_work, reverse_edge, reverse_edge_work, rewired
 from .nodes import (
     add_node,
     convert,
@@ -9,9 +9,11 @@ from .nodes import (
     excerpt,
     insert,
     redraw,
+    redraw_work,
     rename,
     reorder_parents,
     unused_name,
+    with_names,
 )
 from .renaming import find_renaming
 from .states import add_state, move_state, remove_state, rename_state, rename_states, set_states
@@ -28,14 +30,18 @@ __all__ = [
     "insert",
     "move_state",
     "redraw",
+    "redraw_work",
     "remove",
     "remove_state",
+    "remove_work",
     "rename",
     "rename_state",
     "rename_states",
     "reorder_parents",
     "reverse_edge",
+    "reverse_edge_work",
     "rewired",
     "set_states",
     "unused_name",
+    "with_names",
 ]

@@ -15,7 +15,8 @@ from ..model.nodes import Decision, Gaussian, Kind, Node, Utility, Variable
 from ..model.recipes import carried
 from ..model.scene import Point, Scene, Timeline
 from ..names import Names, next_name
-from .edges import BINARY, rewired, with_table
+from ..work import Work, finish
+from .edges import BINARY, rewired, rewired_work, with_table
 from .in_time import model_of, one_step, plain_names, restructured, step_edges, with_model
 from .lines import on_parents
 from .renaming import find_renaming
@@ -112,6 +113,16 @@ def redraw(
     """
     if renamed is None:
         renamed = find_renaming(one_step(scene).network.graph, graph).names
+    return finish(redraw_work(scene, graph, renamed, states, edges_in_time))
+
+
+def redraw_work(
+    scene: Scene,
+    graph: Graph,
+    renamed: Mapping[str, str],
+    states: Sequence[str],
+    edges_in_time: Sequence[Edge],
+) -> Work[Scene]:
     if renamed:
         scene = with_names(scene, renamed)
     old = one_step(scene).network.graph
@@ -124,7 +135,7 @@ def redraw(
         added, removed = [edge for edge in edges if edge not in had], {*had} - {*edges}
         model = restructured(model, ordered.nodes, added, removed, graph.hidden, states)
         return with_model(scene, model)
-    return scene.with_network(rewired(scene.network, ordered, states))
+    return scene.with_network((yield from rewired_work(scene.network, ordered, states)))
 
 
 def reorder_parents(net: Network, name: str, parents: Sequence[str]) -> Network:

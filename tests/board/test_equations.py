@@ -11,6 +11,7 @@ from board.workspace.display import CanvasSettings
 from board.workspace.typed_rows import TypedRows
 from engine import Gaussian, InvalidQuery, Network, Scene, posteriors
 from engine.formats import native
+from engine.work import finish
 from tests.board.support import do, enter, finished, opened, panel, press, said
 from tests.engine.test_editing_continuous import AWAY, FEVER
 
@@ -115,7 +116,7 @@ def test_lines_show_beside_nodes_on_edges_and_in_latex():
     assert weights(workspace) == {("Dose", "T"): "−0.5 or 0"}
     workspace.amend(workspace.scene.with_settings(CanvasSettings(tables=True)))
     assert pane(workspace)["tables"]["T"].rows[1] == ["yes", '38.5 − 0.5 "Dose_%"', "0.8"]
-    assert r"Dose\_\%" in latex_tables(workspace.scene.network, ["T"])
+    assert r"Dose\_\%" in finish(latex_tables(workspace.scene.network, ["T"]))
     workspace.amend(workspace.scene.replace(interventions={"T": 0.0}))
     assert not weights(workspace) and "do(T = 0)" in pane(workspace)["tables"]["T"].caption
 

@@ -13,6 +13,7 @@ from board.menus.figures.tables import latex_tables
 from board.shared import node_tables
 from board.view.numerals import Style
 from engine import Graph, Network, Scene, Variable
+from engine.work import finish
 from tests.support import compiles, example_scene
 
 DECIMALS = Style(percentages=False)
@@ -91,13 +92,13 @@ def test_latex_tables_stay_on_the_paper(parents, states, stem, tmp_path):
     table = (row / row.sum()).reshape(*[1] * parents, -1)
     labels = [f"{stem}{i}" for i in range(states)]
     effect = Variable(f"{stem}effect", labels, [cause.name for cause in causes], table)
-    assert compiles(latex_tables(Network([*causes, effect]), [effect.name]), tmp_path)
+    assert compiles(finish(latex_tables(Network([*causes, effect]), [effect.name])), tmp_path)
     assert "Overfull" not in (tmp_path / "figure.log").read_text("latin-1")
 
 
 def test_latex_rounds_nothing_to_certainty():
     net = Network([Variable("A", ["yes", "no"], [], [1e-9, 1 - 1e-9])])
-    assert "{1e-09} & {0.999999999}" in latex_tables(net, ["A"])
+    assert "{1e-09} & {0.999999999}" in finish(latex_tables(net, ["A"]))
 
 
 def test_another_tools_layout_leaves_room_for_edges():

@@ -144,10 +144,10 @@ def test_the_text_survives_a_reload_as_it_was_typed():
     assert shown_text(workspace.scene) == own
     enter(workspace, "graph", own + " -> Alarm")
     workspace = reloaded(workspace)
-    assert f"{own} -> Alarm This text was refused" in said(workspace)
+    assert f"{own} -> Alarm This text has not been taken" in said(workspace)
     enter(workspace, "graph", own.replace("Earthquake", "X").replace("Burglary", "Y"))
     assert workspace.scene.network["X"].table[0] == 0.002
-    assert "refused" not in said(workspace)
+    assert "not been taken" not in said(workspace)
     workspace.undo()
     assert shown_text(workspace.scene) == own
 

@@ -25,6 +25,20 @@ def test_adding_a_parent_keeps_the_joint_and_removing_it_restores_every_digit():
 
 
 @pytest.mark.parametrize("seed", range(20))
+def test_one_sweep_gives_the_tables_that_a_query_each_gives(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    net = random_network(rng, random_graph(rng, 7, 0.6), zeros=0.3 * (seed % 2))
+    kept = [edge for edge in net.graph.edges if rng.random() < 0.5]
+    order = net.graph.topological_order
+    graph = net.graph.with_edges(dict.fromkeys([*kept[::-1], (order[0], order[-1])]).keys())
+    expected = editing.rewired(net, graph)
+    monkeypatch.setattr(editing.edges, "_MANY_QUERIES", 0)
+    for name, node in editing.rewired(net, graph).items():
+        assert node.parents == expected[name].parents
+        np.testing.assert_allclose(node.table, expected[name].table, atol=1e-14)
+
+
+@pytest.mark.parametrize("seed", range(20))
 def test_removing_an_edge_keeps_the_distribution_given_the_other_parents(seed):
     rng = np.random.default_rng(seed)
     net = random_network(rng, random_graph(rng, 5, 0.8))

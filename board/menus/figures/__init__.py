@@ -1,9 +1,11 @@
 """Figures. The browser writes SVG and PNG by itself; LaTeX is written here."""
 
+from functools import partial
+
 from board.pages.build.settings import BuildSettings
 from board.shared.tikz import Figure, tikz
 from board.view import markup, op, text
-from board.workspace import Workspace, operation
+from board.workspace import Workspace, long_edits, operation
 from engine.editing.in_time import plain_names
 from engine.model.dynamic import at_step
 
@@ -31,5 +33,7 @@ def download_tables(workspace: Workspace) -> None:
         # Each table once: the first step's, and the second's where it is another.
         own = plain_names(scene, names)
         names = [at_step(n, t) for n in own for t in range(1 + (n in model.changing))]
-    document = latex_tables(scene.network, names)
-    workspace.offer(text.file_name(f"{scene.title} tables", ".tex"), document)
+    filename = text.file_name(f"{scene.title} tables", ".tex")
+    start, offer = partial(latex_tables, scene.network, names), partial(workspace.offer, filename)
+    long_edits.after(workspace, f"Writing {filename}", start, offer, long_edits.BRIEF)
+    workspace.menu = None

@@ -10,6 +10,7 @@ from board.view.document import document
 from board.view.numerals import significant
 from board.view.text import latex
 from engine import Network, TooLarge
+from engine.work import Work, made, paced
 
 MAX_ENTRIES = 200_000
 _STATES_A_TABLE = 8
@@ -21,22 +22,26 @@ _LINE = 478
 _SIZES = (("normalsize", 10, 6), ("footnotesize", 8, 3), ("scriptsize", 7.2, 2), ("tiny", 6, 1))
 """LaTeX's command, the size to reckon with, and the padding of a cell, in points."""
 _READABLE_EMS = 4
+_EFFORT = 16
+"""Of writing a character. An entry takes about 25 of them, and the frame of a table 400."""
 
 
-def latex_tables(network: Network, names: Sequence[str]) -> str:
+def latex_tables(network: Network, names: Sequence[str]) -> Work[str]:
     entries = sum(network[name].table.size for name in names)
     if entries > MAX_ENTRIES:
         raise TooLarge(
             f"These tables have {entries:,} entries; the limit for LaTeX is {MAX_ENTRIES:,}. "
             "Select fewer nodes on the Build page."
         )
-    tables = [
+    tables = (
         _table(network, name, slice(first, first + _STATES_A_TABLE))
         for name in names
         if not network[name].chosen
         for first in range(0, len(network[name].states) or 1, _STATES_A_TABLE)
-    ]
-    return document(_PREAMBLE, "\n\n".join(tables) or "No tables.")
+    )
+    effort = made(tables, lambda table: _EFFORT * len(table))
+    texts = yield from paced(effort, _EFFORT * (25 * entries + 400 * len(names)))
+    return document(_PREAMBLE, "\n\n".join(texts) or "No tables.")
 
 
 def _table(network: Network, name: str, columns: slice) -> str:

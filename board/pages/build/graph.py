@@ -1,13 +1,14 @@
 """The Graph tool: the graph as text, and the factorisation that it stands for."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from board import layout
 from board.shared.edits import committed
 from board.view import View, inputs, markup, op, text
 from board.view.notation import LATEX
-from board.workspace import Workspace, operation
-from engine import EngineError, Network, Scene, editing
+from board.workspace import Workspace, long_edits, operation
+from engine import Network, Scene, editing
 from engine.editing import in_time
 from engine.editing.renaming import Renaming
 from engine.editing.step_text import format_step, parse_step, unspaced
@@ -22,7 +23,7 @@ from .settings import GraphText, NewNodes, fingerprint
 
 _MAX_FACTORS = 24
 _MAX_READINGS = 3
-_REFUSED = "This text was refused, so the graph is still the one that is drawn."
+_REFUSED = "This text has not been taken, so the graph is still the one that is drawn."
 
 
 def view(workspace: Workspace) -> View:
@@ -73,24 +74,31 @@ def retitle(workspace: Workspace, title: str) -> None:
 
 @operation("redraw")
 def redraw(workspace: Workspace, text: str) -> None:
-    """Text that is refused stays in the box until the graph changes some other way."""
-    with offering_bins(workspace, op("redraw", text=text)):
-        _redraw(workspace, text)
-
-
-def _redraw(workspace: Workspace, text: str) -> None:
+    """The text stays in the box until it is taken, or the graph changes some other way."""
     before = workspace.scene
-    old, typed = before.network, GraphText.of(before)
-    step = in_time.one_step(before).network
-    try:
+    typed, step = GraphText.of(before), in_time.one_step(before).network
+    waiting = typed.replace(graph=fingerprint(before.network.graph), refused=text)
+    workspace.amend(before.with_settings(waiting))
+    held = workspace.scene
+
+    def take(made: Scene) -> None:
+        if workspace.scene is not held:  # Cards may have been moved, and pages turned.
+            made = editing.with_names(workspace.scene, renaming.names).with_network(made.network)
+        with workspace.editing():
+            _take(workspace, made, text, renaming)
+
+    with offering_bins(workspace, op("redraw", text=text)):
         graph, timed = parse_step(text, step)
         written = parse_step(typed.taken, step)[0].nodes if typed.taken else ()
         renaming = editing.find_renaming(step.graph, graph, written)
-        scene = editing.redraw(before, graph, renaming.names, NewNodes.of(before).given, timed)
-    except EngineError:
-        refused = typed.replace(graph=fingerprint(old.graph), refused=text)
-        workspace.amend(before.with_settings(refused))
-        raise
+        states = NewNodes.of(before).given
+        start = partial(editing.redraw_work, before, graph, renaming.names, states, timed)
+        long_edits.after(workspace, "Drawing the graph", start, take, long_edits.BRIEF)
+
+
+def _take(workspace: Workspace, scene: Scene, text: str, renaming: Renaming) -> None:
+    before = workspace.scene
+    old, typed, step = before.network, GraphText.of(before), in_time.one_step(before).network
     # Undo leads back to the text that the old graph was read from.
     workspace.amend(before.with_settings(typed.replace(refused="") if typed.taken else GraphText()))
     changes = []

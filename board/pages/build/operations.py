@@ -2,10 +2,11 @@
 
 import secrets
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 from board import layout
-from board.shared.edits import commit_edit, commit_network, lost_gates
+from board.shared.edits import commit_edit, commit_network, commit_rewiring, lost_gates
 from board.view import op
 from board.workspace import Workspace, operation
 from board.workspace.renamings import NameChange
@@ -53,7 +54,8 @@ def add_edge(workspace: Workspace, parent: str, child: str) -> None:
 @operation("reverse")
 def reverse(workspace: Workspace, parent: str, child: str) -> None:
     with offering_bins(workspace, op("reverse", parent=parent, child=child)):
-        commit_network(workspace, editing.reverse_edge(workspace.scene.network, parent, child))
+        start = partial(editing.reverse_edge_work, workspace.scene.network, parent, child)
+        commit_rewiring(workspace, "Reversing the edge", start, (parent, child))
 
 
 @operation("rename")
