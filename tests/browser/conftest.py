@@ -12,7 +12,8 @@ from .driver import OfflineTab, Server, Site, Tab, launch
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        started = launch(playwright)
+        # A machine with no graphics card would emulate one, at a quarter of each page's cost.
+        started = launch(playwright, "--disable-gpu")
         if started is None:
             give_up = pytest.fail if os.environ.get("CI") else pytest.skip
             give_up("No Chrome or Chromium was found; try `playwright install chromium`.")

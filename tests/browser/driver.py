@@ -117,13 +117,14 @@ class _Files(SimpleHTTPRequestHandler):
         pass
 
 
-def launch(playwright):
+def launch(playwright, *flags):
     """A Chrome or Chromium that is installed, else Playwright's own, else None."""
     names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome"]
     choices = [{"executable_path": path} for path in map(shutil.which, names) if path]
+    flags = [f"--disable-features={_NEEDLESS}", *flags]
     for choice in [*choices, {"channel": "chrome"}, {}]:
         try:
-            return playwright.chromium.launch(args=[f"--disable-features={_NEEDLESS}"], **choice)
+            return playwright.chromium.launch(args=flags, **choice)
         except Error:
             continue
     return None
