@@ -86,6 +86,7 @@
  * @property {string} tool
  * @property {boolean} working Whether long work waits for another message.
  * @property {string[]} stopped The labels of long work that the user has stopped.
+ * @property {string} interrupted The label of a long edit, which a reload would end.
  * @property {boolean} wide
  * @property {Record<string, Record<string, [number, unknown]>>} keep
  * @property {string} page

@@ -16,7 +16,7 @@ from board.shared.equations import with_weights
 from board.view import Drawing
 from board.view.text import isolated
 from board.view.traits import traits
-from board.workspace import Workspace
+from board.workspace import Workspace, long_edits
 from board.workspace.display import CanvasSettings, NumberSettings
 from board.workspace.history import Version
 from board.workspace.sitting import sitting, to_keep
@@ -56,6 +56,7 @@ def payload(
         "tool": f"{shown.page.id}/{shown.tool.id}",
         "working": bool(workspace.jobs.running),
         "stopped": workspace.jobs.stopped_labels,
+        "interrupted": long_edits.under_way(workspace),
         "framing": f"{history.now.document}/{workspace.framing}/{hash(view.framing)}",
         "focus": workspace.focus if workspace.focus in scene.network else None,
         "undo": bool(history.past) and not sitting(scene),

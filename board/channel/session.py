@@ -36,6 +36,8 @@ class Saved(msgspec.Struct):
     trail: Any = None
     stopped: set[str] = set()
     """The labels of the long work that the user had stopped."""
+    interrupted: str = ""
+    """The label of a long edit that was under way."""
 
 
 class Greeting(msgspec.Struct):
@@ -181,6 +183,8 @@ def _first_workspace(greeting: Greeting) -> tuple[Workspace, bool]:
         workspace = Workspace(native.loads(text), saved.document, saved.edited)
         resume(workspace, saved.trail, saved.texts)
         workspace.jobs.held_back = saved.stopped
+        if saved.interrupted and greeting.own:
+            workspace.tell(f"{saved.interrupted} was given up, after a reload or a restart.")
         if not greeting.own:
             # A hidden answer stays hidden only where a lesson's step asks a question.
             scene = workspace.scene

@@ -93,6 +93,12 @@ def go_on(workspace: Workspace) -> None:
         workspace.scratch[_KEY] = edit
 
 
+def under_way(workspace: Workspace) -> str:
+    """Its label, which the autosave keeps so that the next session can say that it has ended."""
+    edit: _LongEdit[object] | None = workspace.scratch.get(_KEY)
+    return edit.label if edit else ""
+
+
 def hasten(workspace: Workspace) -> None:
     """Give it a slice before the next operation of a message, which would have it given up."""
     if _KEY in workspace.scratch:

@@ -7,7 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from board.workspace import links
-from engine import Network, Scene, Variable
+from engine import Graph, Network, Scene, Variable
+from engine.formats import save
 
 NAMES = [f"N{i}" for i in range(60)]
 
@@ -88,3 +89,16 @@ def test_a_distant_network_is_merged_and_still_takes_the_mouse_and_keys(tab):
         mouse.wheel(0, -200)
     expect(tab.node("N55").locator(".bb-title")).to_be_visible()
     expect(merged).to_have_count(0)
+
+
+def test_a_long_opening_shows_beside_a_folded_panel_and_a_reload_says_that_it_ended(tab, tmp_path):
+    names = [f"V{i}" for i in range(10_000)]
+    save(Network.uniform(Graph(names, pairwise(names))), tmp_path / "long.bif")
+    tab.open("/?example=asia").press("Fold the panel away").press("Open")
+    tab.page.locator("input[type=file]").first.set_input_files(tmp_path / "long.bif")
+    tab.page.get_by_role("button", name="Stop").click()
+    expect(tab.page.locator(".bb-progress")).to_contain_text("Opening long.bif: stopped")
+    expect(tab.page.locator(".bb-tabs")).to_be_hidden()
+    expect(tab.settle().reload().notice).to_contain_text("Opening long.bif was given up")
+    expect(tab.node("smoke")).to_be_visible()
+    expect(tab.panel).to_be_hidden()

@@ -66,7 +66,7 @@ export class Autosave {
   }
 
   /** @param {Save} save @param {Payload} payload */
-  save(save, { acknowledged, changes, stopped, saves, trail: steps, caption }) {
+  save(save, { acknowledged, changes, stopped, interrupted, saves, trail: steps, caption }) {
     if (save.document !== this.#change.document || changes !== this.#change.count) {
       const at = Math.max(Date.now(), this.#change.at + 1);
       this.#change = { document: save.document, count: changes, at };
@@ -77,7 +77,7 @@ export class Autosave {
     const digests = [...parts, ...(trail ? storage.partsOfSteps(trail) : [])];
     const times = { acknowledged, savedAt: Date.now(), changedAt: this.#change.at };
     const mine = {
-      entry: { ...save, ...times, stopped, trail, board: board.element.id },
+      entry: { ...save, ...times, stopped, interrupted, trail, board: board.element.id },
       parts,
       texts: Object.fromEntries(digests.map((digest) => [digest, texts.text(digest)])),
     };
@@ -87,7 +87,7 @@ export class Autosave {
     this.#writing = this.#writing.then(async () => {
       // A later save of the same document makes this one needless.
       if (this.#latest !== mine && this.document === save.document) return;
-      const content = JSON.stringify([save, trail, stopped, mine.entry.changedAt]);
+      const content = JSON.stringify([save, trail, stopped, interrupted, mine.entry.changedAt]);
       try {
         if (content !== this.#stored) await storage.write(mine.entry, mine.texts);
       } catch {
@@ -133,6 +133,7 @@ export class Autosave {
       texts,
       trail,
       stopped: [entry.stopped ?? []].flat().map(String),
+      interrupted: String(entry.interrupted ?? ""),
     };
     // The board need not send the steps back.
     const steps = Object.entries(texts).filter(([digest]) => !parts.includes(digest));

@@ -2,7 +2,7 @@
 
 /** @import {Save, Trail} from "../types.js" */
 /** @typedef {{savedAt: number, changedAt: number, acknowledged: number}} Times */
-/** @typedef {Save & Times & {stopped?: string[], board?: string, trail?: Trail}} Entry */
+/** @typedef {Save & Times & {stopped?: string[], interrupted?: string, board?: string, trail?: Trail}} Entry */
 /** @typedef {{parts: string[], texts: Record<string, string>}} Content Texts by digest, and those that make up the file. */
 import { guarded } from "./tab.js";
 

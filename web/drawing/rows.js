@@ -124,7 +124,11 @@ export function summary(parent, shape, { w, h }) {
   };
 }
 
+/** As in engine/factors/factor.py: a tie goes to the first state, whatever the rounding. */
+const TIE = 1e-12;
+
 /** The pressed state, else the one with the longest bar, else -1. @param {Bars} bars */
 function likeliest([values, , , chosen]) {
-  return chosen[0] ?? values.reduce((best, p, i) => (p > (values[best] ?? -1) ? i : best), -1);
+  const least = values.reduce((a, b) => Math.max(a, b), 0) * (1 - TIE);
+  return chosen[0] ?? values.findIndex((p) => p >= least);
 }

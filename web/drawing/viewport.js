@@ -2,7 +2,7 @@
 
 /** @import {Box, Point} from "../types.js" */
 
-const [MIN_SCALE, MAX_SCALE, MAX_FIT] = [0.002, 4, 1.6];
+const [MIN_SCALE, MAX_SCALE, MAX_FIT] = [0.0001, 4, 1.6];
 
 export class Viewport {
   x = 0;

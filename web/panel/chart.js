@@ -92,6 +92,8 @@ function theme(slot) {
       font: { family: getComputedStyle(slot).fontFamily, size: 14, color: quiet },
       paper_bgcolor: "transparent",
       plot_bgcolor: "transparent",
+      // By default Plotly would sooner cut the ticks' labels than shrink the plot below 64 pixels.
+      minreducedheight: 24,
       margin: { l: 8, r: 8, t: 8, b: 8 },
       legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", font: { size: 14, color: ink } },
       hoverlabel: { bgcolor: card, bordercolor: rule, font: { color: ink } },

@@ -57,4 +57,4 @@ def _update(situation: Situation, node: Node) -> str:
     )
     weights = map(numerals.significant, _weights(situation.scene, node))
     rows = [list(map(escape, row)) for row in zip(node.states, before, weights, after, strict=True)]
-    return markup.table([node.title, "Before", "× likelihood", "∝ After"], rows)
+    return markup.table(["State", "Before", "× likelihood", "∝ After"], rows)
