@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from engine.drawing.tables import settled
@@ -51,13 +51,22 @@ def _writer(chosen: Style) -> Callable[[float], str]:
     rounded_away, least = 0.5 * 10**-places, 10 ** -(places + 1)
     under, over = f"<{least:{finer}}", f">{1 - least:{finer}}"
 
+    scale, texts = 10**places, lru_cache(1024)(lambda units: format(units / 10**places, usual))
+
+    def quickly(p: float) -> str:
+        """Far from any border between two texts, settling the value would change nothing."""
+        units = p * scale
+        if 1 <= units <= scale - 1 and 0.001 < (units + 0.5) % 1 < 0.999:
+            return texts(int(units + 0.5))
+        return under if 0 < units < 0.099 else write(p) if p else texts(0)
+
     def write(p: float) -> str:
         certain, p = p in (0.0, 1.0), settled(p)
         if certain or rounded_away <= p < 1 - rounded_away:
             return format(p, usual)
         return under if p < least else over if p > 1 - least else format(p, finer)
 
-    return write
+    return quickly
 
 
 def probability(p: float) -> str:

@@ -70,7 +70,7 @@ class Situation:
         """The edges that are not drawn, from what a decision remembers and its rule needs."""
         return recalled(self.policy) if self.policy else []
 
-    @property
+    @cached_property
     def target(self) -> str | None:
         """The variable to follow: the chosen one, else the first that is not known."""
         scene, chance = self.scene, self.scene.network.variables

@@ -13,6 +13,8 @@ from ..work import Work, in_turn, part
 from .in_force import StoredEvidence, beliefs_work
 from .summaries import summary
 
+_RIVALS_SOUGHT = 30
+"""Among the latest findings. Each takes a walk over the whole graph."""
 _RIVALS_TRIED = 2
 _NOTICEABLE = 1.02
 """The least ratio of two probabilities that counts as a rise or a fall."""
@@ -81,9 +83,7 @@ def _moved_back(
 def _colliders(graph: Graph, seen: list[str]) -> Iterator[tuple[str, tuple[str, ...], list[str]]]:
     """Each observed rival, latest first, with its observed effects and their other causes."""
     above_latest = graph.ancestors(seen[-1:])
-    for rival in reversed(seen):
-        if rival not in above_latest:
-            continue
+    for rival in islice(filter(above_latest.__contains__, reversed(seen)), _RIVALS_SOUGHT):
         below = graph.descendants(rival)
         effects = tuple(name for name in seen if name in below and name != rival)
         others = graph.ancestors(effects) - below - graph.ancestors(rival) - set(seen)

@@ -1,6 +1,7 @@
 """What is shown must not depend on the route by which a number was worked out."""
 
 import math
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -49,3 +50,10 @@ def test_the_first_of_equally_probable_joint_states_is_named():
         net = Network([binary("A", [0.3]), binary("C", [0.5]), binary("B", rows, ["A", "C"])])
         scene = Scene(net).with_settings(EvidenceSettings(joint=("B",)))
         assert "Most probable: B = 0" in said(opened(scene, tool="joint"))
+
+
+@pytest.mark.parametrize("places", range(2, 7))
+def test_a_probability_has_the_digits_of_decimal_rounding(places):
+    with numerals.styled(numerals.Style(False, places)):
+        for p in np.random.default_rng(places).uniform(0.01, 0.99, 500).tolist():
+            assert numerals.probability(p) == str(round(Decimal(p), places))
