@@ -20,7 +20,8 @@ from ...factors.log_factor import LogFactor, sum_product
 from ...factors.pool import Pool, Scope
 from ...model.network import Network
 from ...work import Effort, finish
-from .problem import known_states
+from .plan import make_plan, too_large
+from .problem import Problem, known_states
 
 
 def enumeration_ask(net: Network, query: str, evidence: Mapping[str, str]) -> Factor:
@@ -48,6 +49,7 @@ def elimination_ask(net: Network, query: str, evidence: Mapping[str, str]) -> Fa
     known = _observed(net, query, evidence)
     factors = Pool(LogFactor.of(net.factor(name).restrict(known)) for name in net)
     hidden = [name for name in net.graph.topological_order if name not in known and name != query]
+    _require_room(net, query, evidence, hidden[::-1])
     finish(eliminate_all(net, factors, reversed(hidden)))
     return LogFactor.product(list(factors), [query]).normalised()
 
@@ -96,3 +98,10 @@ def _observed(net: Network, query: str, evidence: Mapping[str, str]) -> dict[str
     if net.node(query).name in evidence or len(known) < len(evidence):
         raise InvalidQuery("The textbook versions take observed states, and none on the query.")
     return known
+
+
+def _require_room(net: Network, query: str, evidence: Mapping[str, str], order: list[str]) -> None:
+    """The book's order can make huge factors, even in a polytree."""
+    plan = make_plan(Problem.of(net, query, evidence, prune=()), order)
+    if not plan.fits:
+        raise too_large(plan)

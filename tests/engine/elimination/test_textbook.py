@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from engine import ImpossibleEvidence, InvalidQuery, Network, eliminate, posteriors
+from benchmarks.networks import grid
+from engine import ImpossibleEvidence, InvalidQuery, Network, TooLarge, eliminate, posteriors
 from engine.inference.elimination import elimination_ask, enumeration_ask
 from tests.support import binary, enumerate_joint, example, random_graph, random_network
 
@@ -45,3 +46,8 @@ def test_impossible_evidence_is_refused(ask):
 def test_what_the_book_does_not_cover_is_refused(ask, evidence):
     with pytest.raises(InvalidQuery):
         ask(example("burglary"), "Burglary", evidence)
+
+
+def test_an_elimination_past_the_limit_is_refused_before_it_starts():
+    with pytest.raises(TooLarge, match="2 GB"):
+        elimination_ask(grid(1600), "V0", {})
