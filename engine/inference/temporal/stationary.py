@@ -4,7 +4,11 @@ import numpy as np
 
 from ...errors import TooLarge
 from ...factors.factor import Array
-from ...model.dynamic import Dynamic
+from ...model.dynamic import Dynamic, previous
+from ...model.network import Network
+from ...model.nodes import Variable
+from ...names import fresh_name
+from ..queries import posteriors
 from .observations import Observations
 from .passes import batches
 from .semirings import PLAIN
@@ -25,13 +29,11 @@ def stationary(model: Dynamic) -> dict[str, dict[str, float]] | None:
             f"The stationary distribution is found for up to {MAX_STATIONARY_STATES} joint "
             f"states, and this network carries {size:,}."
         )
-
-    def after_a_step(keep: tuple[str, ...], beliefs: Array) -> Array:
-        step = StepElimination(model, nothing, PLAIN, keep, first=False, past=True, future=False)
-        columns = batches(np.arange(beliefs.shape[1]), step.width)
-        return np.hstack([step(np.zeros_like(some), beliefs[:, some]) for some in columns])
-
-    transition = after_a_step(model.carried, np.eye(size)).T
+    step = StepElimination(
+        model, nothing, PLAIN, model.carried, first=False, past=True, future=False
+    )
+    certain, columns = np.eye(size), batches(np.arange(size), step.width)
+    transition = np.hstack([step(np.zeros_like(some), certain[:, some]) for some in columns]).T
     reaches = np.eye(size) + (transition > 0)
     for _ in range(size.bit_length()):
         reaches = np.minimum(reaches @ reaches, 1)
@@ -39,13 +41,22 @@ def stationary(model: Dynamic) -> dict[str, dict[str, float]] | None:
     recurrent = reaches.all(axis=0)
     if not recurrent.any():
         return None
-    joint = np.zeros((size, 1))
-    joint[recurrent, 0] = _fixed_point(transition[np.ix_(recurrent, recurrent)])
-    found = {name: after_a_step((name,), joint)[:, 0] for name in model.first}
-    return {
-        name: dict(zip(model.first[name].states, (p / p.sum()).tolist(), strict=True))
-        for name, p in found.items()
-    }
+    joint = np.zeros(size)
+    joint[recurrent] = _fixed_point(transition[np.ix_(recurrent, recurrent)])
+    found = posteriors(_after(model, joint))
+    return {name: dict(found[name]) for name in model.first}
+
+
+def _after(model: Dynamic, joint: Array) -> Network:
+    """One step, under a root whose states are the joint states of the step before."""
+    pair, names = model.pair, [previous(name) for name in model.carried]
+    root = Variable(fresh_name("Before", pair), [*map(str, range(len(joint)))], [], joint)
+    shape = pair.shape(names)
+    earlier = (
+        pair[name].replace(parents=[root.name], table=np.eye(size)[states.ravel()])
+        for name, size, states in zip(names, shape, np.indices(shape), strict=True)
+    )
+    return Network([root, *earlier, *(pair[name] for name in model.first)])
 
 
 def _fixed_point(transition: Array) -> Array:

@@ -185,6 +185,14 @@ def test_filtering_goes_on_for_ever_in_constant_memory(monkeypatch):
         list(filtering(sure, seeing("0" * 300 + "1")))
 
 
+@pytest.mark.parametrize("seed", range(0, 30, 2))
+def test_the_stationary_distribution_is_where_filtering_settles(seed):
+    model = random_run(seed, 1)[0]
+    run = track(model, [{}] * 400)
+    for name, settled in stationary(model).items():
+        assert list(settled.values()) == pytest.approx(run.filtered.table(name)[-1])
+
+
 def test_stationary_distributions_of_awkward_chains():
     assert stationary(STUCK) is None
     assert stationary(hmm([1, 0], [[0, 1], [1, 0]], np.eye(2)))["E"] == {"0": 0.5, "1": 0.5}
