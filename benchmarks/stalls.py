@@ -111,7 +111,8 @@ def _gestures(scene: Scene) -> Iterator[tuple[str, str, Op]]:
     node = max(scene.network.values(), key=lambda node: node.table.size)
     arguments.node, arguments.states = node.name, node.states
     arguments.edge = node.parents[0], node.name
-    for kind in KINDS:
+    # Adopt is disabled until its search has ended, and sent sooner it would run the whole search.
+    for kind in (kind for kind in KINDS if kind != "adopt_graph"):
         folders = operations._handlers[kind][0].__module__.split(".")
         yield kind, folders[2] if folders[1] == "pages" else "build", arguments.of(kind)
 
