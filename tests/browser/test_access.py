@@ -20,9 +20,10 @@ SCENES = {
 }
 
 # A diagram's frame holds one canvas. The pause is that of web/panel/scrollers.js.
-_SERIOUS = """async () => {
+_SERIOUS = """async (rules) => {
   await new Promise((resolve) => setTimeout(resolve, 120));
-  const { violations } = await axe.run({ resultTypes: ["violations"], iframes: false });
+  const options = { resultTypes: ["violations"], iframes: false, preload: false, ...rules };
+  const { violations } = await axe.run(options);
   return violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
     .map(({ id, nodes: [first] }) => `${id}: ${first.html.slice(0, 150)} ${first.failureSummary}`);
 }"""
@@ -44,10 +45,14 @@ def serious(tab):
     if not tab.page.evaluate("'axe' in window"):
         tab.page.add_script_tag(path=AXE)
     found = []
-    for scheme in ("dark", "light"):
+    # The two themes differ only in their colours.
+    for scheme, rules in (
+        ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]}),
+        ("light", {}),
+    ):
         tab.page.emulate_media(color_scheme=scheme)
         expect(tab.page.locator(".bb-app")).to_have_css("color-scheme", scheme)
-        found += tab.page.evaluate(_SERIOUS)
+        found += tab.page.evaluate(_SERIOUS, rules)
     return found
 
 
@@ -96,6 +101,15 @@ def test_every_tool(tab, page):
                 left.remove(tool)
     assert not left
     assert not {tool: found for tool, found in faults.items() if found}
+
+
+@pytest.mark.parametrize("scheme", ["dark", "light"])
+def test_faint_text_in_either_theme_is_found(tab, scheme):
+    tab.open("/?example=burglary")
+    faint = {"dark": "#222", "light": "#eee"}[scheme]
+    rule = f".bb-panel * {{ color: {faint} !important }}"
+    tab.page.add_style_tag(content=f"@media (prefers-color-scheme: {scheme}) {{ {rule} }}")
+    assert [found.partition(":")[0] for found in serious(tab)] == ["color-contrast"]
 
 
 def test_menus_and_dialogs_give_the_keyboard_back(tab):
