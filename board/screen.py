@@ -13,6 +13,7 @@ from .shared.tables_only import needs_tables
 from .shared.time_note import steps_note
 from .tools import Page, Tool
 from .view import Block, Drawing, Unfinished, View, markup, numerals, op
+from .view.view import as_sent
 from .workspace import Settings, Workspace, long_edits, set_op
 from .workspace.display import NumberSettings
 from .workspace.jobs import Jobs
@@ -54,7 +55,7 @@ def screen(workspace: Workspace) -> Screen:
         view = View(Drawing.of(workspace.scene))
     except Exception as error:
         view = View(Drawing.of(workspace.scene), markup.problem(explained(error)))
-    blocks = tabs, *view.blocks, footnote, _progress(workspace.jobs)
+    blocks = tabs, *map(as_sent, view.blocks), footnote, _progress(workspace.jobs)
     return Screen(page, tool, view, tuple(filter(None, blocks)), words)
 
 

@@ -9,7 +9,7 @@ export { libraries } from "./libraries.js";
 export { loadStyles };
 
 const SHEETS =
-  "theme access page panel navigation inputs canvas curves table teaching factors decisions homework marking time narrow embed".split(
+  "theme access page panel navigation inputs canvas curves table teaching factors decisions homework marking plots time narrow embed".split(
     " ",
   );
 

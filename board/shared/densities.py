@@ -1,12 +1,11 @@
 """The curves on the cards of continuous nodes: their axes, outlines and figures."""
 
 import math
-from collections.abc import Iterable
-from typing import NamedTuple, Self
 
 import numpy as np
 
 from board.view import Curve, Outline, Unfinished, numerals
+from board.view.axes import Axis, round_step
 from board.workspace import Situation
 from board.workspace.display import NumberSettings
 from engine import Scene
@@ -20,42 +19,8 @@ _TAILS = 4
 _MOST_POINTS = 321
 _BELL = np.exp(-(np.linspace(-_TAILS, _TAILS, 33) ** 2) / 2)
 _BELL_HEIGHTS = _BELL.round(3).tolist()
-_LONG_LABEL = 6
-_MARGIN = 0.03
-_LEAST = 1e-100
 _TALLEST = 8
 """A needle is cut off at so many times the density under which a fifth of the belief lies."""
-
-
-class Axis(NamedTuple):
-    low: float
-    high: float
-
-    @classmethod
-    def covering(cls, spans: Iterable[tuple[float, float]]) -> Self:
-        lows, highs = zip(*spans, strict=True)
-        low, high = min(lows), max(highs)
-        if high - low <= max(1e-13 * abs(high), _LEAST):
-            room = abs(high) / 2 if abs(high) > _LEAST else 1
-            low, high = low - room, high + room
-        return cls(low - _MARGIN * (high - low), high + _MARGIN * (high - low))
-
-    def share(self, value: float) -> float:
-        return round((value - self.low) / (self.high - self.low), 5)
-
-    def ticks(self) -> list[tuple[float, str]]:
-        """Two to five round numbers, and only the outer two if they are long."""
-        step = round_step((self.high - self.low) / 2.2)
-        counts = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
-        ticks = [(self.share(i * step), numerals.measure(i * step, step)) for i in counts]
-        long = max(len(label) for _, label in ticks) > _LONG_LABEL
-        return [ticks[0], ticks[-1]] if long else ticks
-
-
-def round_step(most: float) -> float:
-    """The largest of 1, 2, 5, 10, … that is at most `most`."""
-    power = 10.0 ** math.floor(math.log10(most))
-    return power * next(factor for factor in (5, 2, 1) if factor == 1 or factor * power <= most)
 
 
 def span(belief: Mixture, sds: float = _TAILS) -> tuple[float, float]:

@@ -135,6 +135,17 @@ def tick_format(top: float = 1) -> str:
     return ".2~e" if top < 10 * TINY else ".6~p" if style.get().percentages else ".6~r"
 
 
+def tick(p: float) -> str:
+    """A round probability on an axis."""
+    return f"{measure(100 * p)}%" if style.get().percentages else measure(p)
+
+
+def thousands(value: float) -> str:
+    """A round count on an axis, as 500, 10k or 2M."""
+    unit, letter = (1e6, "M") if value >= 1e6 else (1e3, "k") if value >= 1e3 else (1, "")
+    return measure(value / unit) + letter
+
+
 def amount(value: float) -> str:
     """A utility in about four digits, short enough for a card."""
     size = settled(abs(value))

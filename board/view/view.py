@@ -11,6 +11,7 @@ from . import markup
 from .charts import Chart
 from .diagrams import Diagram
 from .drawing import Drawing
+from .plots import BarPlot, LinePlot
 
 
 class Scrolling(msgspec.Struct, frozen=True, tag="scrolling"):
@@ -26,7 +27,7 @@ class Widget(msgspec.Struct, frozen=True, tag="widget"):
     data: object
 
 
-Block = str | Scrolling | Chart | Diagram | Widget
+Block = str | Scrolling | LinePlot | BarPlot | Chart | Diagram | Widget
 """A string is HTML, from `markup` and `inputs`."""
 Blocks = Iterator[Block]
 
@@ -58,6 +59,11 @@ class View:
             wide=wide,
             framing=framing,
         )
+
+
+def as_sent(block: Block) -> Block:
+    """A plot travels as its HTML."""
+    return block.html() if isinstance(block, LinePlot | BarPlot) else block
 
 
 def gathered(*parts: Block | Iterable[Block]) -> tuple[Block, ...]:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from board.pages.lessons.shelf import catalogue
-from board.view import Chart
+from board.view.plots import LinePlot
 from board.workspace import Workspace
 from engine import Decision, Network, Scene, Utility, Variable
 from engine.learning import fit
@@ -31,9 +31,9 @@ def with_file(net, text, tool):
     return workspace
 
 
-def traces(workspace):
-    (chart,) = (block for block in finished(workspace).panel if isinstance(block, Chart))
-    return {trace.get("name"): trace for trace in chart.traces}
+def lines(workspace):
+    (plot,) = (block for block in finished(workspace).view.blocks if isinstance(block, LinePlot))
+    return {series.name: series for series in plot.series}
 
 
 @pytest.mark.parametrize(
@@ -59,9 +59,9 @@ def test_the_lessons_numbers_are_on_screen(number, claims):
 
 def test_the_posterior_follows_the_cases_and_the_prior():
     workspace = at(3)
-    curve, shaded = (traces(workspace)[name] for name in ("Posterior", None))
-    assert curve["x"][np.argmax(curve["y"])] == pytest.approx(0.7, abs=0.01)
-    assert np.trapezoid(shaded["y"], shaded["x"]) == pytest.approx(0.95, abs=1e-3)
+    curve, shaded = (lines(workspace)[name] for name in ("Posterior", "Interval"))
+    assert curve.x[np.argmax(curve.y)] == pytest.approx(0.7, abs=0.01)
+    assert np.trapezoid(shaded.y, shaded.x) == pytest.approx(0.95, abs=1e-3)
     press(workspace, "None")
     assert "Beta(1, 1): mean 50.0%, and 95% between 2.5% and 97.5%" in said(workspace)
     press(workspace, "+1")
@@ -99,7 +99,7 @@ def test_a_row_is_shown_against_the_truth_through_a_rename():
     do(workspace, "show_row", row=1)
     do(workspace, "rename", node="WetGrass", name="Lawn")
     assert "P(Lawn = " in said(workspace)
-    assert traces(workspace)["Truth"]["x"][0] == truth[1, 0]
+    assert lines(workspace)["Truth"].x[0] == truth[1, 0]
 
 
 def test_what_the_cases_leave_open_is_said():
@@ -124,7 +124,7 @@ def test_stepping_runs_to_the_end_and_back():
     for _ in range(5):
         press(workspace, "Next")
     expected = fit(BAGS, SWEETS, "none", iterations=2).log_likelihoods
-    assert traces(workspace)["Log-likelihood"]["y"] == pytest.approx(expected)
+    assert lines(workspace)["Log-likelihood"].y == pytest.approx(expected)
     press(workspace, "End")
     last = re.search(r"Iteration \d+", said(workspace))[0]
     assert "EM has settled" in said(workspace)
@@ -139,10 +139,10 @@ def test_a_random_start_beats_a_symmetric_one_and_can_be_used():
     workspace = at(10)
     press(workspace, "Random start")
     press(workspace, "End")
-    curves = traces(workspace)
-    assert curves["Log-likelihood"]["y"][-1] > curves["Earlier starts"]["y"][-1] + 50
+    curves = lines(workspace)
+    assert curves["Log-likelihood"].y[-1] > curves["Earlier starts"].y[-1] + 50
     press(workspace, "Use these tables")
-    assert traces(workspace)["Log-likelihood"]["y"] == [curves["Log-likelihood"]["y"][-1]]
+    assert lines(workspace)["Log-likelihood"].y == curves["Log-likelihood"].y[-1:]
 
 
 def test_a_start_that_rules_a_case_out_leaves_a_way_on():

@@ -4,7 +4,6 @@ import pytest
 
 from board.pages.lessons.captions import caption
 from board.pages.lessons.shelf import catalogue
-from board.pages.sampling.plots import log_axis
 from board.view import op
 from board.workspace import Workspace, apply, jobs
 from engine import Network
@@ -97,13 +96,6 @@ def test_a_column_of_a_factor_is_written_one_way():
     words = said(Workspace(catalogue()["elimination"].steps[2].scene))
     # 0.002 × 0.05 and 0.998 × 0.06, from the book's tables.
     assert "true false 0.0001 0.05988 0.05998" in words
-
-
-@pytest.mark.parametrize("span", [(0.11, 0.72), (0.4, 1.3), (1.5, 60), (3e-4, 2e-2)])
-def test_a_short_log_axis_has_a_few_ticks_among_its_values(span):
-    ticks = log_axis("error", span)["tickvals"]
-    assert 3 <= len(ticks) <= 6
-    assert all(span[0] <= tick <= span[1] for tick in ticks)
 
 
 def test_what_the_class_changes_stays_in_an_autosave_of_its_own():

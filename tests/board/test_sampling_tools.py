@@ -6,6 +6,7 @@ from board.pages.sampling import PAGE
 from board.pages.sampling.settings import SamplingSettings
 from board.screen import screen
 from board.view import Chart
+from board.view.plots import BarPlot, LinePlot
 from board.workspace import Situation, jobs
 from engine import Network, Scene
 from engine.inference.sampling import METHODS
@@ -45,8 +46,8 @@ def step_by_step(monkeypatch):
     ],
 )
 def test_every_tool_ends_with_its_caption(tool, evidence, settings):
-    *_, chart, caption = finished(sampling(RARE, evidence, tool=tool, **settings)).panel
-    assert isinstance(chart, Chart)
+    *_, chart, caption = finished(sampling(RARE, evidence, tool=tool, **settings)).view.blocks
+    assert isinstance(chart, Chart | LinePlot)
     assert "bb-text" in caption
 
 
@@ -87,7 +88,7 @@ def test_charts_fill_in_and_keep_their_places_while_it_runs():
     shapes, points = set(), set()
     while shown := screen(workspace):
         shapes.add(tuple(getattr(block, "height", None) for block in shown.view.blocks))
-        points.add(len(shown.view.blocks[-2].traces[0]["x"]))
+        points.add(len(shown.view.blocks[-2].series[0].x))
         if not workspace.jobs.running:
             break
         assert " of 200 samples Sampling… Stop" in Html(shown.panel).text
@@ -134,5 +135,5 @@ def test_the_default_samplers_are_near_the_truth_or_said_to_be_stuck(name):
 
 def test_a_stuck_chain_does_not_flatten_the_other_bars():
     workspace = opened(example_scene("asia").replace(settings={}), "sampling")
-    bars = next(b for b in finished(workspace).panel if isinstance(b, Chart))
-    assert 0.0104 < bars.layout["xaxis"]["range"][1] < 0.02  # P(tub = yes) is 0.0104.
+    bars = next(b for b in finished(workspace).view.blocks if isinstance(b, BarPlot))
+    assert 0.0104 < bars.x.axis.high < 0.02  # P(tub = yes) is 0.0104.

@@ -88,8 +88,9 @@ def test_a_lesson_in_presenter_mode(fox):
 
 def test_a_chart(fox):
     fox.open("/sampling?example=burglary").observe("JohnCalls", "true").observe("MaryCalls", "true")
-    fox.shows(".js-plotly-plot .textpoint", "28.4%")
-    until(lambda: fox.count(".js-plotly-plot .errorbar path") == 4)
+    fox.shows(".bb-figures", "28.4%")
+    until(lambda: fox.count(".bb-bars u") == 4)
+    fox.press("Converge").shows(".js-plotly-plot", "exact")
 
 
 def test_a_file_goes_in_and_comes_out(fox, tmp_path):

@@ -11,13 +11,9 @@ from engine import Network, Scene
 from tests.support import binary, example_scene
 
 
-def chart(tab, number):
-    return tab.panel.locator(".js-plotly-plot").nth(number)
-
-
 def figures(tab):
     """The words at the right of a bar chart's rows."""
-    return chart(tab, 0).locator(".textpoint")
+    return tab.panel.locator(".bb-figures span")
 
 
 def open_burglary_with_calls(tab):
@@ -28,19 +24,21 @@ def open_burglary_with_calls(tab):
 
 def test_estimates_stand_beside_the_exact_answer(tab):
     open_burglary_with_calls(tab)
-    expect(chart(tab, 0).locator(".errorbar path")).to_have_count(4)
-    expect(chart(tab, 1).locator(".scatterlayer .trace")).to_have_count(5)
+    expect(tab.panel.locator(".bb-bars u")).to_have_count(4)
+    expect(tab.panel.locator(".bb-lines [data-look]")).to_have_count(5)
     assert float(figures(tab).last.text_content()[:-1]) == pytest.approx(28.4, abs=2)
     assert not tab.panel_scrolls()
 
     tab.press("100")
     expect(tab.panel).to_contain_text("Prior and Rejection kept no sample")
     expect(figures(tab).nth(1)).to_have_text("none")
-    expect(chart(tab, 0).locator(".errorbar path")).to_have_count(2)
+    expect(tab.panel.locator(".bb-bars u")).to_have_count(2)
     tab.click("Alarm")
     expect(figures(tab).first).to_have_text("76.1%")
 
-    tab.press("10k").press("Cost")
+    tab.press("10k").press("Converge")
+    expect(tab.panel.locator(".js-plotly-plot .scatterlayer .trace")).to_have_count(5)
+    tab.press("Cost")
     expect(tab.panel).to_contain_text("P(e) = 0.002084")
     expect(figures(tab).last).to_have_text("100.0%")
     tab.press("Weights").press("Importance")
@@ -83,7 +81,7 @@ def test_a_long_run_on_a_network_too_large_for_exact_inference(tab):
     expect(figures(tab)).to_have_text([re.compile("%")])
 
     progress = tab.panel.get_by_text("of 10,000,000 samples")
-    plot = chart(tab, 1).locator(".main-svg").first.element_handle()
+    plot = tab.panel.locator(".bb-lines svg").element_handle()
     expect(progress).not_to_have_text(progress.inner_text())
     assert plot.evaluate("svg => svg.isConnected")  # It is filled in, not drawn anew.
     tab.press("Stop")

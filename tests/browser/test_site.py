@@ -43,7 +43,7 @@ def test_a_first_visit_is_retried_works_offline_and_makes_figures(own_site, new_
 
     own_site.stop()
     tab.page.goto(f"{tab.url}/sampling")
-    tab.wait_for_page("sampling").finish()
+    tab.wait_for_page("sampling").press("Converge").finish()
     expect(tab.panel.locator(".js-plotly-plot").first).to_be_visible()
     tab.go("Evidence").page.go_back()
     tab.wait_for_page("sampling").page.go_forward()

@@ -5,8 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
-from board.shared.densities import Axis, span, traced
+from board.shared.densities import span, traced
 from board.view import Blocks, Chart, markup, numerals, text
+from board.view.axes import Axis
 from board.view.charts import COLOURS, Trace
 from board.workspace import Situation
 from engine.factors.factor import Array

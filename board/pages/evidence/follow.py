@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from itertools import repeat
 
-from board.shared.densities import Axis
 from board.view import Blocks, Tone, View, markup, numerals, op, text
+from board.view.axes import Axis
 from board.view.markup import escape
 from board.workspace import Situation, Workspace, state_choice
 from engine.factors.factor import Array

@@ -7,8 +7,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from board.shared.beliefs import CURVES_HINT, belief_drawing
-from board.shared.densities import Axis, curve
+from board.shared.densities import curve
 from board.view import Curve, Drawing, NodeMark, op, text
+from board.view.axes import Axis
 from board.view.numerals import rough, spread
 from board.workspace import Situation
 from engine.inference.gaussian import Mixture

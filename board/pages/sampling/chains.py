@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from board.view import Blocks, View, markup, numerals, text
-from board.view.charts import COLOURS
+from board.view import Blocks, Tone, View, markup, numerals, text
+from board.view.axes import Axis, Scale
+from board.view.plots import LinePlot, Series
 from board.workspace import Workspace
 from engine.factors.factor import Array
 from engine.inference.sampling import Estimate
@@ -21,7 +22,7 @@ from .verdict import caption, no_chain, verdict
 
 _SWEEPS = 100
 """Shown after the burn-in. More would blur."""
-_COLOURS = [COLOURS[tone] for tone in ("group0", "group1", "group2", "group3")]
+_TONES: tuple[Tone, ...] = "group0", "group1", "group2", "group3"
 
 
 def view(workspace: Workspace) -> View:
@@ -35,22 +36,28 @@ def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
         return
     shown = lanes(question, estimate)
     visits = np.array([*shown.values()])
-    sweeps = list(range(1, visits.shape[1] + 1))
-    x_axis = {"range": [0.5, len(sweeps) + 0.5]}
-    shade = {"type": "rect", "x0": 0, "x1": estimate.burn_in + 0.5, "line": {"width": 0}}
-    shade |= {"yref": "paper", "y0": 0, "y1": 1, "fillcolor": COLOURS["blocked"], "opacity": 0.2}
+    sweeps = np.arange(1.0, visits.shape[1] + 1)
+    x = Scale.linear(Axis(0.5, len(sweeps) + 0.5))
 
-    traces = [_chain(i, sweeps, i + 0.7 + 0.6 * row, "hvh") for i, row in enumerate(visits)]
-    ticks = {"tickvals": list(range(1, len(shown) + 1)), "ticktext": list(shown)}
-    y_axis = plots.axis("", range=[0.5, len(shown) + 0.5], showgrid=False, **ticks)
-    yield plots.line_chart(traces, 135, x_axis, y_axis, shapes=[shade])
+    def plot(label: str, series: list[Series], x: Scale, y: Scale, height: int) -> LinePlot:
+        (low, high), end = y.axis, estimate.burn_in + 0.5
+        corners = [0.5, end, end, 0.5], [low, low, high, high]
+        return LinePlot(label, [Series("", *corners, "blocked", "shade"), *series], x, y, height)
+
+    # Each sweep is a level stretch, from half a sweep before it to half a sweep after.
+    edges = (sweeps[:, None] + [-0.5, 0.5]).ravel()
+    steps = [_chain(i, edges, i + 0.7 + 0.6 * row.repeat(2)) for i, row in enumerate(visits)]
+    y = Scale(Axis(0.5, len(shown) + 0.5), dict(enumerate(shown, 1)))
+    yield plot("The state of each chain, sweep by sweep", steps, x, y, 135)
     grey = " Grey is the uncounted burn-in." if estimate.burn_in else ""
     yield markup.aside(f"A line is up while in that state.{grey}")
 
-    means = [_chain(i, sweeps, running_shares(row), "linear") for i, row in enumerate(visits)]
-    means += plots.exact_level(question, means)
-    y_axis = plots.axis("share so far", tickformat=numerals.tick_format())
-    yield plots.line_chart(means, 175, plots.axis("sweeps") | x_axis, y_axis, shapes=[shade])
+    means = [_chain(i, sweeps, running_shares(row)) for i, row in enumerate(visits)]
+    if question.exact is not None:
+        means.append(plots.guide("exact", [1, len(sweeps)], [question.exact] * 2))
+    low, high = Axis.covering((min(each.y), max(each.y)) for each in means)
+    y = Scale.linear(Axis(max(low, -0.03), min(high, 1.03)), "share so far", numerals.tick)
+    yield plot("Each chain’s share so far", means, x._replace(title="sweeps"), y, 175)
     if estimate.scouts:
         scouts = "Scouts start far away, to test the chains, and are never counted."
         yield caption(question, runs, scouts)
@@ -64,16 +71,14 @@ def lanes(question: Estimand, estimate: Estimate) -> dict[str, NDArray[np.bool_]
     # The highest and the lowest are among those shown, so that disagreement is plain to see.
     totals = visits.sum(axis=1)
     shown = dict.fromkeys([0, int(totals.argmax()), int(totals.argmin()), *range(len(visits))])
-    rows = visits[list(shown)[: len(_COLOURS)]]
+    rows = visits[list(shown)[: len(_TONES)]]
     if not estimate.scouts:
         return {f"run {number}": row for number, row in enumerate(rows, 1)}
     return {f"scout {number}" if number else "counted": row for number, row in enumerate(rows)}
 
 
-def _chain(number: int, sweeps: list[int], y: Array, shape: str) -> plots.Trace:
-    line = {"color": _COLOURS[number], "width": 1.5, "shape": shape}
-    style = {"mode": "lines", "line": line, "hoverinfo": "skip"}
-    return {"type": "scatter", "x": sweeps, "y": y.round(4).tolist()} | style
+def _chain(number: int, x: Array, y: Array) -> Series:
+    return Series("", x.tolist(), y.tolist(), _TONES[number], "thin")
 
 
 def diagnosis(question: Estimand, run: Run) -> str:

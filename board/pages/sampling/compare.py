@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from board.view import Blocks, View
-from board.view.charts import COLOURS, Chart
 from board.view.numerals import chance
+from board.view.plots import Bar, BarPlot
 from board.workspace import Workspace
 
 from . import means, panel, plots
-from .controls import CHAINS, LOOKS
+from .controls import CHAINS
 from .question import Estimand, Mean
 from .runs import Run
 from .verdict import caption, verdict
@@ -26,7 +26,7 @@ def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
         return
     yield _estimates(question, runs)
     height = plots.height_below_bars(len(runs) + 1)
-    yield plots.error_chart(question, runs, lambda estimate: estimate.samples, "samples", height)
+    yield plots.error_plot(question, runs, lambda estimate: estimate.samples, "samples", height)
     yield caption(question, runs, _below(question, runs), always="Whiskers are 95% intervals. ")
 
 
@@ -37,29 +37,25 @@ def _below(question: Estimand, runs: Sequence[Run]) -> str:
     return f"Below them is {error}: a hundred times the samples gives a tenth of it."
 
 
-def bars(question: Estimand, runs: Sequence[Run]) -> list[plots.Bar]:
+def bars(question: Estimand, runs: Sequence[Run]) -> list[Bar]:
     """The exact answer, if there is one, and each sampler's estimate."""
     rows = [_bar(question, run) for run in runs]
     if (exact := question.exact) is not None:
-        rows.insert(0, plots.Bar("<b>Exact</b>", exact, COLOURS["blocked"], chance(exact)))
+        rows.insert(0, Bar("Exact", exact, "blocked", chance(exact)))
     return rows
 
 
-def _estimates(question: Estimand, runs: Sequence[Run]) -> Chart:
-    rows, shapes = bars(question, runs), []
-    if (exact := question.exact) is not None:
-        ends = {"x0": exact, "x1": exact, "yref": "paper", "y0": 0, "y1": 1}
-        shapes = [{"type": "line", "line": plots.GUIDE} | ends]
+def _estimates(question: Estimand, runs: Sequence[Run]) -> BarPlot:
+    rows = bars(question, runs)
     # A stuck chain's whisker, from 0 to 1, runs off the chart rather than flatten the other bars.
     highs = [bar.interval[1] for bar in rows if bar.interval and bar.interval != (0, 1)]
     top = max([0, *highs, *(bar.share for bar in rows)])
-    return plots.bar_chart(rows, 1.05 * top or 1, shapes=shapes)
+    return plots.bar_plot("Each sampler’s estimate", rows, 1.05 * top or 1, question.exact)
 
 
-def _bar(question: Estimand, run: Run) -> plots.Bar:
-    label, colour = LOOKS[run.method].label, plots.colour(run)
+def _bar(question: Estimand, run: Run) -> Bar:
     if run.answer is None:
         waiting = "burn-in" if run.method in CHAINS else "…"
-        return plots.Bar(label, 0, colour, "none" if run.done else waiting)
+        return plots.bar(run, 0, "none" if run.done else waiting)
     share, low, high = question.estimated(run.answer)
-    return plots.Bar(label, share, colour, chance(share), (low, high))
+    return plots.bar(run, share, chance(share), (low, high))

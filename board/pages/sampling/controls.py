@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
 from board.view import Tone, markup, op, text
+from board.view.plots import Symbol
 from board.workspace import set_op
 from engine import Network
 from engine.inference.sampling import Method, ProposalName
@@ -15,7 +16,7 @@ class Look(NamedTuple):
     label: str
     name: str
     tone: Tone
-    symbol: str
+    symbol: Symbol
 
 
 LOOKS: dict[Method, Look] = {
@@ -23,9 +24,9 @@ LOOKS: dict[Method, Look] = {
     "rejection": Look("Rejection", "Rejection sampling", "group1", "square"),
     "likelihood": Look("Likelihood", "Likelihood weighting", "group3", "diamond"),
     "importance": Look("Importance", "Importance sampling", "group0", "star"),
-    "gibbs-single-site": Look("Gibbs", "Gibbs sampling", "group5", "triangle-down"),
-    "gibbs": Look("Blocked Gibbs", "Blocked Gibbs sampling", "group2", "triangle-up"),
-    "metropolis": Look("Metropolis", "Metropolis–Hastings", "group6", "x"),
+    "gibbs-single-site": Look("Gibbs", "Gibbs sampling", "group5", "down"),
+    "gibbs": Look("Blocked Gibbs", "Blocked Gibbs sampling", "group2", "up"),
+    "metropolis": Look("Metropolis", "Metropolis–Hastings", "group6", "cross"),
 }
 
 WEIGHTED: tuple[Method, ...] = ("likelihood", "importance")

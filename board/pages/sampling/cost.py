@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from board.shared import conditions
 from board.view import Blocks, View, markup, numerals
 from board.view.numerals import chance
+from board.view.plots import Bar
 from board.workspace import Workspace
 
 from . import panel, plots
-from .controls import LOOKS
 from .question import Estimand
 from .runs import Run
 from .verdict import caption
@@ -20,9 +20,9 @@ def view(workspace: Workspace) -> View:
 
 def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
     yield markup.callout(markup.escape(share_kept(question)))
-    yield plots.bar_chart(bars(runs), 1)
+    yield plots.bar_plot("The share of samples kept", bars(runs), 1)
     height = plots.height_below_bars(len(runs))
-    yield plots.error_chart(question, runs, lambda e: 1e3 * e.seconds, "milliseconds", height)
+    yield plots.error_plot(question, runs, lambda e: 1e3 * e.seconds, "milliseconds", height)
     yield caption(
         question,
         runs,
@@ -31,12 +31,12 @@ def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
     )
 
 
-def bars(runs: Sequence[Run]) -> list[plots.Bar]:
+def bars(runs: Sequence[Run]) -> list[Bar]:
     rows = []
     for run in runs:
         share = run.answer.kept / run.drawn if run.answer is not None else 0
         words = chance(share) if run.drawn else "…"
-        rows.append(plots.Bar(LOOKS[run.method].label, share, plots.colour(run), words))
+        rows.append(plots.bar(run, share, words))
     return rows
 
 

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from board.shared.densities import Axis, span, traced
-from board.view import Blocks, markup, numerals, text
-from board.view.charts import COLOURS, Chart, Trace
+from board.shared.densities import span, traced
+from board.view import Blocks, markup, numerals
+from board.view.axes import Axis, Scale
+from board.view.plots import LinePlot, Series
+from engine.factors.factor import Array
 from engine.inference.gaussian import mixture_of
 
-from . import plots
 from .controls import LOOKS
 from .question import Mean, sampled
 from .runs import Run
@@ -32,22 +33,20 @@ def blocks(question: Mean, runs: Sequence[Run]) -> Blocks:
     spans = [(own.mean - 4 * own.sd, own.mean + 4 * own.sd) for _, own in found]
     if not (spans := [span(exact)] if exact else spans) or (exact and not exact.sd):
         return
-    edges = np.linspace(*Axis.covering(spans), _BINS + 1)
-    traces: list[Trace] = [
-        {
-            "x": edges.tolist(),
-            "y": [*own.histogram(edges).tolist(), 0],
-            "mode": "lines",
-            "line": {"color": plots.colour(run), "shape": "hv"},
-        }
-        for run, own in found
-    ]
+    axis = Axis.covering(spans)
+    edges = np.linspace(*axis, _BINS + 1)
+    series = [_steps(run, edges, own.histogram(edges)) for run, own in found]
     if exact:
         xs, density = traced(exact)
-        fill = {"fill": "tozeroy", "line": {"color": COLOURS["blocked"], "width": 1}}
-        traces.insert(0, {"x": xs.tolist(), "y": density.tolist(), "mode": "lines", **fill})
-    x = {"title": {"text": text.plotly(question.node.title)}, "exponentformat": "power"}
-    layout = {"xaxis": x, "yaxis": {"visible": False}, "showlegend": False}
-    yield Chart(traces, layout, 200, still=True)
+        outline = [*xs[:1], *xs, *xs[-1:]], [0, *density, 0] if len(xs) else []
+        series.insert(0, Series("Exact", *outline, "blocked", "shade"))
+    top = max([y for each in series for y in each.y], default=0) or 1
+    x, y = Scale.linear(axis, question.node.title), Scale(Axis(0, 1.05 * top))
+    yield LinePlot("Each sampler’s histogram", series, x, y, 200)
     grey = ", and grey is the exact density" * bool(exact)
     yield caption(question, runs, f"Steps are histograms of the first samples{grey}.")
+
+
+def _steps(run: Run, edges: Array, heights: Array) -> Series:
+    look = LOOKS[run.method]
+    return Series(look.label, edges.repeat(2)[1:-1].tolist(), heights.repeat(2).tolist(), look.tone)

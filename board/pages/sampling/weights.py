@@ -10,7 +10,7 @@ from engine.inference.sampling import Estimate
 from engine.inference.sampling.measures import WeightHistogram, weight_histogram
 
 from . import panel, plots
-from .controls import WEIGHTED
+from .controls import LOOKS, WEIGHTED
 from .question import Estimand
 from .runs import Run
 from .verdict import caption, verdict
@@ -28,13 +28,13 @@ def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
         yield verdict(question, runs)
         return
     yield markup.callout(summary(run.answer))
-    yield _histogram(weight_histogram(run.answer), plots.colour(run))
+    yield _histogram(weight_histogram(run.answer), COLOURS[LOOKS[run.method].tone])
     yield markup.aside(_source(run.answer))
     counts = [estimate.samples for estimate in run.history]
     sizes = [estimate.effective_size for estimate in run.history]
     ends = [counts[0], counts[-1]]
-    traces = [plots.line(run, counts, sizes), plots.guide("N", ends, ends)]
-    yield plots.line_chart(traces, 165, plots.log_axis("samples"), plots.log_axis("effective"))
+    series = [plots.guide("N", ends, ends), plots.line(run, counts, sizes)]
+    yield plots.log_log(series, "samples", "effective", numerals.thousands, 165)
     yield caption(question, runs, "(Σw)² / Σw² says how many equal samples they are worth.")
 
 
@@ -58,7 +58,12 @@ def _histogram(bars: WeightHistogram, colour: str) -> Chart:
     traces = []
     for name, (shares, fill) in series.items():
         figures = [text.plotly(chance(share)) for share in shares.values()]
-        trace: plots.Trace = {"type": "bar", "name": name, "x": [*shares], "y": [*shares.values()]}
+        trace: dict[str, object] = {
+            "type": "bar",
+            "name": name,
+            "x": [*shares],
+            "y": [*shares.values()],
+        }
         trace |= {"marker": {"color": fill}, "hovertext": figures, "hoverinfo": "text+name"}
         if len(shares) <= _MOST_FIGURES:
             trace |= {
@@ -70,12 +75,12 @@ def _histogram(bars: WeightHistogram, colour: str) -> Chart:
         traces.append(trace)
     title = "weight, on a log scale" if bars.binned else "weight"
     labels = [*map(numerals.from_log, bars.ticks.values())]
-    x_axis = plots.axis(title, tickvals=[*bars.ticks], ticktext=labels)
+    x_axis = {"title": {"text": title}, "tickvals": [*bars.ticks], "ticktext": labels}
     top = max([*bars.samples.values(), *bars.weight.values()])
     # A figure has to fit between its bar and the legend, also in a chart that is squeezed.
     top *= 1.5 if len(bars.samples) <= _MOST_FIGURES else 1.2
     y_axis: dict[str, object] = {"tickformat": numerals.tick_format(), "range": [0, top]}
     if top > 1:
         y_axis["tickvals"] = [0, 0.5, 1]
-    margin = plots.MARGIN | {"t": 26, "r": 20}
+    margin = {"l": 66, "r": 20, "t": 26, "b": 46}
     return Chart(traces, {"xaxis": x_axis, "yaxis": y_axis, "margin": margin}, 195)

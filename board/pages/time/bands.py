@@ -4,9 +4,10 @@ from functools import partial
 
 import numpy as np
 
-from board.shared.densities import Axis, round_step
 from board.shared.equations import shown
 from board.view import Blocks, Scrolling, Tone, View, inputs, markup, numerals, op, text
+from board.view.axes import Axis, round_step
+from board.view.strokes import Look
 from board.workspace import Workspace, set_op
 from engine import Scene, TooLarge
 from engine.factors.factor import Array
@@ -25,7 +26,7 @@ from .timeline import controls
 
 _BLOCK = 100
 """How many steps are charted at once."""
-_LOOKS: dict[Belief, tuple[Tone, plots.Look]] = {
+_LOOKS: dict[Belief, tuple[Tone, Look]] = {
     "predicted": ("y", "dashed"),
     "smoothed": ("active", "broad"),
     "filtered": ("target", "solid"),

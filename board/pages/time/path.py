@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from board.view import Blocks, Scrolling, View, markup, numerals, text
+from board.view import Blocks, Scrolling, View, markup, numerals, strokes, text
 from board.workspace import Workspace
 from engine import Scene
 from engine.factors.factor import Array
@@ -150,7 +150,7 @@ def _trellis(study: Study, node: Node, paths: Paths, smoothed: Array, step: int)
             if node.name not in study.done.get(steps[t], ())
             for a, b in np.argwhere(possible)
         ]
-    drawn = [plots.path("".join(moves), "blocked", "faint")]
+    drawn = [strokes.path("".join(moves), "blocked", "faint")]
     drawn += [plots.drawn(line, columns) for line in lines]
 
     def cell(t: int, at: int) -> str:
@@ -167,7 +167,7 @@ def _trellis(study: Study, node: Node, paths: Paths, smoothed: Array, step: int)
         )
         for at in rows.tolist()
     )
-    picture = plots.picture(drawn, "The best path, and each step’s likeliest state")
+    picture = strokes.picture(drawn, "The best path, and each step’s likeliest state")
     key = [*lines, *[Line("Possible move", heights, "blocked", "faint")] * bool(moves)]
     return plots.figure(
         f'<div class="bb-roll">{roll.numbers(steps, step, count)}</div>',

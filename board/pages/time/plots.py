@@ -1,14 +1,13 @@
-"""Line charts as a few SVG paths. Plotly would take longer than all the rest of a click."""
+"""Line charts whose columns are steps, and line up with those of the timeline."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from board.view import Tone, markup
+from board.view import Tone, markup, strokes
+from board.view.strokes import Look, joined, path, picture, points
 from engine.factors.factor import Array
-
-Look = Literal["solid", "dashed", "broad", "rule", "dots", "faint", "shade"]
 
 _MOST_POINTS = 300
 _MOST_DOTS = 25
@@ -22,25 +21,13 @@ class Line(NamedTuple):
     look: Look = "solid"
 
 
-def path(points: str, tone: Tone, look: Look) -> str:
-    return f'<path d="{points}" data-tone="{tone}" data-look="{look}"></path>'
-
-
 def shade(low: Array, high: Array, columns: int, tone: Tone) -> str:
     """The area between two lines."""
-    places = (np.arange(len(low)) + 0.5) * 1000 / columns
+    places = (np.arange(len(low)) + 0.5) / columns
     if len(known := np.flatnonzero(~np.isnan(low))) == 1:  # One step needs a width of its own.
-        places = places[known] + np.array([-200, 200]) / columns
+        places = places[known] + np.array([-0.2, 0.2]) / columns
         low, high = low[known].repeat(2), high[known].repeat(2)
-    pairs = zip(np.r_[places, places[::-1]], np.r_[low, high[::-1]], strict=True)
-    points = [f"{x:.1f} {100 - 100 * y:.1f}" for x, y in pairs if not np.isnan(y)]
-    return path(f"M{'L'.join(points)}Z", tone, "shade") if points else ""
-
-
-def picture(paths: Iterable[str], label: str) -> str:
-    """It is 1000 wide and 100 high, and is stretched over its parent."""
-    own = markup.attributes(role="img", aria_label=label)
-    return f'<svg viewBox="0 0 1000 100" preserveAspectRatio="none" {own}>{"".join(paths)}</svg>'
+    return joined(points(np.r_[places, places[::-1]], np.r_[low, high[::-1]]), tone, "shade")
 
 
 def drawn(line: Line, columns: int) -> str:
@@ -54,14 +41,12 @@ def drawn(line: Line, columns: int) -> str:
         starts = np.linspace(0, len(values), _MOST_POINTS // 2, endpoint=False).astype(int)
         ranges = [extreme.reduceat(values, starts) for extreme in (np.minimum, np.maximum)]
         values, places = np.stack(ranges, axis=1).ravel(), starts.repeat(2)
-    pairs = zip(((places + 0.5) * 1000 / columns).tolist(), values.tolist(), strict=True)
-    points = [f"{x:.1f} {100 - 100 * y:.1f}" for x, y in pairs if not np.isnan(y)]
-    joined = "" if line.look == "dots" else path("M" + "L".join(points), line.tone, line.look)
-    if line.look == "dots" or (
-        line.look != "broad" and (columns <= _MOST_DOTS or len(points) == 1)
-    ):
-        joined += path("".join(f"M{point}h0" for point in points), line.tone, "dots")
-    return joined
+    placed = points((places + 0.5) / columns, values)
+    through = "" if line.look == "dots" else joined(placed, line.tone, line.look)
+    few = columns <= _MOST_DOTS or len(placed) == 1
+    if line.look == "dots" or (few and line.look != "broad"):
+        through += path("".join(f"M{point}h0" for point in placed), line.tone, "dots")
+    return through
 
 
 def plot(
@@ -97,11 +82,7 @@ def axis(first: str, middle: str, last: str) -> str:
 
 
 def legend(lines: Iterable[Line]) -> str:
-    def entry(line: Line) -> str:
-        sample = path("M500 50h0" if line.look == "dots" else "M0 50H1000", line.tone, line.look)
-        return f"<span><i>{picture([sample], line.look)}</i>{markup.escape(line.label)}</span>"
-
-    return f'<div class="bb-key">{"".join(map(entry, lines))}</div>'
+    return strokes.legend((line.label, line.tone, line.look) for line in lines)
 
 
 def figure(*inner: str) -> str:
