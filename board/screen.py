@@ -40,7 +40,8 @@ def screen(workspace: Workspace) -> Screen:
     words: dict[str, Any] = {}
     # Whatever goes wrong, the canvas carries Undo and the tabs lead away, so both must be there.
     try:
-        with workspace.jobs.slice(), numerals.styled(NumberSettings.of(workspace.scene).style):
+        style = NumberSettings.of(workspace.scene).style
+        with workspace.jobs.slice(for_a_view=True), numerals.styled(style):
             long_edits.go_on(workspace)
             if page.settle:
                 page.settle(workspace)

@@ -2,8 +2,10 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
+from itertools import accumulate
 from typing import Any
 
+import numpy as np
 from msgspec.structs import astuple, replace
 
 from board.view import Bars, Drawing, EdgeMark, NodeMark, Unfinished, markup, numerals, op, text
@@ -18,6 +20,7 @@ from .decisions import cards
 from .densities import belief_curves
 
 CURVES_HINT = "Drag along a curve to observe it, or click its figure. Click a name to follow it."
+_BLANK = Bars([], [])
 
 
 def belief_drawing(
@@ -83,11 +86,13 @@ def _plain_bars(network: Network, posteriors: Posteriors | None) -> dict[str, Ba
     """Values and texts alone. They are kept for further views, and for the next click's marks."""
 
     def write() -> tuple[Posteriors | None, dict[str, Bars]]:
-        bars = {name: Bars([], []) for name, node in network.items() if not node.continuous}
-        if posteriors is not None:
-            for name in bars.keys() & posteriors:
-                values = posteriors.vector(name).tolist()
-                bars[name] = Bars(values, numerals.probabilities(values))
+        bars = {name: _BLANK for name, node in network.items() if not node.continuous}
+        if posteriors is not None and (names := [name for name in bars if name in posteriors]):
+            vectors = [*map(posteriors.vector, names)]
+            row, start = np.concatenate(vectors), 0
+            values, texts = row.tolist(), numerals.many_probabilities(row)
+            for name, stop in zip(names, accumulate(map(len, vectors)), strict=True):
+                bars[name], start = Bars(values[start:stop], texts[start:stop]), stop
         # Holding the posteriors keeps their id from being used again.
         return posteriors, bars
 

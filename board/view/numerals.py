@@ -7,8 +7,11 @@ from contextvars import ContextVar
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.drawing.tables import settled
 from engine.drawing.tables import significant as significant
+from engine.factors.factor import Array
 
 TINY = 1e-6
 """Below this, a probability has too many zeros to read."""
@@ -45,28 +48,20 @@ def _written(p: float, places: int) -> str:
 
 @cache
 def _writer(chosen: Style) -> Callable[[float], str]:
-    """`probability` in one style. A large network's cards need thousands at each click."""
+    """`probability` in one style."""
     percentages, places = chosen
     usual, finer = _format(percentages, places), _format(percentages, places + 1)
     rounded_away, least = 0.5 * 10**-places, 10 ** -(places + 1)
     under, over = f"<{least:{finer}}", f">{1 - least:{finer}}"
 
-    scale, texts = 10**places, lru_cache(1024)(lambda units: format(units / 10**places, usual))
-
-    def quickly(p: float) -> str:
-        """Far from any border between two texts, settling the value would change nothing."""
-        units = p * scale
-        if 1 <= units <= scale - 1 and 0.001 < (units + 0.5) % 1 < 0.999:
-            return texts(int(units + 0.5))
-        return under if 0 < units < 0.099 else write(p) if p else texts(0)
-
+    @lru_cache(2048)
     def write(p: float) -> str:
         certain, p = p in (0.0, 1.0), settled(p)
         if certain or rounded_away <= p < 1 - rounded_away:
             return format(p, usual)
         return under if p < least else over if p > 1 - least else format(p, finer)
 
-    return quickly
+    return write
 
 
 def probability(p: float) -> str:
@@ -79,6 +74,19 @@ def probabilities(distribution: Sequence[float]) -> list[str]:
     if 1.0 in distribution and sum(p > 0 for p in distribution) > 1:
         distribution = [min(p, math.nextafter(1, 0)) for p in distribution]
     return list(map(_writer(style.get()), distribution))
+
+
+def many_probabilities(values: Array) -> list[str]:
+    """`probability` of each. Those that are far from any border between two texts share theirs."""
+    scale = 10 ** style.get().places
+    units = values * scale
+    clear = (units >= 1) & (units <= scale - 1) & (abs(units % 1 - 0.5) > 0.001)
+    alike = np.where(clear, units.round() / scale, values)
+    alike[(values > 0) & (units < 0.099)] = 0.05 / scale
+    alike[(values < 1) & (units > scale - 0.099)] = 1 - 0.05 / scale
+    distinct, which = np.unique(alike, return_inverse=True)
+    written: list[str] = np.array([*map(probability, distinct.tolist())], object)[which].tolist()
+    return written
 
 
 def from_log(log_value: float) -> str:

@@ -23,6 +23,8 @@ SLICE_SECONDS = 0.12
 """Work that takes no longer than this appears whole, with no progress bar."""
 HURRIED_SECONDS = 0.01
 """What work that shows a progress bar already gets of an answer that the user is waiting for."""
+TRIAL_SHARE = 0.25
+"""Of a slice. New work that by then is on course to fill two slices shows its progress at once."""
 BUDGET_BYTES = MAX_QUERY_BYTES
 IDLE_SECONDS = 3.0
 """A job that nobody has asked for in this time gives up its memory to one that is wanted."""
@@ -45,8 +47,9 @@ class Job(Generic[T]):
         self._held = 0
         self._idle_since: float | None = None
 
-    def advance(self, deadline: float) -> T:
-        """The result, or Unfinished at the deadline."""
+    def advance(self, deadline: float, on_trial: bool = False) -> T:
+        """The result, or Unfinished at the deadline, or once work `on_trial` proves to be long."""
+        began = monotonic()
         with _budget_lock:
             self._idle_since = None
         try:
@@ -54,7 +57,8 @@ class Job(Generic[T]):
             # Work that is to be finished at once cannot wait for memory.
             while deadline == math.inf or self._granted(self.progress.memory):
                 self.progress = next(work)
-                if monotonic() >= deadline:
+                now = monotonic()
+                if now >= deadline or (on_trial and self._is_long(now - began)):
                     break
         except StopIteration as end:
             self.close()
@@ -69,6 +73,9 @@ class Job(Generic[T]):
     def close(self) -> None:
         """Free its memory. If it is wanted again, it starts from the beginning."""
         self._work, self._held, self.progress = None, 0, Progress(0)
+
+    def _is_long(self, seconds: float) -> bool:
+        return seconds > SLICE_SECONDS * max(TRIAL_SHARE, 2 * self.progress.done)
 
     def _granted(self, memory: int) -> bool:
         self.waiting = False
@@ -102,6 +109,7 @@ class Jobs:
         self._asked: dict[Hashable, Job[Any]] = {}
         self._stopped: list[Hashable] = []
         self._deadline = math.inf
+        self._for_a_view = False
         self._stopped_labels: set[str] = set()
         self.held_back: set[str] = set()
         """The labels of work that was stopped before a reload, and so starts out stopped."""
@@ -119,12 +127,13 @@ class Jobs:
         deadline = self._deadline
         if sliced and self.hurried and key in self._jobs:
             deadline = min(deadline, monotonic() + HURRIED_SECONDS)
+        on_trial = sliced and self._for_a_view and key not in self._jobs
         job: Job[T] = self._jobs.pop(key, Job(label, start))
         job.progress = job.progress._replace(done=max(job.progress.done, done))
         try:
             if sliced and (key in self._stopped or key in self._asked):
                 raise Unfinished
-            return job.advance(deadline)
+            return job.advance(deadline, on_trial)
         except Unfinished:
             self._jobs[key] = self._asked[key] = job
             if label in self.held_back:
@@ -145,11 +154,14 @@ class Jobs:
             return error.with_traceback(None)
 
     @contextmanager
-    def slice(self) -> Iterator[None]:
-        """Give the work that is asked for inside this block a short time in all."""
+    def slice(self, for_a_view: bool = False) -> Iterator[None]:
+        """Give the work that is asked for inside this block a short time in all.
+
+        A view gains nothing by waiting for work that will not end in that time.
+        """
         # Work that has already proved long waits for other visitors', so their clicks stay quick.
         in_turn = bool(self.running) and _turn.acquire(timeout=SLICE_SECONDS)
-        self._asked = {}
+        self._asked, self._for_a_view = {}, for_a_view
         self._deadline = monotonic() + SLICE_SECONDS
         try:
             yield

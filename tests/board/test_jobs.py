@@ -1,5 +1,6 @@
 """Long work goes a slice at a time, stops, and shares one budget of memory."""
 
+from contextlib import suppress
 from itertools import count
 
 import pytest
@@ -53,6 +54,22 @@ def test_each_look_does_a_slice_and_none_is_done_twice(clock):
     visitor = Visitor(clock)
     assert [visitor.look() for _ in range(3)] == [None, None, "result"]
     assert (visitor.done, visitor.jobs.unfinished) == (6, [])
+
+
+@pytest.mark.parametrize(("steps", "done"), [(8, [8]), (100, [3, 13]), (15, [10, 15])])
+def test_a_view_waits_only_for_work_that_may_end_in_its_slice(clock, monkeypatch, steps, done):
+    monkeypatch.setattr(jobs, "SLICE_SECONDS", 10)
+
+    def work():
+        for step in range(steps):
+            clock[0] += 1
+            yield Progress((step + 1) / steps)
+
+    visitor = Jobs()
+    for expected in done:
+        with visitor.slice(for_a_view=True), suppress(Unfinished):
+            visitor.result("question", "Working", work)
+        assert clock[0] == expected
 
 
 def test_stopped_work_stays_stopped_through_other_views_until_it_is_resumed(clock):

@@ -34,6 +34,17 @@ def test_a_rounded_one_is_not_certainty():
     assert numerals.probabilities([1.0, 1e-20]) == [">99.99%", "<0.01%"]
 
 
+@pytest.mark.parametrize("style", [(True, 3), (False, 2), (True, 5), (False, 6)])
+def test_many_probabilities_read_as_each_does_alone(style):
+    rng, step = np.random.default_rng(0), 10.0 ** -style[1]
+    borders = np.r_[0, 0.05, 0.099, 0.1, 0.5, 1, 1.5, 37.5] * step
+    near = (borders[:, None] * (1 + np.r_[0, 1e-15, -1e-15, 1e-9, -1e-9, 0.02, -0.02])).ravel()
+    small = np.r_[near, rng.random(500), 10 ** rng.uniform(-20, 0, 500), 5e-324]
+    values = np.r_[small, 1 - small]
+    with numerals.styled(numerals.Style(*style)):
+        assert numerals.many_probabilities(values) == [*map(numerals.probability, values.tolist())]
+
+
 def test_numbers_too_small_for_a_float():
     assert numerals.from_log(math.log(2) - 740 * math.log(10)) == "2.00 × 10⁻⁷⁴⁰"
     assert numerals.from_log(math.log(0.0020841)) == "0.002084"

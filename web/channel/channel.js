@@ -139,8 +139,8 @@ export class Channel {
       clearTimeout(this.#timer);
       // A host may repeat the last message and the last answer, so small ones follow large ones.
       const large = Math.max(this.#unreported, this.#sentLength) > LARGE;
-      if (!this.settled || !complete || large) this.#flush();
-      else if (payload.working) this.#timer = setTimeout(() => this.#flush(), WORKING_MS);
+      if (!this.settled || !complete) this.#flush();
+      else if (payload.working || large) this.#timer = setTimeout(() => this.#flush(), WORKING_MS);
     }
     if (complete) this.board.show(payload);
     set(this.board.element, { "data-bb-working": payload.working });
