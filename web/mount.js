@@ -2,11 +2,11 @@
 
 /** @import {Host, Transport} from "./types.js" */
 import { Board } from "./board.js";
+import { isEmbed } from "./chrome/embed.js";
 import { loadStyles } from "./dom.js";
+import { libraries } from "./libraries.js";
 
-export { isEmbed } from "./chrome/embed.js";
-export { libraries } from "./libraries.js";
-export { loadStyles };
+export { isEmbed, libraries, loadStyles };
 
 const SHEETS =
   "theme access page panel navigation inputs canvas curves table teaching factors decisions homework marking plots time narrow embed".split(

@@ -12,13 +12,15 @@ from streamlit.components.v2.types import ComponentRenderer
 from board.view.charts import COLOURS
 
 from .. import libraries
+from . import linking
 from .navigation import ROOT
 
 
 @st.cache_resource(show_spinner=False)
 def component() -> ComponentRenderer:
     settings = {
-        "web": _served(ROOT / "web/mount.js"),
+        "web": f"{linking.folder()}/mount.js",
+        "support": _served(ROOT / "web/support.js"),
         "main": _served(Path(__file__).with_name("web") / "main.js"),
         "libraries": {
             "plotly.js": _served(libraries.plotly()),
@@ -32,7 +34,7 @@ def component() -> ComponentRenderer:
     loader = f"""const settings = {json.dumps(settings)};
         const base = new URL("../..", document.querySelector('script[src*="static/js/"]').src);
         const main = import(new URL(settings.main, base));
-        const support = import(new URL("support.js", new URL(settings.web, base)));
+        const support = import(new URL(settings.support, base));
         const say = (words) => {{ document.body.textContent = words; }};
         const started = support.then(({{ tooOld }}) => tooOld()
             ? () => say(tooOld())

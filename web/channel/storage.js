@@ -7,7 +7,8 @@
 import { guarded } from "./tab.js";
 
 /** With a document's id, the keys of what localStorage holds beside it. */
-export const [JOURNAL, TYPED] = ["bayesboard.journal.", "bayesboard.typed."];
+export const JOURNAL = "bayesboard.journal.";
+export const TYPED = "bayesboard.typed.";
 const PARTS = ["scene", "lesson", "nodes"];
 
 /** @type {Promise<IDBDatabase> | null} */

@@ -2,7 +2,7 @@
 
 /** @import {Board} from "../board.js" */
 import { button, closest, set, setText } from "../dom.js";
-import { targetOf } from "../input/pointer.js";
+import { targetOf } from "../input/target.js";
 
 const ZOOMS = [1, 0.9, 0.8];
 

@@ -5,7 +5,7 @@
 /** @typedef {ReturnType<typeof targetOf> & {pane: Pane, event: KeyboardEvent}} Context */
 import { closest, dialog, html } from "../dom.js";
 import { showMenu } from "./menu.js";
-import { targetOf } from "./pointer.js";
+import { targetOf } from "./target.js";
 import { findNode, renameInPlace } from "./prompts.js";
 
 /** @type {Record<string, [number, number]>} */

@@ -4,7 +4,7 @@
 /** @import {NodeView} from "../drawing/node.js" */
 /** @import {Pane} from "../drawing/pane.js" */
 import { button, html } from "../dom.js";
-import { targetOf } from "./pointer.js";
+import { targetOf } from "./target.js";
 import { askForValue, float, renameInPlace } from "./prompts.js";
 
 /** @param {string} label @param {() => unknown} action */

@@ -8,23 +8,11 @@ import { closest, svg } from "../dom.js";
 import { showMenu } from "./menu.js";
 import { renameInPlace } from "./prompts.js";
 import { clickValue, takesValue, valueDrag } from "./sliding.js";
+import { targetOf } from "./target.js";
 
 const [DOUBLE_MS, LONG_MS] = [450, 550];
 /** Under this scale a finger cannot pick one state, so a tap brings the card closer. */
 const TAPPABLE = 0.6;
-
-/** What an event happened on. @param {Pane} pane @param {Event} event */
-export function targetOf(pane, event) {
-  const { parent, child } = closest(event, ".bb-edge")?.dataset ?? {};
-  const node = pane.nodes.get(closest(event, "[data-node]")?.dataset.node ?? "");
-  const edge = pane.edges.get(`${parent}\n${child}`);
-  return {
-    node,
-    edge,
-    ...(!node && !edge && event instanceof MouseEvent && pane.overview.at(event)),
-    row: closest(event, "[data-state]"),
-  };
-}
 
 /** @param {PointerEvent} a @param {PointerEvent} b */
 const gap = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);

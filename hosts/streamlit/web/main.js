@@ -10,7 +10,7 @@ const PAGE_LINKS = ["stTopNavLink", "stTopNavDropdownLink", "stSidebarNavLink"]
 /**
  * Addresses from hosts/streamlit/component.py, relative to the app's.
  * @typedef {Record<"libraries" | "colours", Record<string, string>> &
- *   {web: string, sharedHost: string | null}} Settings
+ *   {web: string, support: string, sharedHost: string | null}} Settings
  */
 
 /** Returns what to call with each new state of the component. @param {Settings} settings @param {URL} base */
@@ -18,10 +18,12 @@ export async function start(settings, base) {
   const at = (/** @type {string} */ path) => new URL(path, base).href;
   /** @type {typeof import("../../../web/mount.js")} */
   const { mount, isEmbed, libraries, loadStyles } = await import(at(settings.web));
-  await loadStyles(new URL("streamlit.css", import.meta.url));
+  const allSheets = new URL("styles.css", at(settings.web));
+  await Promise.all([new URL("streamlit.css", import.meta.url), allSheets].map(loadStyles));
   const element = document.createElement("div");
   const transport = new ComponentTransport();
   const board = await mount(element, transport, {
+    sheet: () => allSheets,
     wholePage: true,
     navigates: true,
     embed: isEmbed(),
