@@ -87,6 +87,7 @@ class BarPlot:
     label: str
     bars: Sequence[Bar]
     x: Scale
+    height: int
     guide: float | None = None
 
     def html(self) -> str:
@@ -101,7 +102,8 @@ class BarPlot:
         words = (f"<span>{escape(bar.words)}</span>" for bar in self.bars)
         lengths = picture(paths, self.label) + "".join(map(self._length, self.bars))
         return (
-            f'<div class="bb-chart bb-bars"><div class="bb-side">{"".join(names)}</div>'
+            f'<div class="bb-chart bb-bars" style="--bb-height:{self.height}px">'
+            f'<div class="bb-side">{"".join(names)}</div>'
             f'<div class="bb-area">{lengths}</div><div class="bb-figures">{"".join(words)}</div>'
             f'<div class="bb-foot">{_ticks(self.x, "left")}</div></div>'
         )

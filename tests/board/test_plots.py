@@ -48,7 +48,7 @@ def test_a_line_passes_through_its_values_and_skips_those_with_no_place():
 
 def test_a_bar_its_whisker_and_the_guide_share_one_scale():
     bar = Bar("Prior", 0.1, "group0", "10%", interval=(0.05, 0.25))
-    html = BarPlot("", [bar], Scale.linear(Axis(0, 0.4), write=numerals.tick), 0.3).html()
+    html = BarPlot("", [bar], Scale.linear(Axis(0, 0.4), write=numerals.tick), 50, 0.3).html()
     assert '<i style="width:25.00%"></i><u style="left:12.50%;width:50.00%">' in html
     assert 'd="M750.0 0V100" data-tone="blocked"' in html
     assert '<span style="left:75.00%">30%</span>' in html

@@ -36,11 +36,16 @@ def bar_plot(label: str, bars: Sequence[Bar], top: float, exact: float | None = 
     axis = Axis(0, top)
     ticks = [(value, numerals.tick(value)) for value in axis.round_numbers(least_steps=2)]
     crowded = sum(len(words) for _, words in ticks) > _MOST_CHARACTERS
-    return BarPlot(label, bars, Scale(axis, dict(ticks[::2] if crowded else ticks)), exact)
+    scale = Scale(axis, dict(ticks[::2] if crowded else ticks))
+    return BarPlot(label, bars, scale, _bars_height(len(bars)), exact)
 
 
 def height_below_bars(rows: int) -> int:
-    return 300 - min(25 * rows, 152)
+    return 321 - _bars_height(rows)
+
+
+def _bars_height(rows: int) -> int:
+    return 21 + min(25 * rows, 152)
 
 
 def error_plot(
