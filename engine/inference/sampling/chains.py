@@ -5,39 +5,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...factors.logs import normalise
 from ...work import STEP_COST, Effort
 from .chain_tally import ChainTally, Visits
 from .kernels import TransitionKernel
-from .proposals import flattened
+from .starts import SCOUTS, first_states
 from .tables import Random, States, draw_all, possible
 from .tally import Batch
 
-SCOUTS = 16
-"""Further chains that start far from the rest. They are not counted, only compared."""
 LEAST_BURN_IN = 50
 CELLS_IN_TRACE = 2**22
 TRACED_SWEEPS = 400
 CELLS_IN_SWEEP = 2**22
 WORK_IN_BATCH = 2**21
-
-
-def first_states(kernel: TransitionKernel, chains: int, random: Random) -> Effort[States]:
-    """Counted chains start from weighted samples, so near the posterior; the scouts do not."""
-    problem, proposal = kernel.problem, (yield from kernel.proposal())
-    pool, log_weights = yield from proposal.sample(max(2048, 4 * chains), random)
-    starts = 1 if kernel.one_start else chains
-    picked = random.choice(len(log_weights), starts, p=normalise(log_weights)[0])
-    # Spares stand in for scouts where too few of the far samples turn out possible.
-    spares = np.argsort(~possible(log_weights), kind="stable")[:SCOUTS]
-    near = pool[:, [*picked, *spares]]
-    yield from draw_all((yield from problem.draws(problem.barren)), near, random)
-    uniform = yield from flattened(
-        problem, problem.free if kernel.one_start else problem.relevant, 0
-    )
-    far, log_weights = yield from uniform.sample(16 * SCOUTS, random)
-    scouts = np.hstack([far[:, possible(log_weights)], near[:, starts:]])[:, :SCOUTS]
-    return np.hstack([near[:, :starts].repeat(chains // starts, axis=1), scouts])
 
 
 class Chains:

@@ -15,7 +15,8 @@ from .sites import Blankets, Flip, LookUp, Resample, accepted, gibbs_moves, site
 from .tables import Draw, Random, States, possible
 
 TEXTBOOK_ENTRIES = 2**12
-"""With a joint this small, Gibbs stays as near the textbook as is safe: its blocks are minimal."""
+"""With a joint this small, Gibbs stays as near the textbook as is safe: its blocks are minimal,
+and where it has none, its chains share one start."""
 ONE_BLOCK_ENTRIES = 2**25
 """The tables of a block that needs working out only once may hold this much."""
 SWEEP_ENTRIES = 2**18
@@ -66,18 +67,17 @@ class TransitionKernel:
         turn = [self.in_turn[number % len(self.in_turn)]] if self.in_turn else []
         return [*turn, *self.moves]
 
-    def proposal(self) -> Effort[Proposal]:
-        """Where chains get their first states."""
-        jumps = (move.proposal for move in self.moves if isinstance(move, Jump))
-        return next(jumps, None) or (yield from look_ahead(self.problem))
+
+def _is_small(problem: SamplingProblem, names: Sequence[str]) -> bool:
+    return math.prod(problem.net.shape(names), start=1.0) <= TEXTBOOK_ENTRIES
 
 
 def single_site(problem: SamplingProblem) -> Effort[TransitionKernel]:
-    """The textbook's Gibbs sampler. Zeros can shut it in."""
+    """The textbook's Gibbs sampler. Zeros can shut a chain in, and its start then decides."""
     yield from problem.prepare(problem.barren)
     factors = problem.log_factors(problem.free)
     moves = yield from gibbs_moves(Blankets(problem, factors), problem.free)
-    return TransitionKernel(problem, moves, (), one_start=True)
+    return TransitionKernel(problem, moves, (), one_start=_is_small(problem, problem.free))
 
 
 def metropolis(problem: SamplingProblem) -> Effort[TransitionKernel]:
@@ -91,7 +91,7 @@ def blocked(problem: SamplingProblem) -> Effort[TransitionKernel]:
     """Gibbs sampling in blocks: the smallest that are safe, or else the largest that fit."""
     factors, relevant = problem.posterior_factors, problem.relevant
     barren = yield from problem.draws(problem.barren)
-    if math.prod(problem.net.shape(relevant), start=1.0) <= TEXTBOOK_ENTRIES:
+    if _is_small(problem, relevant):
         groups = tight_groups(problem)
         if len(relevant) > 1 and groups != [set(relevant)]:
             blocks = [SmallBlock(problem, group) for group in groups]

@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...factors.factor import Array, Factor
-from ...factors.logs import normalise
 from ...work import STEP_COST, Effort, made
 from .problem import SamplingProblem
 from .tables import Random, Stack, States, choose, entries, random_bits, upper_bounds
@@ -25,6 +24,8 @@ _CELLS_IN_MOVE = 2**10
 """For each chain. A larger move would not fit the processor's cache."""
 _FREE_CELLS = 2**7
 """For each chain. So much padding costs less than the calls of another move."""
+_NEGLIGIBLE = -500.0
+"""A log weight that no draw can tell from ln 0. `exp` is many times slower where it underflows."""
 
 
 class Blankets:
@@ -82,6 +83,13 @@ def _alike(names: Sequence[str], shape: Callable[[str], tuple[int, int]]) -> Ite
     yield group
 
 
+def _weights(log_scores: Array) -> Array:
+    """Turn log scores, in place, into weights whose largest along the first axis is 1."""
+    log_scores -= np.maximum.reduce(log_scores)
+    np.maximum(log_scores, _NEGLIGIBLE, out=log_scores)
+    return np.exp(log_scores, out=log_scores)
+
+
 class LookUp:
     """The Gibbs move for small blankets: find the conditional in a table, and draw from it."""
 
@@ -102,7 +110,7 @@ class LookUp:
         for table, start in zip(tables, starts.tolist(), strict=False):
             scores[: len(table), start : start + table.shape[1]] = table
         self._starts = starts[:-1, None]
-        self._bounds = upper_bounds(normalise(scores)[0])[:-1]
+        self._bounds = upper_bounds(_weights(scores))[:-1]
         self.cost = len(scores) * len(around)
 
     def bounds(self, states: States) -> NDArray[np.uint32]:
@@ -157,9 +165,7 @@ class Resample(Sites):
     """The Gibbs move: draw each variable from its conditional."""
 
     def __call__(self, states: States, random: Random) -> Effort[None]:
-        scores = self.log_scores(states)
-        scores -= np.maximum.reduce(scores)
-        states[self.rows] = choose(np.exp(scores, out=scores), random)
+        states[self.rows] = choose(_weights(self.log_scores(states)), random)
         yield STEP_COST + self.cost * states.shape[1]
 
 

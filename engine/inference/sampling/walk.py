@@ -9,11 +9,11 @@ from ...work import Effort, Work, finish
 from . import plain
 from .arguments import check_method, seeded
 from .blocks import Block
-from .chains import first_states
 from .events import Event, Resampled, Started
 from .kernels import KERNELS, Jump, TransitionKernel
 from .problem import SamplingProblem
 from .proposals import PROPOSALS
+from .starts import first_states
 from .tables import Draw, Random
 
 Samples = Iterator[Iterator[Event]]
