@@ -7,15 +7,15 @@ from its joint conditional: eliminate its variables in turn, then draw them in r
 import heapq
 import math
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
 from ...factors.factor import Array, Factor
-from ...factors.logs import normalise
 from ...model.graph import components
-from ...work import STEP_COST, Effort, Pace, Progress, Work, as_effort, finish, made
+from ...work import STEP_COST, STRETCH, Effort, Pace, Progress, Work, as_effort, finish
 from ..exact.ordering import TRIED, Heuristic, best_of, greedy_order_work
+from .pieces import normalised_product
 from .problem import SamplingProblem
 from .tables import Draw, Random, States, choose, draw_all, table_rows
 
@@ -41,25 +41,20 @@ class Block:
         """Draws of the block's variables in turn, for the one sample in `states`; or, if it has a
         column for each joint state of the variables `given`, for any sample."""
         draws, shape = [], self.problem.net.shape(given)
-        for bucket, table in zip(self._buckets, self._eliminate(states), strict=True):
-            yield STEP_COST + table.size
+        messages: dict[str, Array] = {}
+        for bucket in self._buckets:
+            table = yield from bucket.eliminate(states, messages)
             outside, sizes = (given, shape) if table.shape[-1] > 1 else ((), ())
             values = table.reshape(len(table), -1).T.reshape(*bucket.shape[1:], *sizes, len(table))
             scope = [*bucket.scope[1:], *outside, bucket.scope[0]]
-            draws.append(Draw(Factor(scope, values), self.problem.row))
-            yield STEP_COST + table.size
+            draws.append((yield from Draw.of(Factor(scope, values), self.problem.row)))
         return draws[::-1]
 
-    def _eliminate(self, states: States) -> Iterator[Array]:
-        """For each bucket, its variable's distribution given the rest of its scope."""
+    def __call__(self, states: States, random: Random) -> Effort[None]:
+        chains, tables = np.arange(states.shape[1]), []
         messages: dict[str, Array] = {}
         for bucket in self._buckets:
-            table, messages[bucket.scope[0]] = normalise(bucket.product(states, messages))
-            yield table
-
-    def __call__(self, states: States, random: Random) -> Effort[None]:
-        chains = np.arange(states.shape[1])
-        tables = yield from made(self._eliminate(states), np.size)
+            tables.append((yield from bucket.eliminate(states, messages)))
         for bucket, table in zip(reversed(self._buckets), reversed(tables), strict=True):
             # A table that nothing outside the block bears on has one column for all chains.
             width = table.shape[-1]
@@ -90,6 +85,8 @@ class SmallBlock(Block):
 class _Bucket:
     """What is multiplied to eliminate one variable: some tables, and earlier buckets' messages."""
 
+    __slots__ = ("constants", "rows", "scope", "senders", "shape", "varying")
+
     def __init__(
         self,
         problem: SamplingProblem,
@@ -104,8 +101,7 @@ class _Bucket:
         self.scope: tuple[str, ...] = tuple(sorted(members, key=rank.__getitem__))
         self.shape = tuple(map(sizes.__getitem__, self.scope))
         self.rows = tuple(map(problem.row.__getitem__, self.scope))
-        self.constant = np.zeros([1] * (len(self.scope) + 1))
-        """The sum of the log tables that lie wholly inside the block."""
+        constants: list[Array] = []
         varying = []
         for factor in factors:
             outside = [name for name in factor.scope if name not in rank]
@@ -114,8 +110,12 @@ class _Bucket:
             if outside:
                 rows, shape = [problem.row[name] for name in outside], problem.net.shape(outside)
                 varying.append((values, rows, shape))
+            elif constants and math.prod(self.shape) <= STRETCH:
+                constants[0] = constants[0] + values
             else:
-                self.constant = self.constant + values
+                constants.append(values)
+        self.constants = tuple(constants)
+        """The log tables that lie wholly inside the block, added up if that is brief."""
         self.varying = tuple(varying)
         """The others, each with a last axis for the joint states of its outside variables."""
         self.senders = tuple(
@@ -124,13 +124,14 @@ class _Bucket:
         )
         """The variable of each, and the shape that aligns its message."""
 
-    def product(self, states: States, messages: dict[str, Array]) -> Array:
-        product = self.constant
+    def eliminate(self, states: States, messages: dict[str, Array]) -> Effort[Array]:
+        """The variable's distribution given the rest of the scope. Its message joins `messages`."""
+        log_tables = [*self.constants]
         for values, rows, shape in self.varying:
-            product = product + values.take(table_rows(states, rows, shape, _INDEX), axis=-1)
-        for sender, aligned in self.senders:
-            product = product + messages.pop(sender).reshape(aligned)
-        return product
+            log_tables.append(values.take(table_rows(states, rows, shape, _INDEX), axis=-1))
+        log_tables += [messages.pop(sender).reshape(aligned) for sender, aligned in self.senders]
+        table, messages[self.scope[0]] = yield from normalised_product(log_tables)
+        return table
 
 
 def buckets_of(problem: SamplingProblem, order: Sequence[str]) -> Effort[list[_Bucket]]:
@@ -146,7 +147,7 @@ def buckets_of(problem: SamplingProblem, order: Sequence[str]) -> Effort[list[_B
         buckets.append(bucket := _Bucket(problem, rank, factors, senders.pop(name, ())))
         if len(bucket.scope) > 1:
             senders.setdefault(bucket.scope[1], []).append(bucket)
-        yield STEP_COST * (1 + len(factors)) + bucket.constant.size
+        yield STEP_COST * (1 + len(factors)) + sum(table.size for table in bucket.constants)
     return buckets
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from ...work import STEP_COST, Effort
 from .chain_tally import ChainTally, Visits
 from .kernels import TransitionKernel
 from .starts import SCOUTS, first_states
-from .tables import Random, States, draw_all, possible
+from .tables import Random, Stack, States, batch_sizes, draw_all, possible
 from .tally import Batch
 
 LEAST_BURN_IN = 50
@@ -22,10 +23,12 @@ WORK_IN_BATCH = 2**21
 class Chains:
     """The columns of `states` are the counted chains, then the scouts."""
 
-    def __init__(self, kernel: TransitionKernel, samples: int, random: Random) -> None:
+    def __init__(
+        self, kernel: TransitionKernel, log_joint: Stack, samples: int, random: Random
+    ) -> None:
         self.kernel, self.random = kernel, random
         self.problem = problem = kernel.problem
-        self._log_joint = problem.stack(problem.posterior_factors).total
+        self._log_joint = log_joint.total
         self.cost = 1 + sum(move.cost for move in kernel.moves)
         self.cost += max((block.cost for block in kernel.in_turn), default=0)
         cells = self.cost + problem.layout.state_count
@@ -49,7 +52,8 @@ class Chains:
             yield self._burn(sweeps, None)
         for sweeps in self._stretches(self.burn_in - self.sweeps):
             yield self._burn(sweeps, self.tally.settling)
-        for sweeps in self._stretches(self.length):
+        early = 1 if self.kernel.moves else 0  # The first result follows the burn-in at once.
+        for sweeps in chain([1] * early, self._stretches(self.length - early)):
             if self.left:
                 yield self._batch(sweeps)
 
@@ -82,8 +86,7 @@ class Chains:
             tallying = self.tally.counted.counts.size
             columns = min(columns, max(WORK_IN_BATCH, 32 * tallying) // self.cost)
         most = max(1, min(columns // self.count, 64 if self.kernel.moves else sweeps))
-        for first in range(0, sweeps, most):
-            yield min(most, sweeps - first)
+        return batch_sizes(sweeps, most)
 
     def _advance(self, sweeps: int) -> Effort[States]:
         """The chains' next states, as [variable, sweep, chain]."""

@@ -17,7 +17,7 @@ from .mixed import MixedProblem
 from .packing import packing
 from .problem import SamplingProblem
 from .proposals import Proposal, look_ahead
-from .tables import FORBIDDEN, Draw, Random, States, draw_all, possible
+from .tables import FORBIDDEN, Draw, Random, States, batch_sizes, draw_all, possible
 from .tally import Batch, WeightedTally
 
 
@@ -65,9 +65,7 @@ class ForwardSampler:
         self.tally = WeightedTally(packing(self.problem.net), self.heavy_log_weight)
 
     def batches(self) -> Iterator[Effort[Batch]]:
-        size = self.problem.layout.batch_size
-        for first in range(0, self.samples, size):
-            yield self.batch(min(size, self.samples - first))
+        return map(self.batch, batch_sizes(self.samples, self.problem.layout.batch_size))
 
     def batch(self, count: int) -> Effort[Batch]:
         raise NotImplementedError

@@ -10,7 +10,8 @@ from ...caching import cached_property
 from ...factors.factor import Factor
 from ...model.evidence import Evidence, Findings
 from ...model.network import Interventions, Network, per_network, per_structure, require_network
-from ...work import STEP_COST, STRETCH, Effort, Work, paced
+from ...work import STRETCH, Effort, Work, finish, paced
+from .pieces import by_rows
 from .tables import Draw, Stack, States, log
 
 T = TypeVar("T")
@@ -88,7 +89,10 @@ class SamplingProblem:
     def prepare(self, names: Iterable[str]) -> Effort[None]:
         """Take the logs of some tables, so that what is built from them is quick."""
         for name in names:
-            yield STEP_COST + self.log_table(name).values.size
+            if name not in self._log_tables:
+                table = self.net.factor(name).restrict(self.fixed)
+                logs = yield from by_rows(log, table.values)
+                self._log_tables[name] = Factor(table.scope, logs)
 
     def blank(self, count: int) -> States:
         """A batch in which only the fixed variables are filled in."""
@@ -102,24 +106,22 @@ class SamplingProblem:
         known = _own_draws(self.net)
         for name in names:
             if name not in known:
-                known[name] = Draw(self.net.factor(name), self.row)
-                yield STEP_COST + known[name].entries()
+                known[name] = yield from Draw.of(self.net.factor(name), self.row)
         return [known[name] for name in names]
 
     def log_table(self, name: str) -> Factor:
         """The log of a variable's table, at the fixed states."""
         if name not in self._log_tables:
-            self._log_tables[name] = self._logged(self.net.factor(name))
+            finish(self.prepare([name]))
         return self._log_tables[name]
-
-    def _logged(self, factor: Factor) -> Factor:
-        factor = factor.restrict(self.fixed)
-        return Factor(factor.scope, log(factor.values))
 
     @cached_property
     def log_likelihoods(self) -> list[Factor]:
         """For each finding, the log of how well a sample explains it."""
-        soft = (self._logged(Factor([name], vector)) for name, vector in self.findings.soft.items())
+        soft = (
+            Factor([name], log(vector)).restrict(self.fixed)
+            for name, vector in self.findings.soft.items()
+        )
         return [*map(self.log_table, self.findings.hard), *soft]
 
     def log_factors(self, names: Iterable[str]) -> list[Factor]:
@@ -137,5 +139,5 @@ class SamplingProblem:
         """Log factors whose sum is ln P(relevant variables, evidence)."""
         return self.log_factors(self.relevant)
 
-    def stack(self, factors: Iterable[Factor]) -> Stack:
-        return Stack(list(factors), self.row)
+    def stack(self, factors: Sequence[Factor]) -> Effort[Stack]:
+        return Stack.of(factors, self.row)

@@ -5,16 +5,17 @@ uses the network's own tables, and the best Q is the posterior itself, whose wei
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...factors.factor import Array, Factor
 from ...factors.logs import log_sum, normalise
-from ...work import STEP_COST, Effort, made
+from ...work import STEP_COST, Effort
+from .pieces import by_rows, normalised_product
 from .problem import SamplingProblem
-from .tables import Draw, Random, States, draw_all, log, possible
+from .tables import Draw, Random, States, draw_all, possible
 
 LOOK_AHEAD_ENTRIES = 2**21
 """About what the look-ahead's tables may hold in all, before it approximates."""
@@ -36,35 +37,39 @@ class Proposal(NamedTuple):
 
 
 def own_tables(problem: SamplingProblem) -> Effort[Proposal]:
-    likelihoods = problem.stack(problem.log_likelihoods)
+    likelihoods = yield from problem.stack(problem.log_likelihoods)
     return Proposal(problem, {}, (yield from problem.draws(problem.relevant)), likelihoods.total)
 
 
 def _drawing_from(problem: SamplingProblem, tables: Sequence[Factor]) -> Effort[Proposal]:
-    draws = yield from made((Draw(table, problem.row) for table in tables), Draw.entries)
-    corrections = []
+    draws, corrections = [], []
     for table in tables:
-        corrections.append(_correction(problem, table))
-        yield STEP_COST + table.values.size
-    weight = problem.stack([*problem.log_likelihoods, *corrections])
+        draws.append((yield from Draw.of(table, problem.row)))
+        own = problem.log_table(table.scope[-1]).aligned(table.scope)
+        log_ratios = yield from by_rows(_correction, table.values, own)
+        corrections.append(Factor(table.scope, log_ratios))
+    weight = yield from problem.stack([*problem.log_likelihoods, *corrections])
     return Proposal(problem, {draw.variable: draw.table for draw in draws}, draws, weight.total)
 
 
-def _correction(problem: SamplingProblem, table: Factor) -> Factor:
+def _correction(q: Array, log_p: Array) -> Array:
     """ln P - ln Q."""
-    own = problem.log_table(table.scope[-1]).aligned(table.scope)
     # Q leaves out only what is impossible, or too rare for a float. Such a state weighs its
     # P alone, so that a chain which stands there is quick to leave.
-    return Factor(table.scope, own - log(np.where(table.values > 0, table.values, 1)))
+    return log_p - np.log(np.where(q > 0, q, 1))
 
 
-def flattened(problem: SamplingProblem, names: Iterable[str], power: float) -> Effort[Proposal]:
+def flattened(problem: SamplingProblem, power: float) -> Effort[Proposal]:
     """Each table raised to a power below one, so that rare states come up more often."""
+
+    def flatten(log_rows: Array) -> Array:
+        rows = np.where(possible(log_rows), np.exp(log_rows * power), 0)
+        rows /= rows.sum(axis=-1, keepdims=True)
+        return rows
+
     tables = []
-    for table in map(problem.log_table, names):
-        values = np.where(possible(table.values), np.exp(table.values * power), 0)
-        tables.append(Factor(table.scope, values / values.sum(axis=-1, keepdims=True)))
-        yield STEP_COST + values.size
+    for table in map(problem.log_table, problem.relevant):
+        tables.append(Factor(table.scope, (yield from by_rows(flatten, table.values))))
     return (yield from _drawing_from(problem, tables))
 
 
@@ -95,24 +100,25 @@ class _LookAhead:
             self.inbox[max(message.scope, key=self.rank.__getitem__)].append(message)
 
     def _eliminate(self, name: str) -> Effort[Factor]:
-        product = self.problem.log_table(name)
-        room = max(LOOK_AHEAD_ENTRIES // len(self.rank), product.values.size)
+        own = self.problem.log_table(name)
+        factors, sizes = [own], own.sizes
+        room = max(LOOK_AHEAD_ENTRIES // len(self.rank), own.values.size)
         for message in self.inbox.pop(name):
-            while math.prod((product.sizes | message.sizes).values()) > room:
+            while math.prod((sizes | message.sizes).values()) > room:
                 if not self._priors:
                     yield from self._find_priors()
-                dropped = min(set(message.scope) - set(product.scope), key=self.rank.__getitem__)
+                dropped = min(set(message.scope) - set(sizes), key=self.rank.__getitem__)
                 others = [other for other in message.scope if other != dropped]
                 self._send(self._average(message, others))
                 message = self._average(message, [dropped])
-            scope = tuple(message.sizes | product.sizes)
-            product = Factor(scope, product.aligned(scope) + message.aligned(scope))
-            yield STEP_COST + product.values.size
-        given = [other for other in product.scope if other != name]
-        table, total = normalise(product.aligned([name, *given]))
+            factors.append(message)
+            sizes = message.sizes | sizes
+            yield STEP_COST + message.values.size
+        given = [other for other in sizes if other != name]
+        aligned = [factor.aligned([name, *given]) for factor in factors]
+        table, total = yield from normalised_product(aligned)
         self._send(Factor(given, total))
-        yield STEP_COST + table.size
-        return Factor([*given, name], np.moveaxis(table, 0, -1))
+        return Factor([*given, name], table.transpose(*range(1, table.ndim), 0))
 
     def _average(self, message: Factor, names: Sequence[str]) -> Factor:
         for prior in map(self._priors.__getitem__, names):
@@ -138,7 +144,7 @@ def look_ahead(problem: SamplingProblem) -> Effort[Proposal]:
 
 PROPOSALS: dict[str, Callable[[SamplingProblem], Effort[Proposal]]] = {
     "look-ahead": look_ahead,
-    "flattened": lambda problem: flattened(problem, problem.relevant, 0.5),
-    "uniform": lambda problem: flattened(problem, problem.relevant, 0),
+    "flattened": lambda problem: flattened(problem, 0.5),
+    "uniform": lambda problem: flattened(problem, 0),
     "prior": own_tables,
 }

@@ -153,7 +153,9 @@ class _Run:
             return Rejection(problem, samples, random, draws, early=self.method == "rejection")
         yield from problem.prepare(problem.ancestors)
         if self.method in KERNELS:
-            return Chains((yield from KERNELS[self.method](problem)), samples, random)
+            kernel = yield from KERNELS[self.method](problem)
+            log_joint = yield from problem.stack(problem.posterior_factors)
+            return Chains(kernel, log_joint, samples, random)
         proposal = yield from PROPOSALS[self.proposal](problem)
         barren = yield from problem.draws(problem.barren)
         return Importance(problem, samples, random, barren, proposal)

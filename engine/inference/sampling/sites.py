@@ -202,7 +202,7 @@ def site_moves(
         return []
     sizes, tables_of = blankets.sizes, blankets.tables_of
     groups = yield from blankets.groups(names, lambda name: (sizes[name], len(tables_of[name])))
-    stack = blankets.problem.stack([*blankets.factors, Factor((), 0)])
+    stack = yield from blankets.problem.stack([*blankets.factors, Factor((), 0)])
     moves = (kind(blankets, stack, group) for group in groups)
     return (yield from made(moves, _building))
 

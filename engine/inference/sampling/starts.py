@@ -60,8 +60,8 @@ def _far_samples(problem: SamplingProblem, count: int, random: Random) -> Effort
         sizes, size=(len(without), count), dtype=np.int32
     )
     yield from _draw_directly(problem, with_zeros, states, 0, random)
-    log_likelihoods = yield from problem.stack(problem.log_likelihoods).total(states)
-    return states[:, possible(log_likelihoods)]
+    likelihoods = yield from problem.stack(problem.log_likelihoods)
+    return states[:, possible((yield from likelihoods.total(states)))]
 
 
 def _draw_directly(

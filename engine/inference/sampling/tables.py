@@ -4,17 +4,19 @@ A batch of samples is an array of state positions, one row a variable and one co
 """
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...factors.factor import Array, Factor
 from ...work import STEP_COST, Effort
+from .pieces import pieces
 
 States = NDArray[np.unsignedinteger[Any]]
 Positions = NDArray[np.integer[Any]]
+Bounds = NDArray[np.uint32]
 Random = np.random.Generator
 
 FORBIDDEN = -1e9
@@ -49,7 +51,7 @@ def choose(distributions: Array, random: Random) -> NDArray[np.intp]:
     return chosen
 
 
-def upper_bounds(distributions: Array) -> NDArray[np.uint32]:
+def upper_bounds(distributions: Array) -> Bounds:
     """Along the first axis, the cumulative probabilities on the scale of `random_bits`."""
     cumulative = distributions.cumsum(axis=0)
     bounds: Array = np.rint(cumulative / cumulative[-1] * 2**31)
@@ -82,25 +84,36 @@ class Draw:
     It searches each row's cumulative probabilities by halving, with 31 random bits a sample.
     """
 
-    def __init__(self, table: Factor, row_of: Mapping[str, int]) -> None:
+    __slots__ = ("_dtype", "_given", "_levels", "_row", "_sizes", "table", "variable")
+
+    def __init__(self, table: Factor, row_of: Mapping[str, int], levels: Sequence[Bounds]) -> None:
         self.table = table
         self.variable = table.scope[-1]
         self._given = tuple(map(row_of.__getitem__, table.scope[:-1]))
         self._row = row_of[self.variable]
-        self._sizes, size = table.values.shape[:-1], table.values.shape[-1]
-        depth = (size - 1).bit_length()
-        rows = table.values.reshape(-1, size)
-        # Rows are padded to a power of two, with bounds that no random number reaches.
-        bounds = np.full((len(rows), 2**depth), 2**31, np.uint32)
-        bounds[:, :size] = upper_bounds(rows.T).T
-        halves = (2**level for level in reversed(range(depth)))
-        self._levels = tuple(bounds[:, half - 1 :: 2 * half].ravel() for half in halves)
+        self._sizes = table.values.shape[:-1]
+        self._levels = tuple(levels)
         """A search tree a row: the middle bound, then the middles of both halves, and so on."""
-        self._dtype = np.min_scalar_type(bounds.size)
-        self._state_bits = 2**depth - 1
+        self._dtype = np.min_scalar_type(math.prod(self._sizes) * 2 ** len(levels))
 
-    def entries(self) -> int:
-        return self.table.values.size
+    @classmethod
+    def of(cls, table: Factor, row_of: Mapping[str, int]) -> Effort[Self]:
+        values, size = table.values, table.values.shape[-1]
+        depth, row_count = (size - 1).bit_length(), values.size // size
+        levels = [np.empty(row_count * 2**level, np.uint32) for level in range(depth)]
+        draw, top = cls(table, row_of, levels), 0
+        for piece in pieces(values.shape):
+            rows = values[piece].reshape(-1, size)
+            # Rows are padded to a power of two, with bounds that no random number reaches.
+            bounds = np.empty((len(rows), 2**depth), np.uint32)
+            bounds[:, :size], bounds[:, size:] = upper_bounds(rows.T).T, 2**31
+            for level, middles in enumerate(levels):
+                half = 2 ** (depth - level - 1)
+                found = bounds.ravel()[half - 1 :: 2 * half]
+                middles[top * 2**level :][: len(found)] = found
+            top += len(rows)
+            yield STEP_COST + rows.size
+        return draw
 
     def __call__(self, states: States, random: Random) -> None:
         uniform = random_bits(random, states.shape[1])
@@ -109,7 +122,17 @@ class Draw:
             above = uniform >= bounds.take(position, mode="clip")
             # Each level appends one binary digit of the state to the number of the row.
             position = position + position + above.view(np.uint8)
-        np.bitwise_and(position, self._state_bits, out=states[self._row], casting="unsafe")
+        state_bits = 2 ** len(self._levels) - 1
+        np.bitwise_and(position, state_bits, out=states[self._row], casting="unsafe")
+
+
+def batch_sizes(total: int, most: int) -> Iterator[int]:
+    """`total` in as few parts as can be. The short one comes first, for an early result."""
+    whole, rest = divmod(total, most)
+    if rest:
+        yield rest
+    for _ in range(whole):
+        yield most
 
 
 def draw_all(draws: Iterable[Draw], states: States, random: Random) -> Effort[None]:
@@ -118,23 +141,35 @@ def draw_all(draws: Iterable[Draw], states: States, random: Random) -> Effort[No
         yield STEP_COST + states.shape[1] * len(draw.table.scope)
 
 
-class Stack:
+class Stack(NamedTuple):
     """Many log tables laid end to end, so that one NumPy call reads them all."""
 
-    def __init__(self, factors: Sequence[Factor], row_of: Mapping[str, int]) -> None:
-        self.values = np.concatenate([np.empty(0), *(factor.values.ravel() for factor in factors)])
-        self.starts = np.cumsum([0, *(factor.values.size for factor in factors)])[:-1]
+    values: Array
+    starts: NDArray[np.intp]
+    rows: NDArray[np.intp]
+    strides: Positions
+    """Entry [i, j], here and in `rows`, is for axis i of table j; 0 if it has fewer axes."""
+
+    @classmethod
+    def of(cls, factors: Sequence[Factor], row_of: Mapping[str, int]) -> Effort[Self]:
+        sizes = [factor.values.size for factor in factors]
+        values, starts = np.empty(sum(sizes)), np.cumsum([0, *sizes])[:-1]
         widest = max((len(factor.scope) for factor in factors), default=0)
-        self.rows = np.zeros((widest, len(factors)), np.intp)
-        largest = max((factor.values.size for factor in factors), default=0)
+        rows = np.zeros((widest, len(factors)), np.intp)
         # Narrow numbers multiply quickest. With uint32, a sum would outgrow a browser's index.
-        narrow = np.uint16 if largest < 2**16 else np.int32
-        self.strides: Positions = np.zeros(self.rows.shape, narrow)
-        """Entry [i, j] is for axis i of table j, and 0 if the table has fewer axes."""
+        strides = np.zeros(rows.shape, np.uint16 if max(sizes, default=0) < 2**16 else np.int32)
+        filled = 0
         for which, factor in enumerate(factors):
+            table, stride = factor.values, factor.values.size
             for axis, name in enumerate(factor.scope):
-                self.rows[axis, which] = row_of[name]
-                self.strides[axis, which] = math.prod(factor.values.shape[axis + 1 :])
+                stride //= table.shape[axis]
+                rows[axis, which], strides[axis, which] = row_of[name], stride
+            for piece in pieces(table.shape):
+                run = table[piece].ravel()
+                values[filled : filled + len(run)] = run
+                filled += len(run)
+                yield STEP_COST // 4 + len(run)
+        return cls(values, starts, rows, strides)
 
     def total(self, states: States) -> Effort[Array]:
         """For each sample, the sum of its entries in all the tables."""
