@@ -14,7 +14,7 @@ import numpy as np
 from ...factors.factor import Array, Factor
 from ...model.graph import components
 from ...work import STEP_COST, STRETCH, Effort, Pace, Progress, Work, as_effort, finish
-from ..exact.ordering import TRIED, Heuristic, best_of, greedy_order_work
+from ..exact.ordering import TRIED, Heuristic, InducedGraph, best_of, neighbourhoods, peel
 from .pieces import normalised_product
 from .problem import SamplingProblem
 from .tables import Draw, Random, States, choose, draw_all, table_rows
@@ -160,16 +160,25 @@ def order_within(
     """
     inside = set(names)
     scopes = [tuple(filter(inside.__contains__, f.scope)) for f in problem.posterior_factors]
+    sizes = problem.layout.sizes
+    core = yield from as_effort(neighbourhoods(scopes))
+    near = dict(core)  # Peeling leaves in each set the neighbours that its variable had last.
+    peeled = yield from as_effort(peel(core))
+    peeled_entries = sum(
+        sizes[name] * math.prod(map(sizes.__getitem__, near[name])) for name in peeled
+    )
 
     def attempt(heuristic: Heuristic) -> Work[tuple[int, list[str]] | None]:
-        order, total, pace = [], 0, Pace()
-        for step in (yield from greedy_order_work(scopes, problem.layout.sizes, heuristic)):
-            order.append(step.variable)
-            if (total := total + step.entries) > entries:
-                return None
+        order, total, pace = [*peeled], peeled_entries, Pace()
+        graph = yield from InducedGraph(sizes, heuristic).build(core)
+        for name in graph.cheapest_first():
+            if (total := total + graph.weight[name]) > entries:
+                break
+            graph.remove(name)
+            order.append(name)
             if pace.due():
                 yield Progress(0)
-        return total, order
+        return (total, order) if total <= entries else None
 
     def enough(best: tuple[int, list[str]] | None, _attempts: int) -> bool:
         return best is not None and best[0] <= _CHEAP_ENTRIES * len(inside)

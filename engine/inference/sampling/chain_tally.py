@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...factors.factor import Array
 from .problem import SampleLayout
-from .tables import States
+from .tables import CELLS_IN_CACHE, States
 from .tally import Z_95, Batch, Summary, score_interval, state_numbers
 
 STUCK_R_HAT = 1.5
 """Past this, chains differ more from each other than each does along its own length."""
+_FEW_STATES = 12
+"""Up to here, a pass over the samples for each state is quicker than one that counts them all."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +31,7 @@ class Visits:
     """How often each chain has been in each state. Samples come a sweep at a time."""
 
     def __init__(self, layout: SampleLayout, chains: int) -> None:
-        self.layout = layout
+        self.layout, self._sizes = layout, np.diff(layout.starts)
         self.counts = np.zeros((layout.state_count, chains))
         self.lengths = np.zeros(chains)
         self.total = 0
@@ -36,6 +39,25 @@ class Visits:
     def add(self, states: States) -> None:
         chains = len(self.lengths)
         chain = np.arange(self.total, self.total + states.shape[1]) % chains
+        if chains == 1 and self._sizes.max(initial=0) <= _FEW_STATES:
+            self._count_by_comparing(states)
+        else:
+            self._count_by_numbering(states, chain)
+        self.lengths += np.bincount(chain, minlength=chains)
+        self.total += states.shape[1]
+
+    def _count_by_comparing(self, states: States) -> None:
+        height = max(1, 4 * CELLS_IN_CACHE // max(1, states.shape[1]))
+        narrow = np.min_scalar_type(states.shape[1])
+        for top in range(0, len(states), height):
+            rows = slice(top, top + height)
+            starts, sizes = self.layout.starts[:-1][rows], self._sizes[rows]
+            for state in range(sizes.max()):
+                found = np.add.reduce(states[rows] == state, axis=1, dtype=narrow)
+                self.counts[starts[state < sizes] + state, 0] += found[state < sizes]
+
+    def _count_by_numbering(self, states: States, chain: NDArray[np.intp]) -> None:
+        chains = len(self.lengths)
         for span, places in state_numbers(self.layout.starts, states):
             counts = self.counts[span]
             if chains > 1:
@@ -43,8 +65,6 @@ class Visits:
                 places *= chains
                 places += chain
             counts += np.bincount(places.ravel(), minlength=counts.size).reshape(counts.shape)
-        self.lengths += np.bincount(chain, minlength=chains)
-        self.total += states.shape[1]
 
 
 class ChainTally:

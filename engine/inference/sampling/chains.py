@@ -18,6 +18,8 @@ CELLS_IN_TRACE = 2**22
 TRACED_SWEEPS = 400
 CELLS_IN_SWEEP = 2**22
 WORK_IN_BATCH = 2**21
+LEAST_EXACT_BATCH = 2**13
+"""Each batch pays for a call a variable. Exact samples are never copied, so theirs can be wide."""
 
 
 class Chains:
@@ -85,6 +87,8 @@ class Chains:
             # Each batch is tallied and summed up, at a cost for every state in every chain.
             tallying = self.tally.counted.counts.size
             columns = min(columns, max(WORK_IN_BATCH, 32 * tallying) // self.cost)
+        else:
+            columns = max(columns, LEAST_EXACT_BATCH)
         most = max(1, min(columns // self.count, 64 if self.kernel.moves else sweeps))
         return batch_sizes(sweeps, most)
 
