@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...caching import cached_property
+from ...collector import collector_paused
 from ...factors.factor import TIE, Array, Factor
 from ...limits import check_table_shape
 from ...model.evidence import Evidence
@@ -81,7 +82,8 @@ def best_policy(
 
     Naming an action, in `evidence` or in `do`, takes it whatever its parents say.
     """
-    return finish(best_policy_work(net, as_evidence(net, evidence), do, network=False))
+    with collector_paused():
+        return finish(best_policy_work(net, as_evidence(net, evidence), do, network=False))
 
 
 def best_policy_work(

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ...collector import collector_paused
 from ...model.evidence import Evidence
 from ...model.network import Network
 from ...model.rows import as_evidence
@@ -39,7 +40,8 @@ def most_probable(
     Given `variables`, it is theirs alone, with the others summed out (MAP).
     """
     evidence = as_evidence(net, evidence)
-    return finish(most_probable_work(net, evidence, do, variables=variables))
+    with collector_paused():
+        return finish(most_probable_work(net, evidence, do, variables=variables))
 
 
 def most_probable_work(

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ...caching import cached_property
+from ...collector import collector_paused
 from ...factors.factor import Array, Factor
 from ...factors.log_factor import LogFactor
 from ...factors.pool import Pool
@@ -78,8 +79,9 @@ def eliminate(
     are pruned if they can be, and otherwise ordered by `heuristic`.
     """
     order, evidence = as_order(order), as_evidence(net, evidence)
-    problem = Problem.of(net, query, evidence, do, keep=order, prune=REASONS if prune else ())
-    return finish(carry_out_work(make_plan(problem, order, heuristic)))
+    with collector_paused():
+        problem = Problem.of(net, query, evidence, do, keep=order, prune=REASONS if prune else ())
+        return finish(carry_out_work(make_plan(problem, order, heuristic)))
 
 
 def carry_out_work(plan: EliminationPlan) -> Work[EliminationRun]:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import count
 from typing import TypeVar
 
+from ...collector import collector_paused
 from ...errors import TooLarge
 from ...model.evidence import Evidence
 from ...model.network import Interventions, Network, require_network
@@ -49,8 +50,9 @@ def estimate(
 
     `method` is one of METHODS. Only "importance" uses `proposal`.
     """
-    run = _started(net, evidence, method, samples, seed, do, proposal, watched=False)
-    last = deque(run, maxlen=1).pop()
+    with collector_paused():
+        run = _started(net, evidence, method, samples, seed, do, proposal, watched=False)
+        last = deque(run, maxlen=1).pop()
     if not last.kept:
         with suppress(TooLarge):
             posteriors(net, evidence, do)  # It names the findings in conflict, if any are.
