@@ -8,6 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 from ...factors.factor import Array, Factor
 from ...work import STEP_COST, Effort, made
 from .problem import SamplingProblem
-from .tables import Random, Stack, States, choose, entries, random_bits, upper_bounds
+from .tables import Positions, Random, Stack, States, choose, entries, random_bits, upper_bounds
 
 LOOK_UP_ENTRIES = 2**11
 """A variable's conditionals are worked out once for all if they have at most so many entries."""
@@ -125,8 +126,20 @@ class LookUp:
         yield STEP_COST + bounds.size
 
 
+class _Tables(NamedTuple):
+    """Some tables of each variable of a move, as [table, variable].
+
+    An entry lies at its table's start, plus what the state adds, plus what the blanket adds.
+    """
+
+    starts: Positions
+    own_strides: Positions
+    given: NDArray[np.intp]
+    strides: Positions
+
+
 class Sites:
-    """Variables whose conditionals are summed from their tables at each move."""
+    """Variables whose scores are summed from their tables at each move."""
 
     def __init__(self, blankets: Blankets, stack: Stack, names: Sequence[str]) -> None:
         self.names = tuple(names)
@@ -136,33 +149,42 @@ class Sites:
         tables = np.full((max(len(blankets.tables_of[name]) for name in names), len(names)), -1)
         for place, name in enumerate(names):
             tables[: len(blankets.tables_of[name]), place] = blankets.tables_of[name]
-        states = np.arange(self.sizes.max())[:, None, None]
-        self._padding = np.where(states < self.sizes, 0, -np.inf)
-        # A table's entry lies at its start, plus what the blanket adds, plus what the state adds.
         rows, strides = stack.rows[:, tables], stack.strides[:, tables]
         is_own_axis = rows == self.rows
         own_strides, other_strides = (strides * is_own_axis).max(axis=0), strides * ~is_own_axis
-        starts = stack.starts[tables] + np.minimum(states, self.sizes.T - 1) * own_strides
         in_use = other_strides.any(axis=(1, 2))
-        given, strides = rows[in_use], other_strides[in_use]
-        most = max(1, _CELLS_IN_MOVE // self._padding.size)
-        self._pieces = [
-            (starts[:, piece, :, None], given[:, piece], strides[:, piece])
-            for piece in (slice(first, first + most) for first in range(0, len(tables), most))
+        starts, given, strides = stack.starts[tables], rows[in_use], other_strides[in_use]
+        scored = self.scored(int(self.sizes.max()))
+        most = max(1, _CELLS_IN_MOVE // (scored * len(names)))
+        self._tables = [
+            _Tables(starts[few, :, None], own_strides[few, :, None], given[:, few], strides[:, few])
+            for few in (slice(first, first + most) for first in range(0, len(tables), most))
         ]
-        self._values, self.cost = stack.values, starts.size
+        self._values, self.cost = stack.values, scored * tables.size
 
-    def log_scores(self, states: States) -> Array:
-        """ln P(state, Markov blanket) up to a constant, as [state, variable, chain]."""
-        scores = self._padding
-        for starts, given, strides in self._pieces:
-            where = starts + entries(given, strides, states)
-            scores = scores + np.add.reduce(self._values.take(where), axis=1)
-        return scores
+    @staticmethod
+    def scored(size: int) -> int:
+        """How many of a variable's states a move scores."""
+        return size
 
 
 class Resample(Sites):
     """The Gibbs move: draw each variable from its conditional."""
+
+    def __init__(self, blankets: Blankets, stack: Stack, names: Sequence[str]) -> None:
+        super().__init__(blankets, stack, names)
+        states = np.arange(self.sizes.max())[:, None, None]
+        self._padding = np.where(states < self.sizes, 0, -np.inf)
+        padded = np.minimum(states, self.sizes - 1)[:, None]
+        self._state_starts = [few.starts + padded * few.own_strides for few in self._tables]
+
+    def log_scores(self, states: States) -> Array:
+        """ln P(state, Markov blanket) up to a constant, as [state, variable, chain]."""
+        scores = self._padding
+        for few, starts in zip(self._tables, self._state_starts, strict=True):
+            where = starts + entries(few.given, few.strides, states)
+            scores = scores + np.add.reduce(self._values.take(where), axis=1)
+        return scores
 
     def __call__(self, states: States, random: Random) -> Effort[None]:
         states[self.rows] = choose(_weights(self.log_scores(states)), random)
@@ -172,12 +194,21 @@ class Resample(Sites):
 class Flip(Sites):
     """The Metropolis move: propose another state, and accept it by the ratio of probabilities."""
 
+    @staticmethod
+    def scored(size: int) -> int:
+        return min(size, 2)
+
     def propose(self, states: States, random: Random) -> tuple[States, Array]:
         """The proposed states and the log of each ratio, as [variable, chain]."""
-        scores, old = self.log_scores(states), states[self.rows]
-        new = (old + random.integers(1, self.sizes, old.shape)) % self.sizes
-        before, after = np.take_along_axis(scores, np.stack([old, new]), axis=0)
-        return new.astype(states.dtype), after - before
+        old = states[self.rows]
+        new = (random.random(old.shape) * (self.sizes - 1)).astype(states.dtype)
+        new += new >= old  # Any state but the old one.
+        log_ratio = np.zeros(old.shape)
+        for few in self._tables:
+            starts = few.starts + entries(few.given, few.strides, states)
+            before, after = (self._values.take(starts + few.own_strides * x) for x in (old, new))
+            log_ratio += np.add.reduce(after - before)
+        return new, log_ratio
 
     def __call__(self, states: States, random: Random) -> Effort[None]:
         new, log_ratio = self.propose(states, random)
@@ -201,7 +232,7 @@ def site_moves(
     if not names:
         return []
     sizes, tables_of = blankets.sizes, blankets.tables_of
-    groups = yield from blankets.groups(names, lambda name: (sizes[name], len(tables_of[name])))
+    groups = yield from blankets.groups(names, lambda v: (kind.scored(sizes[v]), len(tables_of[v])))
     stack = yield from blankets.problem.stack([*blankets.factors, Factor((), 0)])
     moves = (kind(blankets, stack, group) for group in groups)
     return (yield from made(moves, _building))

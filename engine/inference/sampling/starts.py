@@ -49,16 +49,14 @@ def _pool(kernel: TransitionKernel, starts: int, random: Random) -> Effort[tuple
 def _far_samples(problem: SamplingProblem, count: int, random: Random) -> Effort[States]:
     """Of `count` samples that ignore the odds in the tables, those that the findings allow."""
     states = problem.blank(count)
-    with_zeros, without = [], []
+    with_zeros, without = list[str](), list[str]()
     for name in problem.relevant:
         table = problem.net[name].table
         (without if table.all() else with_zeros).append(name)
         yield STEP_COST + table.size
     # Where every state is allowed, the parents do not matter, so one call draws them all.
-    sizes = np.array(problem.net.shape(without), np.int32)[:, None]
-    states[[problem.row[name] for name in without]] = random.integers(
-        sizes, size=(len(without), count), dtype=np.int32
-    )
+    rows, sizes = [problem.row[name] for name in without], np.array(problem.net.shape(without))
+    states[rows] = random.random((len(rows), count)) * sizes[:, None]
     yield from _draw_directly(problem, with_zeros, states, 0, random)
     likelihoods = yield from problem.stack(problem.log_likelihoods)
     return states[:, possible((yield from likelihoods.total(states)))]
