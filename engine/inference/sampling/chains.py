@@ -17,6 +17,8 @@ LEAST_BURN_IN = 50
 CELLS_IN_TRACE = 2**22
 TRACED_SWEEPS = 400
 CELLS_IN_SWEEP = 2**22
+WIDE_SWEEP = 2**12
+"""The cells of one chain past which a sweep spends its time on arithmetic."""
 WORK_IN_BATCH = 2**21
 LEAST_EXACT_BATCH = 2**13
 """Each batch pays for a call a variable. Exact samples are never copied, so theirs can be wide."""
@@ -33,9 +35,8 @@ class Chains:
         self._log_joint = log_joint.total
         self.cost = 1 + sum(move.cost for move in kernel.moves)
         self.cost += max((block.cost for block in kernel.in_turn), default=0)
-        cells = self.cost + problem.layout.state_count
-        wanted = min(math.isqrt(samples), 1024, CELLS_IN_SWEEP // cells) if kernel.moves else 0
-        self.count = min(samples, max(32, wanted))
+        self.cells = self.cost + problem.layout.state_count
+        self.count = min(samples, max(32, self._wanted(samples)))
         self.length = -(-samples // self.count)  # Rounded up.
         least = max(LEAST_BURN_IN, 8 * len(kernel.in_turn))
         # With no moves, each sweep is drawn afresh, so there is no start to forget.
@@ -45,6 +46,17 @@ class Chains:
         self.states = problem.blank(self.count)
         self.sweeps, self.left = 0, samples
         self._nothing = Batch(0, problem.blank(0), np.arange(0))
+
+    def _wanted(self, samples: int) -> int:
+        """More chains share the cost of each NumPy call, but each has its own burn-in."""
+        if not self.kernel.moves:
+            return 0
+        wanted = math.isqrt(samples)
+        if self.cells > WIDE_SWEEP and not self.kernel.jump:
+            # The calls then count for little, and this is where the number of updates,
+            # (chains + scouts) × (burn-in + samples / chains), is least.
+            wanted = math.isqrt(samples * SCOUTS // LEAST_BURN_IN)
+        return min(wanted, 1024, CELLS_IN_SWEEP // self.cells)
 
     def batches(self) -> Iterator[Effort[Batch]]:
         """Those before the end of the burn-in are empty. R-hat counts its second half."""
@@ -60,8 +72,7 @@ class Chains:
                 yield self._batch(sweeps)
 
     def _start(self) -> Effort[Batch]:
-        cells = self.cost + self.problem.layout.state_count
-        yield self.problem.reserve(cells * (self.count + SCOUTS))
+        yield self.problem.reserve(self.cells * (self.count + SCOUTS))
         self.states = yield from first_states(self.kernel, self.count, self.random)
         return self._nothing
 

@@ -134,7 +134,9 @@ class Importance(ForwardSampler):
     def find_heavy(self) -> Effort[float]:
         """Draws from near the posterior show what this proposal's weights are where it matters."""
         if self._heavy is None:
-            near_posterior = yield from look_ahead(self.problem)
+            near_posterior = self.proposal
+            if not near_posterior.looks_ahead:
+                near_posterior = yield from look_ahead(self.problem)
             states, log_weights = yield from near_posterior.sample(256, seeded(0))
             ours, mass = (yield from self.proposal.log_weights(states)), normalise(log_weights)[0]
             self._heavy = float(np.quantile(ours, 0.95, weights=mass, method="inverted_cdf"))

@@ -63,6 +63,10 @@ class TransitionKernel:
     one_start: bool = False
     """Whether the counted chains all branch from a single state, like one textbook chain."""
 
+    @property
+    def jump(self) -> Jump | None:
+        return next((move for move in self.moves if isinstance(move, Jump)), None)
+
     def sweep(self, number: int) -> list[Move]:
         turn = [self.in_turn[number % len(self.in_turn)]] if self.in_turn else []
         return [*turn, *self.moves]

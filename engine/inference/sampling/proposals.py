@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...factors.factor import Array, Factor
-from ...factors.logs import log_sum, normalise
+from ...factors.logs import normalise
 from ...work import STEP_COST, Effort
 from .pieces import by_rows, normalised_product
 from .problem import SamplingProblem
@@ -28,6 +28,7 @@ class Proposal(NamedTuple):
     tables: dict[str, Factor]
     draws: Sequence[Draw]
     log_weights: Callable[[States], Effort[Array]]
+    looks_ahead: bool = False
 
     def sample(self, count: int, random: Random) -> Effort[tuple[States, Array]]:
         """A batch, without its barren variables, and the log of each sample's weight."""
@@ -109,8 +110,8 @@ class _LookAhead:
                     yield from self._find_priors()
                 dropped = min(set(message.scope) - set(sizes), key=self.rank.__getitem__)
                 others = [other for other in message.scope if other != dropped]
-                self._send(self._average(message, others))
-                message = self._average(message, [dropped])
+                self._send((yield from self._average(message, others)))
+                message = yield from self._average(message, [dropped])
             factors.append(message)
             sizes = message.sizes | sizes
             yield STEP_COST + message.values.size
@@ -120,17 +121,18 @@ class _LookAhead:
         self._send(Factor(given, total))
         return Factor([*given, name], table.transpose(*range(1, table.ndim), 0))
 
-    def _average(self, message: Factor, names: Sequence[str]) -> Factor:
+    def _average(self, message: Factor, names: Sequence[str]) -> Effort[Factor]:
         for prior in map(self._priors.__getitem__, names):
             scope = tuple(prior.sizes | message.sizes)
-            message = Factor(scope[1:], log_sum(message.aligned(scope) + prior.aligned(scope)))
+            _, total = yield from normalised_product([message.aligned(scope), prior.aligned(scope)])
+            message = Factor(scope[1:], total)
         return message
 
     def _find_priors(self) -> Effort[None]:
         """Each variable's log prior, as if its parents were independent."""
         for name in self.problem.relevant:
             table = self.problem.log_table(name)
-            prior = self._average(table, table.scope[:-1])
+            prior = yield from self._average(table, table.scope[:-1])
             self._priors[name] = Factor([name], prior.values - normalise(prior.values)[1])
             yield STEP_COST + table.values.size
 
@@ -139,7 +141,7 @@ def look_ahead(problem: SamplingProblem) -> Effort[Proposal]:
     joint = math.prod(problem.net.shape(problem.relevant), start=2.0)
     yield problem.reserve(int(min(joint, LOOK_AHEAD_ENTRIES)))
     tables = yield from _LookAhead(problem).tables()
-    return (yield from _drawing_from(problem, tables))
+    return (yield from _drawing_from(problem, tables))._replace(looks_ahead=True)
 
 
 PROPOSALS: dict[str, Callable[[SamplingProblem], Effort[Proposal]]] = {

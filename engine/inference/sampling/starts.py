@@ -7,7 +7,7 @@ import numpy as np
 from ...factors.factor import Array
 from ...factors.logs import normalise
 from ...work import STEP_COST, Effort
-from .kernels import Jump, TransitionKernel
+from .kernels import TransitionKernel
 from .problem import SamplingProblem
 from .proposals import look_ahead, own_tables
 from .tables import Random, States, choose, possible
@@ -35,9 +35,8 @@ def first_states(kernel: TransitionKernel, chains: int, random: Random) -> Effor
 def _pool(kernel: TransitionKernel, starts: int, random: Random) -> Effort[tuple[States, Array]]:
     """Weighted samples. The look-ahead is dear, so it is built only if the tables will not do."""
     problem, size = kernel.problem, max(2048, 4 * starts)
-    for move in kernel.moves:
-        if isinstance(move, Jump):
-            return (yield from move.proposal.sample(size, random))
+    if kernel.jump:
+        return (yield from kernel.jump.proposal.sample(size, random))
     if len(problem.observed) <= FEW_FINDINGS:
         pool, log_weights = yield from (yield from own_tables(problem)).sample(size, random)
         effective_size = 1 / np.square(normalise(log_weights)[0]).sum()

@@ -19,12 +19,17 @@ from engine import (
 from engine.inference.sampling import (
     METHODS,
     NothingKept,
+    blocks,
     estimate,
     estimates,
     kernels,
+    pieces,
     prior_samples,
     proposals,
+    starts,
 )
+from engine.inference.sampling.problem import SamplingProblem
+from engine.work import finish
 from tests.support import (
     SHARED,
     binary,
@@ -267,3 +272,54 @@ def test_bad_arguments_are_named(options, message):
 def test_too_many_prior_samples_are_refused():
     with pytest.raises(TooLarge):
         prior_samples(Network.uniform(Graph.parse("A -> B")), 10**10)
+
+
+def copies(count):
+    """A coin, a chain of exact copies of it, and a noisy report of the last."""
+    links = [binary(f"V{i}", [0, 1], [f"V{i - 1}"]) for i in range(1, count)]
+    return Network([binary("V0", 0.3), *links, binary("Seen", [0.2, 0.9], [f"V{count - 1}"])])
+
+
+@pytest.mark.parametrize("few_findings", [0, 1])
+def test_trapped_chains_start_in_the_posterior_and_still_say_so(few_findings, monkeypatch):
+    monkeypatch.setattr(starts, "FEW_FINDINGS", few_findings)
+    found = estimate(copies(13), {"Seen": "1"}, "gibbs-single-site", 90_000)
+    assert found["V0"]["1"] == pytest.approx(0.27 / 0.41, abs=0.1)
+    assert len(found.stuck) == 13
+    assert found.interval("V0", "1") == (0, 1)
+    assert (np.ptp(found.trace("V0"), axis=0) == 0).all()
+
+
+def test_trapped_chains_on_a_textbook_network_share_one_start():
+    assert estimate(copies(12), {"Seen": "1"}, "gibbs-single-site", 1_000)["V0"]["1"] in (0, 1)
+
+
+def test_chains_find_a_start_that_likelihood_weighting_misses():
+    links = [binary(f"V{i}", [0, 1], [f"V{i - 1}"]) for i in range(1, 15)]
+    found = estimate(Network([binary("V0", 1e-9), *links]), {"V14": "1"}, "gibbs-single-site", 100)
+    assert found["V0"]["1"] == 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_chain_and_scout_starts_in_a_possible_state(seed, monkeypatch):
+    monkeypatch.setattr(kernels, "TEXTBOOK_ENTRIES", 0)
+    net, evidence, do = random_case(seed, zeros=0.4)
+    kernel = finish(kernels.single_site(SamplingProblem(net, evidence, do)))
+    states = finish(starts.first_states(kernel, 40, np.random.default_rng(seed)))
+    assert states.shape == (len(net), 40 + starts.SCOUTS)
+    assert enumerate_joint(net, evidence, do)[tuple(states)].all()
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_cutting_tables_into_pieces_changes_no_sample(method, monkeypatch):
+    monkeypatch.setattr(kernels, "TEXTBOOK_ENTRIES", 0)
+    monkeypatch.setattr(proposals, "LOOK_AHEAD_ENTRIES", 1)
+
+    def run():
+        net, evidence, do = random_case(3, zeros=0.2)
+        return estimate(net, evidence, method, 300, 0, do, proposal="flattened").all_states()
+
+    whole = run()
+    for module in pieces, blocks:
+        monkeypatch.setattr(module, "STRETCH", 5)
+    assert run() == pytest.approx(whole)
