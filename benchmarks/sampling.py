@@ -3,6 +3,7 @@
 import logging
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from statistics import fmean
 
@@ -136,11 +137,13 @@ class Race:
 def gibbs_rows(names: Iterable[str]) -> Iterator[Row]:
     races = [Race(name, published(name)) for name in names]
     races += [Race(f"{shape.__name__} of 100", shape(100)) for shape in (polytree, grid)]
-    found = [race.to_the_same_error("gibbs-single-site") for race in races]
-    found += [race.a_million_updates() for race in races]
+    one_variable = [race.to_the_same_error("gibbs-single-site") for race in races]
+    found = one_variable + [race.a_million_updates() for race in races]
     found += [race.to_the_same_error("gibbs") for race in races]
     for work in dict.fromkeys(row.work for row in found):
         yield from _with_mean((row for row in found if row.work == work), 20)
+    every = [replace(row, work="One-variable Gibbs, to the same error") for row in one_variable]
+    yield mean_row(every, PEER, 20)
     # The hardest case: too wide for one block, so many are redrawn in turn after a long burn-in.
     net = published("munin1")
     world = zip(net.values(), prior_samples(net, 1)[0], strict=True)
