@@ -16,6 +16,8 @@ SCOUTS = 16
 """Further chains that start far from the rest. They are not counted, only compared."""
 FEW_FINDINGS = 16
 """With more, likelihood weighting so seldom finds good starts that it is not worth a try."""
+_LEAST_EFFECTIVE_SIZE = 32
+"""Even a single start follows the posterior only if the pool is worth several samples."""
 
 
 def first_states(kernel: TransitionKernel, chains: int, random: Random) -> Effort[States]:
@@ -40,7 +42,7 @@ def _pool(kernel: TransitionKernel, starts: int, random: Random) -> Effort[tuple
     if len(problem.observed) <= FEW_FINDINGS:
         pool, log_weights = yield from (yield from own_tables(problem)).sample(size, random)
         effective_size = 1 / np.square(normalise(log_weights)[0]).sum()
-        if possible(log_weights).any() and effective_size >= starts:
+        if possible(log_weights).any() and effective_size >= max(starts, _LEAST_EFFECTIVE_SIZE):
             return pool, log_weights
     return (yield from (yield from look_ahead(problem)).sample(size, random))
 
