@@ -43,15 +43,17 @@ class Graph:
             raise InvalidNetwork("Give the edges as a list of (parent, child) pairs.") from None
         parents: dict[str, list[str]] = {node: [] for node in nodes}
         children: dict[str, list[str]] = {node: [] for node in nodes}
+        # A search compares names at every step, which is quickest if equal names are one object.
+        own = dict(zip(nodes, nodes, strict=True))
         for parent, child in edges:
-            if parent not in parents or child not in parents:
-                unknown = child if parent in parents else parent
+            if parent not in own or child not in own:
+                unknown = child if parent in own else parent
                 raise InvalidNetwork(
                     f"The edge {parent} → {child} names {unknown}, which is not a variable."
                     + suggestion(unknown, nodes)
                 )
-            parents[child].append(parent)
-            children[parent].append(child)
+            parents[child].append(own[parent])
+            children[parent].append(own[child])
         hidden = as_names(hidden)
         for name in hidden:
             if name not in parents:
