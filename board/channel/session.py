@@ -25,6 +25,7 @@ from engine.formats import native, read
 
 from .parcels import Inbox, Part
 from .payload import payload
+from .spare_time import SpareTime
 
 
 class Saved(msgspec.Struct):
@@ -70,7 +71,7 @@ class Session:
         self._client: str | None = None
         self._acknowledged = self._attempt = 0
         self._has: frozenset[str] = frozenset()
-        self._inbox = Inbox()
+        self._inbox, self._spare = Inbox(), SpareTime()
         self._left: list[Version] = []
         """Work that was changed and then left within one message, which the tab has yet to save."""
 
@@ -87,8 +88,18 @@ class Session:
 
     def leave(self) -> None:
         """The tab has gone, perhaps for good. Its long work gives up its memory."""
+        self._spare = SpareTime()
         if self.workspace:
             self.workspace.jobs.leave()
+
+    @property
+    def can_use_time(self) -> bool:
+        """Whether `use_spare_time` has work to do. A host need not call it."""
+        return self._spare.job is not None
+
+    def use_spare_time(self) -> None:
+        """Do a moment of the work that makes later answers quicker."""
+        self._spare.use()
 
     def receive(self, sent: object) -> None:
         """Take in a message, as the plain values of its JSON."""
@@ -141,6 +152,7 @@ class Session:
     def _payload(self, workspace: Workspace) -> dict[str, Any]:
         before = workspace.history.now
         shown = screen(workspace)
+        self._spare.plan(workspace)
         if before.edited and before.document != workspace.history.now.document:
             self._left.append(before)  # Long work has opened another document.
         return payload(workspace, shown, self._left, self._has)

@@ -1,6 +1,6 @@
 """Long work, done a slice at a time.
 
-Nothing runs between a visitor's messages. So Stop is immediate, a visitor who leaves costs no more
+None goes on between a visitor's messages. So Stop is immediate, a visitor who leaves costs no more
 time, and no host needs a thread. All visitors' jobs share one budget of memory.
 """
 
@@ -69,6 +69,15 @@ class Job(Generic[T]):
             raise
         self._idle_since = monotonic()
         raise Unfinished
+
+    def advance_briefly(self) -> T:
+        """For work that nobody waits for. It gives way to other visitors' long work."""
+        if not _turn.acquire(blocking=False):
+            raise Unfinished
+        try:
+            return self.advance(monotonic() + HURRIED_SECONDS)
+        finally:
+            _turn.release()
 
     def close(self) -> None:
         """Free its memory. If it is wanted again, it starts from the beginning."""

@@ -25,6 +25,8 @@ from board import Session
 _HEADER = "x-bayesboard-line"
 _LONGEST = 25_000_000
 """Characters in one frame. The browser sends anything of over 4 million in parts."""
+_REST_SECONDS = 0.002
+"""Between two moments of work that nobody waits for."""
 _WRAPPER = ForwardMsg(heartbeat_ack=True).SerializeToString() + b"\xc2\x3e"
 """A message that changes nothing, and the tag of its field 1000, which it does not have."""
 
@@ -51,6 +53,10 @@ class Tab:
                 self.session.receive(json.loads(text))
                 self.reached |= {self.session.page} - {before}
             return _wrapped(self.session.answer())
+
+    def use_spare_time(self) -> None:
+        with self.lock:
+            self.session.use_spare_time()
 
     def connect(self, changed: bool) -> None:
         """Answer on the websocket of this run, and at once if what is to be shown has `changed`."""
@@ -103,10 +109,19 @@ class _Line:
         self._stirred.set()
 
     async def keep_answering(self) -> None:
-        while await self._stirred.wait():
+        while True:
+            await self._until_stirred()
             self._stirred.clear()
             if self._tab and self._waiting is not None:
                 await self._answer(self._tab)
+
+    async def _until_stirred(self) -> None:
+        while (tab := self._tab) and tab.session.can_use_time:
+            await asyncio.sleep(_REST_SECONDS)
+            if self._stirred.is_set():
+                return
+            await self.loop.run_in_executor(_workers, tab.use_spare_time)
+        await self._stirred.wait()
 
     def close(self) -> None:
         # A tab may be back on another line before this one is found to be dead.

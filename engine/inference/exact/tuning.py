@@ -27,6 +27,8 @@ from .tape import Tape
 
 UNTUNED_QUERIES = 8
 """How many queries a network answers before it is tuned, unless they are slow."""
+NOTICEABLE = 1e7
+"""The cost of a query, in nanoseconds, that holds up a frame."""
 UNTUNED_SLOWNESS = 2
 """A plan of the same cost takes about this many times as long without a tape."""
 LIGHT_COST, LIGHT_VARIABLE_COST = 40_000, 1000
@@ -102,11 +104,19 @@ class History:
         enough = self._queries >= UNTUNED_QUERIES or self._spent >= LONGEST_SEARCH
         return enough and self._spent > 2 * self.declined * self._queries
 
+    @property
+    def noticeably_slow(self) -> bool:
+        """Whether a caller with time to spare should tune before that is due."""
+        return not self.tried and self._queries > 1 and self._spent > NOTICEABLE * self._queries
+
+    def cost_to_beat(self, net: Network) -> float:
+        return math.inf if ready_for_posteriors(net) else self._spent / max(self._queries, 1)
+
     def restart(self, net: Network) -> float:
         """Count afresh, in case the tuning is stopped, and return the cost that it must beat."""
-        usual = self._spent / max(self._queries, 1)
+        usual = self.cost_to_beat(net)
         self._queries, self._spent = 0, 0.0
-        return math.inf if ready_for_posteriors(net) else usual
+        return usual
 
 
 history_of = per_network(History)

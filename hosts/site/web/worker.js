@@ -22,17 +22,31 @@ def opened(page):
         session.receive(json.loads(message))
         return session.answer().decode()
 
-    return exchange
+    def use_spare_time():
+        session.use_spare_time()
+        return session.can_use_time
+
+    return exchange, use_spare_time
 
 opened`;
 
 /** @type {(message: string) => string} */
 let exchange;
+/** It says whether there is more to do. @type {() => boolean} */
+let useSpareTime;
+let timer = 0;
+
+/** A message gets its turn between two moments of spare work. */
+function goOnWhileIdle() {
+  clearTimeout(timer);
+  timer = setTimeout(() => useSpareTime() && goOnWhileIdle());
+}
 
 onmessage = async ({ data }) => {
   try {
-    if (typeof data === "string") postMessage({ answer: exchange(data) });
-    else await start(data);
+    if (typeof data !== "string") return await start(data);
+    postMessage({ answer: exchange(data) });
+    goOnWhileIdle();
   } catch (error) {
     console.error(error);
     postMessage({ failed: true });
@@ -53,7 +67,7 @@ async function start({ bundles, cache, page }) {
   );
   const [python] = await Promise.all([interpreter.then(boot), downloaded]);
   for (const files of rest) install(python, (await files).xz);
-  exchange = python.runPython(SESSION)(page);
+  [exchange, useSpareTime] = python.runPython(SESSION)(page).toJs();
   postMessage({ ready: true });
 }
 
