@@ -70,6 +70,19 @@ class _Planned(NamedTuple):
     plan: ContractionPlan | None
 
 
+class _Splitting(NamedTuple):
+    """How to halve leaves that are in topological order."""
+
+    halves: Callable[[Leaves], tuple[Leaves, Leaves]]
+    sweeps: float
+    """About how many a part will run. With more, a cheaper plan repays more planning."""
+
+
+_FOR_POSTERIORS = _Splitting(lambda group: (group[: len(group) // 2], group[len(group) // 2 :]), 1)
+_FOR_RETRACTIONS = _Splitting(lambda group: (group[::2], group[1::2]), 4)
+"""Findings at one depth tend to cut the same loops, so they are dealt to different parts."""
+
+
 def whole_part(net: Network) -> Work[CompiledPart | None]:
     memo = _memo_of(net)
     if memo.whole is None:
@@ -268,8 +281,12 @@ def _cover(
     draft, plan = yield from part(planned(leaves), 0, 0.2)
     best = [(draft, plan)] if plan and plan.cost < budget else []
     budget = min(budget, _cost(plan))
-    if leaves and budget > AFRESH_COST * len(graph):
-        best = (yield from part(_split(leaves, planned, budget), 0.2, 0.8)) or best
+    how = _FOR_RETRACTIONS if weighted is None else _FOR_POSTERIORS
+    if leaves and how.sweeps * budget > AFRESH_COST * len(graph):
+        floor = 0.0  # No split helps the deepest leaf, but a small budget is spent sooner.
+        if budget > AFRESH_COST * len(graph):
+            floor = _cost((yield from part(planned(leaves[-1:]), 0.2, 0.2)).plan)
+        best = (yield from part(_split(leaves, planned, how, floor, budget), 0.2, 0.8)) or best
     parts = []
     for done, (draft, plan) in enumerate(best):
         start, stop = (0.8 + 0.2 * count / len(best) for count in (done, done + 1))
@@ -279,22 +296,26 @@ def _cover(
 
 
 def _split(
-    leaves: Leaves, planned: Callable[[Leaves], Work[_Planned]], budget: float
+    leaves: Leaves,
+    planned: Callable[[Leaves], Work[_Planned]],
+    how: _Splitting,
+    floor: float,
+    budget: float,
 ) -> Work[list[tuple[PartOutline, ContractionPlan]]]:
     """Halve the leaves until the ancestors of each group are cheap, or `budget` is spent.
 
     Every leaf ties its parents together, so two halves may cost far less than their union.
+    No part is expected to cost less than `floor`.
     """
-    deepest = yield from part(planned(leaves[-1:]), 0, 0)
-    floor = _cost(deepest.plan)  # No split helps the deepest leaf.
     found, waiting, spent, rounds = [], [leaves], 0.0, 0
     while waiting and spent + floor < budget:
         group = waiting.pop()
         draft, plan = yield from one_of_many(planned(group), rounds, len(leaves).bit_length())
         rounds += 1
-        spent += PLANNING_COST * len(draft.names)
-        if len(group) > 1 and _cost(plan) > AFRESH_COST * len(draft.names) + 2 * floor:
-            waiting += group[: len(group) // 2], group[len(group) // 2 :]
+        variables_a_sweep = len(draft.names) / how.sweeps
+        spent += PLANNING_COST * variables_a_sweep
+        if len(group) > 1 and _cost(plan) > AFRESH_COST * variables_a_sweep + 2 * floor:
+            waiting += how.halves(group)
         elif plan:
             found.append((draft, plan))
             spent += plan.cost

@@ -24,16 +24,23 @@ from .tape import Stage, Tape
 
 STEP_EFFORT = 5000
 """What looking at a step costs however small it is, in entries."""
+WORTH_RECORDING = 2**16
+"""A product is cut into calls only if its runs after the first take this much effort in all."""
 
 
-def plain_tape_work(circuit: Circuit, packed: Packed, how: Arithmetic, held: int) -> Work[Tape]:
-    """A tape of the steps as they are, which is quick to make. Progress stays at 0."""
+def plain_tape_work(
+    circuit: Circuit, packed: Packed, how: Arithmetic, runs: int, held: int
+) -> Work[Tape]:
+    """A tape for so many `runs`, which is quick to make. Progress stays at 0."""
     layout, pause, pace = circuit.layout, Progress(0, held), Pace(PLAIN.stretch)
     inputs, large = np.zeros(circuit.wanted.stop - circuit.wanted.start), circuit.size > how.stretch
     memory = yield from circuit.memory_work(packed, inputs, how, pause if large else None)
     recorder = Recorder(circuit, memory, packed.constants, how, max(layout.plan.entries))
     for step in layout.forward + layout.backward:
-        recorder.add_step(step)
+        if max(runs - 1, 1) * (STEP_EFFORT + step.effort) < WORTH_RECORDING:
+            recorder.add_whole(step)
+        else:
+            recorder.add_step(step)
         if pace.due(STEP_EFFORT):
             yield pause
     return recorder.tape(held)
@@ -56,10 +63,15 @@ class Recorder:
         self._sums: list[Positions] = [np.empty(0, np.intp)]
         """The entries that batches add to, which must start at zero. Products overwrite theirs."""
 
-    def add_step(self, step: CircuitStep) -> None:
+    def add_whole(self, step: CircuitStep) -> None:
+        """As one call, which every run makes."""
         if isinstance(step, TermBatch):
             self._sums.append(step.result)
-            self._add([partial(step.run, self._memory, self._constants, self._how)], step.effort)
+        self._add([partial(step.run, self._memory, self._constants, self._how)], step.effort)
+
+    def add_step(self, step: CircuitStep) -> None:
+        if isinstance(step, TermBatch):
+            self.add_whole(step)
         elif isinstance(step, MatrixProduct):
             for piece, effort in self._pieces(step):
                 self._add([self._call(piece, step.result)], effort, (step.result.table,))

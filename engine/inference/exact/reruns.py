@@ -77,7 +77,8 @@ class _Sweeps:
         soft = any(((each != 0) & (each != 1)).any() for each in (common, rows))
         wanted, rows = (common.copy(), rows) if how is PLAIN else (log(common), log(rows))
         factors = wanted[varied]
-        tape = tape or (yield from plain_tape_work(self._circuit, packed, how, self.held))
+        if tape is None:
+            tape = yield from plain_tape_work(self._circuit, packed, how, len(rows), self.held)
         for number, row in enumerate(rows):
             start, stop = number / len(rows), (number + 1) / len(rows)
             if number:
