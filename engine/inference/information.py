@@ -91,7 +91,7 @@ def pairs_work(net: Network, target: str, evidence: Evidence, beliefs: Posterior
     source = _narrowest(net, target, evidence, beliefs)
     (possible,) = beliefs.vector(source).nonzero()
     cases = (possible[:, None] == np.arange(len(net[source].states))).astype(float)
-    logs = yield from _joints(net, evidence, {source: cases}, names)
+    logs = yield from _joints(net, evidence, {source: cases}, names, beliefs)
     if source != target:
         readings = log(net[target].table[possible][:, chances > 0])
         logs = reduce(np.logaddexp, map(np.add.outer, readings, logs))
@@ -109,13 +109,17 @@ def _narrowest(net: Network, target: str, evidence: Evidence, beliefs: Posterior
 
 
 def _joints(
-    net: Network, evidence: Evidence, cases: Mapping[str, Array], names: list[str]
+    net: Network,
+    evidence: Evidence,
+    cases: Mapping[str, Array],
+    names: list[str],
+    beliefs: Posteriors | None = None,
 ) -> Work[Array]:
     """ln P(x, evidence, case) for each state x of `names`, with a row a case."""
     if net.continuous:
         rows = [dict(zip(cases, row, strict=True)) for row in zip(*cases.values(), strict=True)]
         return np.array((yield from in_turn([_joint(net, evidence, row, names) for row in rows])))
-    logs = (yield from derivatives_work(net, evidence, cases, names)).derivatives
+    logs = (yield from derivatives_work(net, evidence, cases, names, beliefs)).derivatives
     for name, start in zip(names, accumulate(net.shape(names), initial=0), strict=False):
         if name in evidence:
             vector = likelihood(net[name], evidence[name])

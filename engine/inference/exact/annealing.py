@@ -137,11 +137,5 @@ class _Tree:
         downward = [len(self.scopes) - 1]
         for table in downward:
             downward += [each for each in self.operands[table] if each in self.operands]
-        pairing, pace = Pairing(self.plan.given, self.plan.sizes), Pace()
-        numbers: dict[int, int] = {}  # Given tables keep theirs.
-        for table in reversed(downward):
-            left, right = self.operands[table]
-            numbers[table] = pairing.contract(numbers.get(left, left), numbers.get(right, right))
-            if pace.due():
-                yield pairing.progress()
-        return pairing.plan()
+        upward = ((table, self.operands[table]) for table in reversed(downward))
+        return Pairing(self.plan.given, self.plan.sizes).follow_tree(upward)

@@ -54,7 +54,7 @@ class Chunk:
 
     def build(self, progress: Progress) -> Work[Self]:
         plan, pace = self._plan, Pace(CUT)
-        for table in sorted(plan.results, key=plan.depths.__getitem__):
+        for table in plan.upward:
             left, right, summed = plan.lefts[table], plan.rights[table], plan.summed[table]
             places = [self._placed.pop(left), self._placed.pop(right), self._place(table)]
             terms = self._terms([*plan.scopes[table], *summed], places)

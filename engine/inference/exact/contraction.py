@@ -7,7 +7,7 @@ is a matrix product, so the table over a whole clique is never stored.
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -64,6 +64,11 @@ class ContractionPlan:
     @property
     def results(self) -> range:
         return range(len(self.given), len(self.scopes))
+
+    @property
+    def upward(self) -> list[int]:
+        """The results, each after those that it is made from."""
+        return sorted(self.results, key=self.depths.__getitem__)
 
 
 def cheapest_plan(
@@ -144,6 +149,16 @@ class Pairing:
                 put(self.contract_all(bucket))
                 if pace.due(len(bucket)):
                     yield self.progress()
+        return self.plan()
+
+    def follow_tree(self, tree: Iterable[tuple[int, Sequence[int]]]) -> Work[ContractionPlan]:
+        """Repeat another plan's contractions: each table with the two it is made from, upward."""
+        numbers: dict[int, int] = {}  # Given tables keep theirs.
+        pace = Pace(2 * ITEMS)
+        for table, (left, right) in tree:
+            numbers[table] = self.contract(numbers.get(left, left), numbers.get(right, right))
+            if pace.due():
+                yield self.progress()
         return self.plan()
 
     def plan(self) -> ContractionPlan:

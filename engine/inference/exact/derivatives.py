@@ -23,12 +23,17 @@ from ...factors.factor import Array
 from ...limits import MAX_QUERY_BYTES, QUERY_MEMORY
 from ...model.evidence import Evidence, Findings, likelihood
 from ...model.network import Network
-from ...work import ITEMS, Progress, Work, part
+from ...work import ITEMS, Progress, Work, in_turn, part
+from .contraction import PLANNING_COST
+from .narrowing import NarrowedPart, Narrowing
 from .parts import CompiledPart, States
 from .planner import AFRESH_COST, TOO_DENSE, parts_for_posteriors, parts_for_retractions, states_of
+from .queries import Posteriors
 from .reruns import Inputs, Logs, reruns_work
 from .steps import Positions
-from .tuning import LONGEST_SEARCH, TunedPart, history_of, tune_work
+from .tuning import LONGEST_SEARCH, UNTUNED_SLOWNESS, TunedPart, history_of, tune_work
+
+_Part = CompiledPart | NarrowedPart | TunedPart
 
 _PLANNED = 0.3
 _TUNING_SWEEPS = 8
@@ -38,12 +43,19 @@ _ANSWER_BYTES = 4 * 8
 
 
 def derivatives_work(
-    net: Network, evidence: Evidence, cases: Mapping[str, Array], names: Sequence[str]
+    net: Network,
+    evidence: Evidence,
+    cases: Mapping[str, Array],
+    names: Sequence[str],
+    beliefs: Posteriors | None = None,
 ) -> Work[Logs]:
     """ln P(evidence, case), and ln of its derivative by each state of `names`, side by side.
 
     `cases` gives some variables a further likelihood vector, with a row for each case. Impossible
     evidence is no error: its total is -inf, and its derivatives may still be finite.
+
+    With the `beliefs` under this evidence, the states that they rule out may be left out, which is
+    quicker. A derivative by one of those is then -inf, so no finding can be retracted.
     """
     net.require_plain()
     findings, states = Findings.of(net, evidence), states_of(net)
@@ -54,7 +66,7 @@ def derivatives_work(
     likelihoods = states.ones.copy()
     for name, finding in evidence.items():
         likelihoods[states.span(name)] = likelihood(net[name], finding)
-    choice = _circuits(net, findings, cases, names, len(rows))
+    choice = _circuits(net, findings, cases, names, len(rows), beliefs)
     parts = yield from part(choice, 0, _PLANNED)
     if parts is None:
         raise TooLarge(TOO_DENSE)
@@ -72,6 +84,8 @@ def derivatives_work(
         inputs = Inputs(likelihoods[each.positions], places[varied[possible]], rows[:, possible])
         if isinstance(each, TunedPart):
             sweeps = _on_tuned(each, inputs, places[asked[here]])
+        elif isinstance(each, NarrowedPart):
+            sweeps = reruns_work(each.circuit, each.packed, inputs, places[asked[here]])
         else:
             packed = yield from part(each.packed_work(net, findings.hard, {}), start, start)
             sweeps = reruns_work(each.circuit, packed, inputs, places[asked[here]])
@@ -84,7 +98,7 @@ def cost_work(
     net: Network, varied: Collection[str], names: Sequence[str], count: int
 ) -> Work[float]:
     """About what each of `count` cases costs without evidence, in the planner's units."""
-    parts = yield from _circuits(net, Findings({}, {}), varied, names, count)
+    parts = yield from _circuits(net, Findings({}, {}), varied, names, count, None)
     return math.inf if parts is None else _cost(parts)
 
 
@@ -99,21 +113,48 @@ def _on_tuned(tuned: TunedPart, inputs: Inputs, asked: Positions) -> Work[Logs]:
 
 
 def _circuits(
-    net: Network, findings: Findings, varied: Collection[str], names: Sequence[str], count: int
-) -> Work[Sequence[CompiledPart | TunedPart] | None]:
+    net: Network,
+    findings: Findings,
+    varied: Collection[str],
+    names: Sequence[str],
+    count: int,
+    beliefs: Posteriors | None,
+) -> Work[Sequence[_Part] | None]:
     """The tuned part, if there is one or `count` cases repay it, else the planner's parts."""
     history = history_of(net)
+    sweeps = (1 + count) / 2  # Each case after the first takes about half a sweep.
     if history.tuned:
-        return [history.tuned]
-    parts = yield from part(_parts(net, findings, varied, names), 0, 0.5)
-    if parts is None or history.tried:
-        return parts
+        return [(yield from _narrowed(net, history.tuned, beliefs, sweeps))]
+    planned = yield from part(_parts(net, findings, varied, names), 0, 0.4)
+    if planned is None:
+        return None
+    narrowing = in_turn([_narrowed(net, each, beliefs, sweeps) for each in planned])
+    parts = yield from part(narrowing, 0.4, 0.5)
     sweep = _cost(parts)
     tuning = min(_TUNING_SWEEPS * sweep, LONGEST_SEARCH) + 2 * AFRESH_COST * len(net)
-    if (1 + count) / 2 * sweep <= tuning:  # Each case after the first takes about half a sweep.
+    if history.tried or sweeps * sweep <= tuning:
         return parts
-    tuned = yield from part(tune_work(net, sweep), 0.5, 1)
-    return [tuned] if tuned else parts
+    tuned = yield from part(tune_work(net, sweep), 0.5, 0.9)
+    return [(yield from part(_narrowed(net, tuned, beliefs, sweeps), 0.9, 1))] if tuned else parts
+
+
+def _narrowed(
+    net: Network, wide: CompiledPart | TunedPart, beliefs: Posteriors | None, sweeps: float
+) -> Work[_Part]:
+    """`wide` without the states that `beliefs` rule out, if so many `sweeps` repay compiling it."""
+    states, plan = states_of(net), wide.circuit.layout.plan
+    compiling = PLANNING_COST * wide.circuit.layout.fixed
+    if beliefs is None or sweeps * plan.cost <= 2 * compiling:
+        return wide
+    possible = np.concatenate([*map(beliefs.vector, states.rank)]) > 0
+    if isinstance(wide, TunedPart):
+        narrowing, slowness = Narrowing(net, possible, states.rank, states.rank), UNTUNED_SLOWNESS
+    else:
+        narrowing, slowness = Narrowing(net, possible, wide.names, wide.weighted), 1
+    narrow = yield from part(narrowing.following(plan), 0, 0.3)
+    if compiling + sweeps * slowness * narrow.cost >= sweeps * plan.cost:
+        return wide
+    return (yield from part(narrowing.compile(narrow), 0.3, 1))
 
 
 def _parts(
@@ -129,7 +170,7 @@ def _parts(
     return (yield from part(parts_for_posteriors(net, hard, soft), 0.5, 1))
 
 
-def _cost(parts: Sequence[CompiledPart | TunedPart]) -> float:
+def _cost(parts: Sequence[_Part]) -> float:
     return sum(each.circuit.layout.plan.cost for each in parts)
 
 

@@ -49,7 +49,7 @@ class Layout:
 
     def build(self) -> Work[Self]:
         plan, wanted, fixed, pace = self.plan, self.wanted, self.fixed, Pace()
-        tables = sorted(plan.results, key=plan.depths.__getitem__)
+        tables = plan.upward
         lefts, rights, terms = plan.lefts, plan.rights, plan.terms
         small = [table for table in tables if terms[table] <= BATCHED_TERMS]
         large = [table for table in tables if terms[table] > BATCHED_TERMS]

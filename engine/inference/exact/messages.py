@@ -68,7 +68,7 @@ class Messages:
 def _runs_of_inputs(layout: Layout) -> NDArray[np.intp]:
     """Line up the inputs so that those beneath any table are a run: its first, and its length."""
     plan = layout.plan
-    upward = sorted(plan.results, key=plan.depths.__getitem__)
+    upward = plan.upward
     firsts, counts = [0] * len(plan.scopes), list(map(int, layout.wanted))
     for table in upward:
         counts[table] = counts[plan.lefts[table]] + counts[plan.rights[table]]

@@ -104,7 +104,7 @@ class CompiledPart:
     """A draft with its plan compiled."""
 
     def __init__(self, draft: PartOutline, circuit: Circuit, cost: float) -> None:
-        self._names, self._observed = draft.names, draft.observed
+        self.names, self._observed = draft.names, draft.observed
         self.circuit, self.weighted = circuit, draft.weighted
         self.cost, self.footprint = cost, circuit.footprint
         self._joint = None if draft.joint is None else [draft.sizes[v] for v in draft.scopes[-1]]
@@ -159,7 +159,7 @@ class CompiledPart:
         """The tables without their axes that are observed."""
         observed, graph = self._observed, net.graph
         cut = {child for name in observed for child in graph.children_of[name]}.union(observed)
-        for name, table in zip(self._names, tables_of(net, self._names, forced), strict=True):
+        for name, table in zip(self.names, tables_of(net, self.names, forced), strict=True):
             if name in cut:
                 family = *graph.parents_of[name], name
                 table = table[*[hard[v] if v in observed else slice(None) for v in family], ...]

@@ -5,20 +5,17 @@ so it waits until several have been answered. A small network keeps its plan and
 """
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
 from ...factors.factor import Array
 from ...limits import MAX_QUERY_BYTES
 from ...model.network import Network, per_network
-from ...work import Pace, Progress, Work, collected, part
+from ...work import Work, part
 from .annealing import annealed
-from .arithmetic import PLAIN
-from .circuit import TABLE_EFFORT, Circuit, Packed
+from .circuit import Circuit, Packed
 from .contraction import PLANNING_COST, ContractionPlan, cheapest_plan
-from .layout import Layout
-from .messages import Mask
+from .narrowing import Narrowing, reachable_work
 from .parts import CompiledPart
 from .planner import ready_for_posteriors, states_of, whole_part
 from .recording import record_work
@@ -139,54 +136,22 @@ def tune_work(net: Network, cost_to_beat: float = math.inf) -> Work[TunedPart | 
 
 
 def _planned_again(net: Network, cost_to_beat: float) -> Work[TunedPart | None]:
-    possible = yield from part(_possible_states(net), 0, 0.05)
-    plan = yield from part(_plan(net, possible), 0.05, 0.6)
+    possible, names = (yield from part(reachable_work(net), 0, 0.05)), states_of(net).rank
+    narrowing = Narrowing(net, possible, names, names)
+    plan = yield from part(_plan(narrowing), 0.05, 0.6)
     if plan is None or plan.memory > MAX_QUERY_BYTES:
         history_of(net).declined = math.inf
         return None
     if plan.cost > cost_to_beat:
         history_of(net).declined = plan.cost
         return None
-    circuit = Circuit((yield from part(Layout(plan, fixed=len(net)).build(), 0.6, 0.75)))
-    packed = yield from part(circuit.pack_work(_tables(net, possible)), 0.75, 0.8)
-    (positions,) = np.concatenate([*possible.values()]).nonzero()
-    return (yield from part(_recorded(net, circuit, packed, positions), 0.8, 1))
+    compiled = yield from part(narrowing.compile(plan), 0.6, 0.8)
+    return (yield from part(_recorded(net, *compiled), 0.8, 1))
 
 
-def _possible_states(net: Network) -> Work[dict[str, Mask]]:
-    """For each variable, which states some possible states of its parents can lead to."""
-    possible: dict[str, Mask] = {}
-    pace = Pace(PLAIN.stretch)
-    for name in states_of(net).rank:
-        node = net[name]
-        rows = _cut(node.table, [possible[parent] for parent in node.parents])
-        possible[name] = np.logical_or.reduce(rows.reshape(-1, len(node.states)))
-        if pace.due(8 * TABLE_EFFORT + node.table.size):
-            yield Progress(len(possible) / len(net))
-    return possible
-
-
-def _cut(table: Array, kept: list[Mask]) -> Array:
-    """`table` with only the `kept` states of its first axes."""
-    for axis, mask in enumerate(kept):
-        if np.count_nonzero(mask) < len(mask):
-            table = table.compress(mask, axis)
-    return table
-
-
-def _tables(net: Network, possible: dict[str, Mask]) -> Iterator[Array]:
-    for name in possible:
-        yield _cut(net[name].table, [possible[member] for member in net[name].family])
-
-
-def _plan(net: Network, possible: dict[str, Mask]) -> Work[ContractionPlan | None]:
-    """A plan for the tables, then a likelihood vector for each variable."""
-    rank = states_of(net).rank
-    sizes = [int(np.count_nonzero(mask)) for mask in possible.values()]
-    members = [net[name].family for name in rank] + [(name,) for name in rank]
-    scopes = (tuple([rank[v] for v in each if sizes[rank[v]] > 1]) for each in members)
-    listed = yield from part(collected(scopes, len(members)), 0, 0.05)
-    plan = yield from part(cheapest_plan(listed, sizes, quick=False), 0.05, 0.4)
+def _plan(narrowing: Narrowing) -> Work[ContractionPlan | None]:
+    scopes = yield from part(narrowing.scopes_work(), 0, 0.05)
+    plan = yield from part(cheapest_plan(scopes, narrowing.sizes, quick=False), 0.05, 0.4)
     if plan is None:
         return None
     moves = int(min(SHORTEST_SEARCH + 2 * plan.cost, LONGEST_SEARCH) / MOVE_COST)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine import Network, TooLarge, Variable, log_evidence, posteriors
+from engine import Network, TooLarge, Variable, log_evidence, posteriors, prior_samples
 from engine.inference import predictions
 from engine.inference.exact import derivatives, layout, messages, planner, recorder, tuning
 from engine.inference.exact.batch import Batch
@@ -64,6 +64,29 @@ def test_they_agree_with_enumeration(seed, circuit, monkeypatch):
         found = finish(derivatives_work(net, evidence, cases, names))
         assert np.exp(found.totals) == approx(totals, rel=1e-10, abs=0)
         assert np.exp(found.derivatives) == approx(rows, rel=1e-10, abs=0)
+
+
+@pytest.mark.parametrize("circuit", ["whole", "pruned", "tuned"])
+@pytest.mark.parametrize("seed", range(5))
+def test_leaving_out_what_the_beliefs_rule_out_changes_no_joint(seed, circuit, monkeypatch):
+    rng = np.random.default_rng(seed)
+    net = random_network(rng, random_graph(rng, 9, 0.35), max_states=4, zeros=0.5)
+    drawn = dict(zip(net, prior_samples(net, 1, seed)[0], strict=True))
+    evidence = {name: net[name].states[drawn[name]] for name in ("V1", "V7")}
+    evidence["V2"] = np.roll(np.arange(len(net["V2"].states))[::-1], drawn["V2"])
+    beliefs = posteriors(net, evidence)
+    if circuit == "pruned":
+        monkeypatch.setattr(planner, "AFRESH_COST", 0)
+        monkeypatch.setattr(planner, "PLANNING_COST", 0)
+    assert circuit != "tuned" or finish(tuning.tune_work(net))
+    monkeypatch.setattr(derivatives, "PLANNING_COST", -np.inf)  # Compiling again always pays.
+    names = [name for name in net if name not in ("V1", "V7")]
+    cases = {"V4": rng.random((3, len(net["V4"].states)))}
+    possible = np.concatenate([beliefs.vector(name) for name in names]) > 0
+    totals, rows = enumerated(net, evidence, cases, names)
+    found = finish(derivatives_work(net, evidence, cases, names, beliefs))
+    assert np.exp(found.totals) == approx(totals, rel=1e-10, abs=0)
+    assert np.exp(found.derivatives) == approx(rows * possible, rel=1e-10, abs=0)
 
 
 @pytest.mark.parametrize("scale", [1e-200, 1e300])
