@@ -15,7 +15,7 @@ from engine.work import Progress, finish
 from tests.support import binary, random_graph, random_network
 
 
-def one_part_a_leaf(leaves, planned, budget):
+def one_part_a_leaf(leaves, planned, *_):
     yield Progress(0)
     return [finish(planned((leaf,))) for leaf in leaves]
 

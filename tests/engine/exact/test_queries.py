@@ -46,7 +46,7 @@ def random_query(rng, net):
     return evidence, do
 
 
-def one_part_a_leaf(leaves, planned, budget):
+def one_part_a_leaf(leaves, planned, *_):
     yield Progress(0)
     return [finish(planned((leaf,))) for leaf in leaves]
 
