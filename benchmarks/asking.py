@@ -2,14 +2,13 @@
 
 The page answers that query when the findings arrive, and a tool's time is all that its panel adds.
 Findings come from a draw of the network. Those on leaves, as in a diagnosis, are the hard case:
-they cut no loop and leave few variables barren. Each set has a target of its own, the first the
-uncertain variable with the most states and the others at random.
+they cut no loop and leave few variables barren. Each set has a target of its own: a seed's first
+has the uncertain variable with the most states, the others one at random. munin1 gets several seeds.
 """
 
 import gc
 import random
 from collections.abc import Iterable, Iterator
-from statistics import median
 
 import numpy as np
 import pandas as pd
@@ -24,7 +23,7 @@ from .harness import Row, timed
 from .networks import published
 
 PANELS = {"Ask": ask.panel, "Findings": findings.panel, "Sensitivity": sensitivity.panel}
-FINDINGS, SETS = 25, 7
+FINDINGS, SETS, SEEDS = 25, 7, 6
 QUERY = "our query of all posteriors"
 
 Times = dict[str, float]
@@ -53,26 +52,41 @@ def _classifying(name: str, count: int = 200) -> Row:
     return Row("Classifying", described, ours, "our query for each case", theirs)
 
 
-def _rows(name: str, on_leaves: bool, seed: int = 0) -> Iterator[Row]:
-    net = published(name)
+def _rows(name: str, on_leaves: bool) -> Iterator[Row]:
+    net, tools = published(name), ["Ask", "Findings"]
+    within, seeds = (5, SEEDS) if name == "munin1" else (None, 1)
     among = [each for each in net if not (on_leaves and net.graph.children_of[each])]
-    first, *sets = _findings(net, among, seed)
-    described = f"{name}, {len(first)} findings {'on leaves' if on_leaves else 'anywhere'}"
-    within = {tool: 5 if name == "munin1" and tool != "Sensitivity" else None for tool in PANELS}
-    for tool in filter(within.get, PANELS):
-        cold = _times(published(name), first, random.Random(seed), [tool])
-        yield Row(f"{tool} on a new network", described, cold[tool], QUERY, cold[QUERY], within=5)
+    drawn = [list(_findings(net, among, seed)) for seed in range(seeds)]
+    firsts = [first for first, *_ in drawn]
+    described = f"{name}, {len(firsts[0])} findings {'on leaves' if on_leaves else 'anywhere'}"
+    for tool in tools if within else ():
+        cold = [
+            _times(Network(net.values()), first, random.Random(seed), [tool])
+            for seed, first in enumerate(firsts)
+        ]
+        yield from _summary(f"{tool} on a new network", described, tool, cold, within)
     # From here on the query is at its quickest: the network has been tuned, if that pays.
-    for evidence in first, *_findings(net, among, seed + 1):
+    for evidence in firsts[0], *_findings(net, among, seeds):
         posteriors(net, evidence)
-    runs = [_times(net, each, random.Random(n) if n else None) for n, each in enumerate(sets)]
-    for tool, limit in within.items():
-        ours, query = (median(run[key] for run in runs) for key in (tool, QUERY))
-        yield Row(f"{tool}, median of {SETS}", described, ours, QUERY, query, within=limit)
-        if limit:
-            worst = max(runs, key=lambda run: run[tool] / run[QUERY])
-            work = f"{tool}, worst of {SETS}"
-            yield Row(work, described, worst[tool], QUERY, worst[QUERY], within=limit)
+    runs = [
+        _times(net, each, random.Random(SETS * seed + n) if n else None, tools if seed else PANELS)
+        for seed, (_, *sets) in enumerate(drawn)
+        for n, each in enumerate(sets)
+    ]
+    for tool in tools:
+        yield from _summary(tool, described, tool, runs, within)
+    yield from _summary("Sensitivity", described, "Sensitivity", runs[:SETS], None)
+
+
+def _summary(
+    work: str, described: str, tool: str, runs: list[Times], within: float | None
+) -> Iterator[Row]:
+    """The run with the median ratio and, where there is a target, the one with the worst."""
+    ranked = sorted(runs, key=lambda run: run[tool] / run[QUERY])
+    shown = {"median": ranked[len(runs) // 2]} | ({"worst": ranked[-1]} if within else {})
+    for which, run in shown.items():
+        title = f"{work}, {which} of {len(runs)}"
+        yield Row(title, described, run[tool], QUERY, run[QUERY], within=within)
 
 
 def _findings(net: Network, among: list[str], seed: int) -> Iterator[dict[str, str]]:
@@ -83,7 +97,7 @@ def _findings(net: Network, among: list[str], seed: int) -> Iterator[dict[str, s
 
 
 def _times(
-    net: Network, evidence: dict[str, str], rng: random.Random | None, tools: Iterable[str] = PANELS
+    net: Network, evidence: dict[str, str], rng: random.Random | None, tools: Iterable[str]
 ) -> Times:
     """Without `rng`, the target is the hardest: the one with the most states that are possible."""
     gc.collect()
