@@ -7,13 +7,13 @@ networks"). The two passes are the collect and distribute passes of a clique tre
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from ...factors.factor import Array
-from ...factors.logs import SMALLEST
+from ...factors.logs import SMALLEST, log
 from ...work import Pace, Progress, Work, part
 from .arithmetic import LOGARITHMS, PLAIN, Arithmetic, safe_to_multiply
 from .layout import Layout
@@ -101,7 +101,7 @@ class Circuit:
         """`run`, once plain floats have failed."""
         start = PLAIN_SHARE if packed.safe else 0
         packed = yield from logarithms_work(packed, Progress(start, self.memory))
-        memory = yield from self.sweep_work(packed, _log(wanted), LOGARITHMS, backward, start, 1)
+        memory = yield from self.sweep_work(packed, log(wanted), LOGARITHMS, backward, start, 1)
         with np.errstate(all="ignore"):
             total, logs = memory.item(self.total), memory[self.wanted] + memory[self.derivatives]
             return total, np.where(logs > -np.inf, np.maximum(np.exp(logs - total), SMALLEST), 0)
@@ -170,18 +170,19 @@ def _products_and_sum(left: Array, right: Array) -> tuple[Array, float]:
     return products, float(np.add.reduce(products))
 
 
-@np.errstate(all="ignore")
-def _log(values: Array, out: Array | None = None) -> Array:
-    logs: Array = np.log(values, out=out)
-    return logs
-
-
 def logarithms_work(packed: Packed, progress: Progress) -> Work[Packed]:
-    logs, pace = {}, Pace(PLAIN.stretch)
+    return mapped_work(log, packed, progress)
+
+
+def mapped_work(
+    function: Callable[[Array], Array], packed: Packed, progress: Progress
+) -> Work[Packed]:
+    """The tables with `function` of each entry."""
+    mapped, pace = {}, Pace(PLAIN.stretch)
     for table, values in packed.constants.items():
-        logs[table] = np.empty(len(values))
-        for run, out in zip(runs(values), runs(logs[table]), strict=True):
+        mapped[table] = np.empty(len(values))
+        for run, out in zip(runs(values), runs(mapped[table]), strict=True):
             if pace.due(CALL_EFFORT + len(run)):
                 yield progress
-            _log(run, out)
-    return Packed(_log(packed.small), logs, safe=True)
+            out[:] = function(run)
+    return Packed(function(packed.small), mapped, safe=True)

@@ -11,7 +11,7 @@ from ...factors.factor import Array
 from ...limits import MAX_QUERY_BYTES
 from ...work import Pace, Progress, Work, part
 from .arithmetic import PLAIN, TINY, multiplier
-from .circuit import Circuit, Packed
+from .circuit import Circuit, Packed, mapped_work
 from .pieces import Piece
 from .recorder import STEP_EFFORT, Recorder
 from .sparse import SparseStep, SparseSteps, Terms
@@ -45,7 +45,9 @@ def _recorded(
     circuit: Circuit, packed: Packed, tables: Iterable[Array], held: int
 ) -> Work[Tape | None]:
     ones = np.ones(circuit.wanted.stop - circuit.wanted.start)
-    memory = yield from circuit.sweep_work(packed, ones, PLAIN, True, 0, 0.2)
+    bounded = yield from part(_bounded_by_entries(tables, held), 0, 0)
+    bounded = bounded or (yield from part(_bounded_by_terms(circuit, packed, ones, held), 0, 0.1))
+    memory = yield from circuit.sweep_work(packed, ones, PLAIN, True, 0.1, 0.2)
     if not (yield from part(circuit.checked_work(memory, ones, backward=True), 0.2, 0.3)):
         return None
     sparse = SparseSteps(circuit, memory, packed.constants)
@@ -54,13 +56,13 @@ def _recorded(
     memory[: len(sparse.varies)][sparse.varies] = 0
     memory[len(sparse.varies) : -1] = 0
     recorder = _SparseRecorder(circuit, memory, packed.constants, sparse.steps)
-    yield from part(recorder.build(held), 0.6, 0.9)
+    yield from part(recorder.build(held), 0.6, 1)
     tape = recorder.tape(circuit.memory)
-    tape.bounded = yield from part(_bounded(tables, held), 0.9, 1)
+    tape.bounded = bounded
     return tape
 
 
-def _bounded(tables: Iterable[Array], held: int) -> Work[bool]:
+def _bounded_by_entries(tables: Iterable[Array], held: int) -> Work[bool]:
     """Whether no hard findings can underflow: a term has at most one entry from each table."""
     least, pace = 1.0, Pace(PLAIN.stretch)
     for table in tables:
@@ -70,6 +72,23 @@ def _bounded(tables: Iterable[Array], held: int) -> Work[bool]:
         if pace.due(STEP_EFFORT + table.size):
             yield Progress(0, held)
     return True
+
+
+def _bounded_by_terms(circuit: Circuit, packed: Packed, ones: Array, held: int) -> Work[bool]:
+    """The same where the least entries never meet in one term.
+
+    With the reciprocals of the tables, a sweep adds up 1 / P over all the worlds that are possible.
+    No world's P is less than the reciprocal of that sum.
+    """
+    inverted = yield from mapped_work(_reciprocals, packed, Progress(0, held))
+    memory = yield from circuit.sweep_work(inverted, ones, PLAIN, False, 0, 1)
+    return bool(memory[circuit.total] <= 1 / (TINY * TINY))
+
+
+@np.errstate(over="ignore")
+def _reciprocals(values: Array) -> Array:
+    reciprocals: Array = np.divide(1, values, out=np.zeros(len(values)), where=values > 0)
+    return reciprocals
 
 
 class _SparseRecorder(Recorder):

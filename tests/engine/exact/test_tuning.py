@@ -93,6 +93,14 @@ def test_underflow_and_overflow_are_caught_and_leave_the_next_answer_right(route
         assert posteriors(net, {"B": "0"})["A"] == {"0": 1, "1": 0}
 
 
+@pytest.mark.parametrize("together", [False, True])
+def test_the_check_for_underflow_stays_only_if_rare_entries_can_meet(together):
+    rare = [[1e-80, 0.3], [1e-80, 0.6], *([[1e-80, 0.2] if together else [0.2, 1e-80]] * 2)]
+    signs = [binary(f"S{i}", chances, ["A"]) for i, chances in enumerate(rare)]
+    net = tuned(Network([binary("A", 0.4), *signs]))
+    assert tuning.history_of(net).tuned.borrow_tape().bounded != together
+
+
 def test_a_small_network_keeps_every_digit():
     net, evidence = chain(30), {"V29": "s1", "V4": [1, 2, 4]}
     first, *later = (posteriors(net, evidence) for _ in range(tuning.UNTUNED_QUERIES + 2))
