@@ -19,6 +19,7 @@ from .arff import WEIGHTS
 
 MAX_VALUES = 10_000
 
+_HUGE = 1e300
 _DIGIT = re.compile(r"\d")
 _THOUSANDS = re.compile(r"\s*[-+]?[1-9]\d{0,2},\d{3}\s*")
 
@@ -63,7 +64,7 @@ class Column:
     def is_numbers(self) -> bool:
         """Whether it holds a number, and nothing else but missing values."""
         first = next((value for value in self.values if not is_missing(value)), "")
-        if self.numbers is None and np.isnan(numbers_in([first], self.separator)[0]):
+        if self.numbers is None and not are_numbers([first], self.separator):
             return False
         return all(map(is_missing, self.measured.values))
 
@@ -151,7 +152,12 @@ class Collector:
 def numbers_in(texts: Sequence[str], separator: str = "") -> Array:
     """NaN for each text that is no number."""
     numbers = np.array([_number(text, separator) for text in texts], float)
-    return np.where(np.abs(numbers) < 1e300, numbers, np.nan)
+    return np.where(np.abs(numbers) < _HUGE, numbers, np.nan)
+
+
+def are_numbers(texts: Sequence[str], separator: str = "") -> bool:
+    """It stops at the first that is none, since a word takes longest to rule out."""
+    return all(abs(_number(text, separator)) < _HUGE for text in texts)
 
 
 def _number(text: str, separator: str) -> float:

@@ -161,7 +161,8 @@ def nodes_for(headings: Sequence[str], net: Network) -> dict[str, str]:
     for heading in headings:
         if len(names := match(heading)) == 1:
             found.setdefault(names[0], heading)
-    return {name: found[name] for name in sorted(found, key=lambda n: headings.index(found[n]))}
+    place = {heading: at for at, heading in enumerate(dict.fromkeys(headings))}
+    return {name: found[name] for name in sorted(found, key=lambda n: place[found[n]])}
 
 
 def _named(

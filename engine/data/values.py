@@ -30,9 +30,12 @@ def positions(
     column: Column, states: Sequence[str], chosen: Mapping[str, Meaning]
 ) -> list[int | None]:
     """For each value its state's position, MISSING, or None if it fits no single state."""
-    match, told = StateMatcher(states), Matcher(chosen)
     position: dict[Meaning, int] = {state: i for i, state in enumerate(states)}
     position[None] = MISSING
+    verbatim = [position.get(chosen.get(v, NEW) if chosen else v) for v in column.values]
+    if None not in verbatim and all(column.values):  # Then no spellings need comparing.
+        return verbatim
+    match, told = StateMatcher(states), Matcher(chosen)
 
     def position_of(value: str) -> int | None:
         keys = told(value)

@@ -12,7 +12,7 @@ from ..factors.factor import Array
 from ..names import clipped, listing
 from ..spelling import folded, is_missing, printable, truth_of, truth_states, undefused
 from . import bins
-from .columns import Column, numbers_in
+from .columns import Column, are_numbers, numbers_in
 
 BINS = 3
 MAX_STATES = 500
@@ -131,8 +131,8 @@ def _case_matters(names: list[str]) -> bool:
 def _ordered(states: set[str], separator: str) -> tuple[str, ...]:
     """By size where they have one, else by the alphabet, so the order of the rows plays no part."""
     listed = sorted(sorted(states), key=_natural)
-    if not np.isnan(numbers := numbers_in(listed, separator)).any():
-        return tuple(listed[at] for at in np.argsort(numbers, kind="stable"))
+    if are_numbers(listed, separator):
+        return tuple(listed[at] for at in np.argsort(numbers_in(listed, separator), kind="stable"))
     if all(folded(state) in _SCALE for state in listed):
         listed.sort(key=lambda state: _SCALE.index(folded(state)))
     below = [state for state in listed if folded(state).startswith(("<", "under "))]
@@ -179,7 +179,7 @@ def remarks(proposals: Mapping[str, Proposal]) -> list[str]:
         f"“{clipped(value.strip())}” as {clipped(state)}"
         for own in kept.values()
         for value, state in own.meanings.items()
-        if printable(undefused(value.strip())) != state
+        if value != state and printable(undefused(value.strip())) != state
     ]
     said = {
         "Left out: {}.": left,

@@ -73,7 +73,9 @@ class Completions:
         self._owner, self._starts = owner, np.searchsorted(owner, np.arange(cases.count))
         tabular = [name for name in self._used if net[name].discrete]
         self._summed = [name for name in tabular if not self._whole.issuperset(net[name].family)]
-        self._direct = [name for name in self._used if name not in {*self._summed, *self._hard}]
+        indirect = {*self._summed, *self._hard}
+        self._direct = [name for name in self._used if name not in indirect]
+        self._counted: dict[str, Counts] = {}
         self._batch = (yield from self._batched(None)) if self._summed else None
         self._gaussians = _Gaussians(net, self._rows, self._hard) if self._hard else None
         return self
@@ -139,10 +141,14 @@ class Completions:
             counts |= (yield from part(batch.run(tables, counts=True), 0, 0)).counts
         for name in tables:
             yield Progress(1)
-            if net[name].continuous:
+            if name in self._counted:
+                counts[name] = self._counted[name]
+            elif net[name].continuous:
                 counts[name] = self._triangles(rows, name)
             elif name not in counts:
                 counts[name] = family_counts(rows, net[name].family)
+        if not self.inferred:  # Then no tables change the counts.
+            self._counted = counts
         return Expectation(self._total(logs), {name: counts[name] for name in tables})
 
     def _triangles(self, rows: Cases, name: str) -> Array:

@@ -8,8 +8,6 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from ...factors.factor import Array
 from .counter import Mask
 from .families import FamilyScore
@@ -30,16 +28,16 @@ def names_of(bits: int, score: FamilyScore) -> list[str]:
     return [score.names[at] for at in members(bits)]
 
 
-def ranked(gains: Array, tolerance: float, above: float = -math.inf) -> list[int]:
+def ranked(gains: Array, tolerance: float, above: float = -math.inf) -> Iterator[int]:
     """The positions of the gains `above` a floor, highest first, and in order where they tie."""
-    values = gains.tolist()
-    order = sorted(np.flatnonzero(gains > above).tolist(), key=values.__getitem__, reverse=True)
-    level, levels = math.inf, {}
-    for at in order:
-        if values[at] < level - tolerance:
-            level = values[at]
-        levels[at] = -level, at
-    return sorted(order, key=levels.__getitem__)
+    (kept,) = (gains > above).nonzero()
+    level, tied = math.inf, list[int]()
+    for at in kept[(-gains[kept]).argsort()].tolist():
+        if gains.item(at) < level - tolerance:
+            yield from sorted(tied)
+            level, tied = gains.item(at), []
+        tied.append(at)
+    yield from sorted(tied)
 
 
 class Choice(NamedTuple):

@@ -12,6 +12,7 @@ a seed gives one result on any machine.
 import math
 import random
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -88,7 +89,8 @@ def _chooser(
 ) -> Chooser:
     name, candidates = score.names[at], np.zeros_like(free)
     candidates[list(members(bits_of(markov_blanket(graph, name).nodes, score)))] = True
-    candidates[ranked(score.gains(name, (), free), score.tolerance)[:_STRONGEST]] = True
+    strongest = ranked(score.gains(name, (), free), score.tolerance)
+    candidates[list(islice(strongest, _STRONGEST))] = True
     required = bits_of(constraints.required.parents_of[name], score)
     known = bits_of(graph.parents_of[name], score)
     return Chooser(score, name, candidates & free, required, constraints.max_parents, known)
@@ -117,7 +119,7 @@ class _Order:
             moves = list(self._moves(node))
             yield _LOOK * len(order) + _CHOICE * len(moves)
             if moves:
-                best = ranked(np.array([move.gain for move in moves]), self._tolerance)
+                best = list(ranked(np.array([move.gain for move in moves]), self._tolerance))
                 touched |= self._make(moves[rng.choice(best[:_PLACES])])
         yield from self._settle(touched, rng)
         if self._total() < before - self._tolerance:

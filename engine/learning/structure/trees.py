@@ -6,12 +6,13 @@ links strongest first, and skip any that would close a loop.
 """
 
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain
 from typing import Literal
 
 import numpy as np
 
 from ...errors import InvalidQuery
+from ...factors.factor import Array
 from ...model.graph import Graph, spread
 from ...work import Pace, Progress, Work
 from .choosing import ranked
@@ -40,16 +41,12 @@ def chow_liu(likelihood: FamilyScore, constraints: Constraints) -> Work[Tree]:
     for child, parents in required.parents_of.items():
         if len(parents) > 1:
             raise InvalidQuery(f"In a tree, {child} cannot have {len(parents)} required parents.")
-    pairs, gains = list(combinations(names, 2)), []
-    for at, name in enumerate(names):
-        yield Progress(at / len(names), likelihood.memory)
-        gains += likelihood.gains(name, (), np.arange(len(names)) > at)[at + 1 :].tolist()
-    for at, (a, b) in enumerate(pairs):
-        if gains[at] == -np.inf:  # Only a discrete variable can be the parent of a continuous one.
-            gains[at] = likelihood.family(b, [a]) - likelihood.family(b, [])
-    strongest = ranked(np.array(gains), likelihood.tolerance)
-    forced = {frozenset(edge) for edge in required.edges}
-    strongest.sort(key=lambda at: frozenset(pairs[at]) not in forced)
+    gains = yield from _gains(likelihood)
+    place, forced = {name: at for at, name in enumerate(names)}, np.zeros(gains.shape, bool)
+    for parent, child in required.edges:
+        forced[*sorted([place[parent], place[child]])] = True
+    groups = (np.where(forced == first, gains, -np.inf).ravel() for first in (True, False))
+    strongest = chain.from_iterable(ranked(group, likelihood.tolerance) for group in groups)
 
     neighbours: dict[str, list[str]] = {name: [] for name in names}
     piece = {name: name for name in names}
@@ -57,7 +54,8 @@ def chow_liu(likelihood: FamilyScore, constraints: Constraints) -> Work[Tree]:
     """For each piece, the nodes from which all its edges may point away."""
     links, pace = [], Pace()
     for at in strongest if constraints.max_parents else ():
-        (a, b), gain = pairs[at], max(gains[at], 0.0)
+        row, column = divmod(at, len(names))
+        a, b, gain = names[row], names[column], max(gains.item(at), 0.0)
         if pace.due():
             yield Progress(1)
         if len(roots) == 1:
@@ -77,7 +75,22 @@ def chow_liu(likelihood: FamilyScore, constraints: Constraints) -> Work[Tree]:
         piece.update(dict.fromkeys(spread(neighbours, [b]), piece[a]))
         neighbours[a].append(b)
         neighbours[b].append(a)
-        links.append(Link(a, b, gain, "required" if frozenset((a, b)) in forced else "taken"))
+        links.append(Link(a, b, gain, "required" if forced.item(at) else "taken"))
     reached = spread(neighbours, [min(own, key=names.index) for own in roots.values()])
     edges = [(parent, child) for child, parent in reached.items() if parent is not None]
     return Tree(required.with_edges(edges), tuple(links))
+
+
+def _gains(likelihood: FamilyScore) -> Work[Array]:
+    """What each link adds, with its earlier end as the row. The other entries are −∞."""
+    names = likelihood.names
+    gains = np.full((len(names), len(names)), -np.inf)
+    for at, (name, row) in enumerate(zip(names, gains, strict=True)):
+        yield Progress(at / len(names), likelihood.memory)
+        later = np.arange(len(names)) > at
+        row[later] = likelihood.gains(name, (), later)[later]
+        # Only a discrete variable can be the parent of a continuous one.
+        for other in np.flatnonzero(later & (row == -np.inf)).tolist():
+            child = names[other]
+            row[other] = likelihood.family(child, [name]) - likelihood.family(child, [])
+    return gains
