@@ -18,6 +18,7 @@ from ..errors import InvalidQuery
 from ..factors.factor import Array
 from ..inference.temporal import Observations, track_work
 from ..inference.temporal.observations import each_step, observations_work
+from ..inference.temporal.tracking import Tracking
 from ..model.dynamic import Dynamic, at_step, previous
 from ..model.evidence import Evidence
 from ..model.graph import spread
@@ -29,6 +30,7 @@ from .climbing import MOST_ITERATIONS, RESTARTS, Climber, Expectation, random_st
 from .counting import Counts, Prior, Tables, family_counts, weighted_logs
 from .fitting import require_whole, with_fitted
 from .regression import Regressor, family_triangles
+from .step_counts import step_counts_work, worth_sweeping
 
 Sequences = Iterable[Iterable[Evidence]] | Observations
 
@@ -104,11 +106,7 @@ def fit_sequences_work(
             logs = (tied[k].log_likelihood(cases[k], counts[k], tables[k]) for k in tied)
             return Expectation(math.fsum(logs), counts)
         run = yield from part(track_work(_with_tables(model, tied, tables), seen), 0, 0.4)
-        found: dict[str, Counts] = {}
-        for key, (node, at_first, _) in tied.items():
-            works = [run.counts_work(node.name, first) for first in at_first]
-            found[key] = np.sum((yield from part(in_turn(works), 1, 1)), axis=0)
-        return Expectation(run.log_evidence, found)
+        return Expectation(run.log_evidence, (yield from part(_expected(run, tied), 0.4, 1)))
 
     own = {key: each.node.table for key, each in tied.items()}
     climber = Climber(expect, estimator, own, seen.count)
@@ -124,6 +122,24 @@ def fit_sequences_work(
         bool(cases),
         iterations is not None or len(run.log_likelihoods) <= MOST_ITERATIONS,
     )
+
+
+def _expected(run: Tracking, tied: dict[str, _Tied]) -> Work[dict[str, Counts]]:
+    """Each table's expected counts, over the steps that it serves."""
+
+    def at_steps(first: bool) -> Work[Mapping[str, Array]]:
+        sweeping = worth_sweeping(len(run.model.first), run.observations.count)
+        if sweeping and (swept := (yield from part(step_counts_work(run, first), 0, 0.5))):
+            return swept
+        names = [each.node.name for each in tied.values() if first in each.at_first]
+        counting = in_turn([run.counts_work(name, first) for name in names])
+        return dict(zip(names, (yield from part(counting, 0.5, 1)), strict=True))
+
+    counts = yield from in_turn([at_steps(first) for first in (False, True)])
+    return {
+        key: np.sum([counts[first][node.name] for first in at_first], axis=0)
+        for key, (node, at_first, _) in tied.items()
+    }
 
 
 def _end_to_end(model: Dynamic, sequences: Sequences) -> Work[Observations]:

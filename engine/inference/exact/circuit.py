@@ -8,9 +8,10 @@ networks"). The two passes are the collect and distribute passes of a clique tre
 
 import math
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...factors.factor import Array
 from ...factors.logs import SMALLEST, log
@@ -19,6 +20,8 @@ from .arithmetic import LOGARITHMS, PLAIN, Arithmetic, safe_to_multiply
 from .layout import Layout
 from .steps import CALL_EFFORT, Constants
 from .stretches import Schedule, flat_work, in_stretches, run_steps, runs, safe_work
+
+_Entry = TypeVar("_Entry", bound=np.generic)
 
 PLAIN_SHARE = 0.9
 """Of a run's progress. The rest is for logarithms, which few runs need."""
@@ -76,13 +79,12 @@ class Circuit:
             if number not in self._constants:
                 small.append(table)
                 continue
-            stored = table if axes is None else table.squeeze().transpose(axes)
-            if stored.size <= PLAIN.stretch:
-                constants[number] = stored.ravel()
+            if table.size <= PLAIN.stretch:
+                constants[number] = stored(table, axes).ravel()
                 safe = safe and safe_to_multiply(constants[number])
             else:
                 progress = Progress(number / len(self.axes), self.memory)
-                constants[number] = yield from flat_work(stored, progress)
+                constants[number] = yield from flat_work(stored(table, axes), progress)
                 safe = safe and (yield from safe_work([constants[number]], progress))
         return Packed(np.concatenate(small, axis=None), constants, safe)
 
@@ -162,6 +164,11 @@ class Circuit:
         memory[: len(packed.small)] = packed.small
         memory[self.wanted] = wanted
         return memory
+
+
+def stored(table: NDArray[_Entry], axes: tuple[int, ...] | None) -> NDArray[_Entry]:
+    """A view of `table` as a circuit holds it, with these of its `axes`."""
+    return table.squeeze() if axes is None else table.squeeze().transpose(axes)
 
 
 @np.errstate(all="ignore")

@@ -13,7 +13,7 @@ from ...model.network import Network, per_network, require_network
 from ...work import Pace, Progress, Work, part
 from ..exact import joint_posterior_work
 from ..exact.annealing import annealed
-from ..exact.circuit import Circuit
+from ..exact.circuit import Circuit, stored
 from ..exact.layout import Layout
 from ..exact.parts import PartOutline
 from ..exact.planner import states_of
@@ -99,7 +99,7 @@ class Derivatives:
         net, circuit, pace = self._net, self._circuit, Pace()
         tables = [net[name].table[cut] for name, cut in self._cuts.items()]
         tables += self._likelihoods.values()
-        common = np.concatenate([*map(_stored, tables, circuit.axes)], axis=None)
+        common = np.concatenate([*map(stored, tables, circuit.axes)], axis=None)
         starts = circuit.layout.starts
         first = starts[len(self._cuts) + list(self._likelihoods).index(variable)]
         inputs = Inputs(common, first + np.arange(len(chosen)), np.array([chosen, 1 - chosen]))
@@ -112,13 +112,8 @@ class Derivatives:
         for (name, cut), axes, start in zip(self._cuts.items(), circuit.axes, starts, strict=False):
             derivatives[name] = np.full((len(rows), *net[name].table.shape), -np.inf)
             for table, row in zip(derivatives[name], rows, strict=True):
-                view = _stored(table[cut], axes)
+                view = stored(table[cut], axes)
                 view[...] = row[start : start + view.size].reshape(view.shape)
             if pace.due():
                 yield Progress(1, 2 * rows.nbytes)
         return Either(totals, derivatives)
-
-
-def _stored(table: Array, axes: tuple[int, ...] | None) -> Array:
-    """A view of `table` as the circuit holds it."""
-    return table.squeeze() if axes is None else table.squeeze().transpose(axes)

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -6,14 +8,15 @@ from engine import (
     Gaussian,
     InvalidQuery,
     Network,
+    Variable,
     joint_posterior,
     log_evidence,
     previous,
     track,
 )
 from engine.inference.temporal import Observations
-from engine.learning import fit_sequences
-from tests.engine.temporal.models import MACHINE, flat, hmm, seeing
+from engine.learning import fit_sequences, sequences
+from tests.engine.temporal.models import MACHINE, STUCK, flat, hmm, seeing
 from tests.support import binary
 
 
@@ -39,6 +42,42 @@ def test_an_iteration_equals_expected_counts_on_the_unrolled_network():
     assert fitted.log_likelihoods[0] == pytest.approx(total)
     curve = fit_sequences(MACHINE, runs, "none", iterations=8).log_likelihoods
     assert len(curve) == 9 and (np.diff(curve) > -1e-12).all()
+
+
+@pytest.mark.parametrize("states", [3, 9])
+@pytest.mark.parametrize("sweeping", [False, True])
+def test_either_way_of_counting_agrees_with_the_unrolled_network(sweeping, states, monkeypatch):
+    """With more states, the products are matrices, whose tables are stored in another order."""
+    monkeypatch.setattr(sequences, "worth_sweeping", lambda *_: sweeping)
+    rng = np.random.default_rng(states)
+
+    def node(name, *parents):
+        shape = [states + (parent[0] == "B") for parent in parents]
+        own = [str(at) for at in range(states + (name == "B"))]
+        return Variable(name, own, parents, rng.dirichlet(np.ones(len(own)), shape))
+
+    first = Network([node("A"), node("B", "A"), node("C", "B", "A")])
+    later = [node("A", previous("B"), previous("A")), node("B", previous("B"), "A")]
+    model = Dynamic(first, later)
+    runs = [[{"C": "1"}, {}, {"C": "0", "A": rng.random(states)}], [{"B": "2"}, {"C": "2"}]]
+    counts = {}
+    for steps in runs:
+        net, evidence = model.unroll(len(steps)), flat(enumerate(steps))
+        for step, name in product(range(len(steps)), first):
+            key = name, step > 0 and name != "C"
+            joint = joint_posterior(net, model.node_at(name, step).family, evidence)
+            counts[key] = counts.get(key, 1) + joint.values
+    fitted = fit_sequences(model, runs, "laplace", iterations=1).model
+    for (name, is_later), own in counts.items():
+        table = (fitted.later if is_later else fitted.first)[name].table
+        assert table == pytest.approx(own / own.sum(-1, keepdims=True))
+
+
+def test_a_message_beyond_the_range_of_floats_is_not_swept(monkeypatch):
+    monkeypatch.setattr(sequences, "worth_sweeping", lambda *_: True)
+    steps = seeing("0" * 400 + "2")  # Only the last sign shows that X was 1 all along.
+    table = fit_sequences(STUCK, [steps], "none", iterations=1).model.later["E"].table
+    assert table[1] == pytest.approx([400 / 401, 0, 1 / 401])
 
 
 def test_em_leaves_a_symmetric_start():
