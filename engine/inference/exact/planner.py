@@ -264,7 +264,7 @@ def _cover(
     They answer for what they hold of `weighted`, or else for the leaves, even if observed.
     """
     graph = states.graph
-    latest: Recent[Leaves, _Planned] = Recent(2)  # A split starts from two groups it has met.
+    latest: Recent[Leaves, _Planned] = Recent(2)  # A split meets all the leaves again.
 
     def planned(leaves: Leaves) -> Work[_Planned]:
         if known := latest.get(leaves):
@@ -302,23 +302,34 @@ def _split(
     floor: float,
     budget: float,
 ) -> Work[list[tuple[PartOutline, ContractionPlan]]]:
-    """Halve the leaves until the ancestors of each group are cheap, or `budget` is spent.
+    """Halve the dearest group of leaves until all are cheap, or planning has cost what they do.
 
-    Every leaf ties its parents together, so two halves may cost far less than their union.
+    Every leaf ties its parents together, so two halves may cost far less than their union. They
+    may also cost more, so this returns the cheapest groups that it met under `budget`, if any.
     No part is expected to cost less than `floor`.
     """
-    found, waiting, spent, rounds = [], [leaves], 0.0, 0
-    while waiting and spent + floor < budget:
-        group = waiting.pop()
-        draft, plan = yield from one_of_many(planned(group), rounds, len(leaves).bit_length())
-        rounds += 1
-        variables_a_sweep = len(draft.names) / how.sweeps
-        spent += PLANNING_COST * variables_a_sweep
-        if len(group) > 1 and _cost(plan) > AFRESH_COST * variables_a_sweep + 2 * floor:
-            waiting += how.halves(group)
-        elif plan:
-            found.append((draft, plan))
-            spent += plan.cost
-        else:
-            return []
-    return found if not waiting and spent < budget else []
+    groups = {leaves: (yield from part(planned(leaves), 0, 0))}
+    best, spent, rounds = list[tuple[PartOutline, ContractionPlan]](), 0.0, 0
+
+    def planning(group: Leaves, cost: float = PLANNING_COST) -> float:
+        return cost * len(groups[group].draft.names) / how.sweeps
+
+    def running(group: Leaves) -> float:
+        return _cost(groups[group].plan)
+
+    def worth_halving(group: Leaves) -> bool:
+        return len(group) > 1 and running(group) > planning(group, AFRESH_COST) + 2 * floor
+
+    while spent + floor < budget:
+        dearest = max(filter(worth_halving, groups), key=running, default=None)
+        if dearest is None:
+            break
+        del groups[dearest]
+        for half in how.halves(dearest):
+            groups[half] = yield from one_of_many(planned(half), rounds, len(leaves).bit_length())
+            spent, rounds = spent + planning(half), rounds + 1
+            if len(half) == 1 and running(half) >= budget:
+                return best
+        if (cost := sum(planning(group) + running(group) for group in groups)) < budget:
+            best, budget = [(draft, plan) for draft, plan in groups.values() if plan], cost
+    return best
