@@ -3,7 +3,8 @@
 The page answers that query when the findings arrive, and a tool's time is all that its panel adds.
 Findings come from a draw of the network. Those on leaves, as in a diagnosis, are the hard case:
 they cut no loop and leave few variables barren. Each set has a target of its own: a seed's first
-has the uncertain variable with the most states, the others one at random. munin1 gets several seeds.
+has the uncertain variable with the most states, the others one at random.
+munin1, which has the target, gets several seeds.
 """
 
 import gc

@@ -4,11 +4,12 @@ queries → planner → parts → contraction (attempts) → circuit (layout, st
 
 A tiny network needs no plan: queries → joint_table
 
-A network that is asked often gets a quicker circuit: tuning → annealing, recording (sparse) → tape
+A network that is asked often gets a quicker circuit: tuning → narrowing, annealing, recording
+(sparse) → tape
 
 Many cases at once take the same plans and steps: batch → contraction → chunks (steps, arithmetic)
 
-Cases that share their evidence run on one circuit: derivatives → planner, tuning → reruns
+Cases with the same evidence share a circuit: derivatives → planner, tuning, narrowing → reruns
 
 Long work yields: engine.work says when, and stretches and pieces cut up the arithmetic.
 """
