@@ -111,8 +111,7 @@ def _gestures(scene: Scene) -> Iterator[tuple[str, str, Op]]:
     node = max(scene.network.values(), key=lambda node: node.table.size)
     arguments.node, arguments.states = node.name, node.states
     arguments.edge = node.parents[0], node.name
-    # Adopt is disabled until its search has ended, and sent sooner it would run the whole search.
-    for kind in (kind for kind in KINDS if kind != "adopt_graph"):
+    for kind in KINDS:
         folders = operations._handlers[kind][0].__module__.split(".")
         yield kind, folders[2] if folders[1] == "pages" else "build", arguments.of(kind)
 
@@ -133,6 +132,9 @@ def stalls(name: str, only: str = "") -> Iterator[tuple[float, str]]:
         workspace.menu = workspace.focus = None
         gc.collect(1)
         yield tab.send(op("go", page=page), 1), f"go {page}"
+        if gesture == "adopt_graph":  # Its button is disabled until the search has ended.
+            search = set_op(PAGES[page].settings.of(start.scene), tool="search")
+            tab.send(search, sys.maxsize)
         workspace.menu = "save" if gesture.startswith("menu ") else None
         yield tab.send(operation), gesture
         if workspace.scene.network is not start.scene.network:

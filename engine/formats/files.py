@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
+from ..collector import collector_paused
 from ..errors import EngineError, UnreadableFile
 from ..limits import MAX_FILE_BYTES
 from ..model.dynamic import Dynamic
@@ -22,7 +23,7 @@ from .catalogue import FORMATS, format_to_save, reader_for
 from .common.joining import joined
 from .common.parent_order import ParentOrder
 from .common.parsed import Reading
-from .common.text import BYTES_A_CHARACTER, collector_paused, decoding, file_bytes, unpacking
+from .common.text import BYTES_A_CHARACTER, decoding, file_bytes, unpacking
 from .common.writing import UnwritableFile, Written
 
 FilePath = str | os.PathLike[str]

@@ -1,6 +1,5 @@
 """A slow network is tuned between messages, and its answers stay the same."""
 
-
 import numpy as np
 import pytest
 

@@ -1,12 +1,10 @@
 """From a file's bytes to its text."""
 
-import gc
 import gzip
 import io
-import threading
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import chardet
@@ -116,19 +114,3 @@ def _pieces(data: bytes, encoding: str) -> Iterator[str]:
         raise UnreadableFile(
             f"Line {line} is not {encoding} text. Pick another encoding."
         ) from None
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Reading makes many objects and little garbage, so collections would only rescan them.
-
-    The one that follows the pause is long, so a server's workers do without: it stops them all.
-    """
-    if not gc.isenabled() or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
