@@ -10,7 +10,7 @@ import { Navigation } from "./chrome/navigation.js";
 import { Notices } from "./chrome/notices.js";
 import { POSTER, Sharing } from "./chrome/sharing.js";
 import { Toolbar } from "./chrome/toolbar.js";
-import { closest, download, html, set } from "./dom.js";
+import { bytesOf, closest, download, html, set } from "./dom.js";
 import { Pane } from "./drawing/pane.js";
 import { guardDoubleClicks } from "./input/clicks.js";
 import { Clipboard } from "./input/clipboard.js";
@@ -131,11 +131,7 @@ export class Board {
       const [, filename, digest] = payload.download;
       const text = this.channel.texts.text(digest);
       if (filename === POSTER) this.sharing.showCode(JSON.parse(text));
-      else if (filename.endsWith(".zip"))
-        download(
-          filename,
-          Uint8Array.from(atob(text), (sign) => sign.charCodeAt(0)),
-        );
+      else if (filename.endsWith(".zip")) download(filename, bytesOf(text));
       else if (filename) download(filename, text);
       else this.clipboard.take(text, payload.acknowledged);
     }

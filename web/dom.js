@@ -103,6 +103,14 @@ export function dialog(board, title, ...content) {
   return element;
 }
 
+/** @param {string} base64 */
+export function bytesOf(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
 /** @param {string} filename @param {BlobPart} content */
 export function download(filename, content) {
   const href = URL.createObjectURL(new Blob([content]));

@@ -41,6 +41,7 @@
  * @property {Record<string, Table>} tables
  * @property {number} spread How far the positions are stretched to make room for tables.
  * @property {Record<string, Bars> | null} bars
+ * @property {Record<"values" | "textNumbers" | "before", string> & {starts: (number | null)[], texts: string[]}} [packed]
  * @property {Record<string, Curve>} curves
  * @property {Record<string, NodeMark>} nodes
  * @property {[string, string, EdgeMark][]} edges

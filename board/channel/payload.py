@@ -26,6 +26,7 @@ from engine.model.network import per_structure
 from engine.model.scene import Point
 
 from .masking import masked
+from .packing import bars_of
 from .saves import save, trail
 from .texts import Texts, digest_of
 
@@ -95,6 +96,7 @@ def _pane(whole: Drawing, scene: Scene, focus: str | None, texts: Texts) -> dict
     key = graph.nodes, graph.edges, graph.hidden, style.places
     shape = _latest_shapes(network).remember(key, lambda: _shape(graph, network, style.places))
     return msgspec.structs.asdict(drawing) | {
+        **bars_of(drawing),
         "graph": texts.send(*shape),
         "positions": texts.send(msgspec.json.encode(positions, enc_hook=float).decode()),
         "tables": tables,

@@ -2,13 +2,12 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
-from itertools import accumulate
 from typing import Any
 
-import numpy as np
 from msgspec.structs import astuple, replace
 
-from board.view import Bars, Drawing, EdgeMark, NodeMark, Unfinished, markup, numerals, op, text
+from board.view import Drawing, EdgeMark, NodeMark, Unfinished, markup, numerals, op, text
+from board.view.bar_rows import BarRow, RowBars
 from board.workspace import Situation
 from engine import Network, Scene, TooLarge
 from engine.caching import Recent
@@ -20,7 +19,6 @@ from .decisions import cards
 from .densities import belief_curves
 
 CURVES_HINT = "Drag along a curve to observe it, or click its figure. Click a name to follow it."
-_BLANK = Bars([], [])
 
 
 def belief_drawing(
@@ -58,50 +56,50 @@ def _mark(situation: Situation, name: str) -> NodeMark:
     return NodeMark("observed", "soft" if isinstance(situation.evidence[name], tuple) else "seen")
 
 
-def belief_bars(situation: Situation, compared: Scene | None = None) -> dict[str, Bars]:
+def belief_bars(situation: Situation, compared: Scene | None = None) -> RowBars:
     """The rows of every card, with a mark where each stood in the `compared` scene."""
     scene, now = situation.scene, situation.posteriors
     earlier = Situation(compared, situation.jobs).posteriors if compared and now else None
     network = scene.network
-    plain, marks = _plain_bars(network, now), _plain_bars(network, earlier)
-    bars = {
-        name: Bars(own.values, own.texts, marks[name].values or None) for name, own in plain.items()
-    }
+    bars = RowBars(_with_bars(network), _row(network, now), _row(network, earlier))
     for name, finding in (dict(scene.evidence) | dict(scene.interventions)).items():
         if name not in bars:
             continue
         if isinstance(finding, str):
-            bars[name] = replace(bars[name], chosen=[network[name].index(finding)])
+            bars.special[name] = replace(bars[name], chosen=[network[name].index(finding)])
         elif isinstance(finding, tuple):
             weights = likelihood(network[name], finding)
-            bars[name] = replace(bars[name], struck=[i for i, w in enumerate(weights) if w == 0])
+            bars.special[name] = replace(
+                bars[name], struck=[i for i, w in enumerate(weights) if w == 0]
+            )
     with suppress(Unfinished):
         for name, comparison in cards.comparisons(situation).items():
             texts = [comparison.text(action) for action in scene.network[name].states]
-            bars[name] = replace(bars[name], texts=texts)
+            bars.special[name] = replace(bars[name], texts=texts)
     return bars
 
 
-def _plain_bars(network: Network, posteriors: Posteriors | None) -> dict[str, Bars]:
-    """Values and texts alone. They are kept for further views, and for the next click's marks."""
+def _row(network: Network, posteriors: Posteriors | None) -> BarRow:
+    """It is kept for further views, and for the next click's marks."""
 
-    def write() -> tuple[Posteriors | None, dict[str, Bars]]:
-        bars = {name: _BLANK for name, node in network.items() if not node.continuous}
-        if posteriors is not None and (names := [name for name in bars if name in posteriors]):
-            vectors = [*map(posteriors.vector, names)]
-            row, start = np.concatenate(vectors), 0
-            values, texts = row.tolist(), numerals.many_probabilities(row)
-            for name, stop in zip(names, accumulate(map(len, vectors)), strict=True):
-                bars[name], start = Bars(values[start:stop], texts[start:stop]), stop
+    def write() -> tuple[Posteriors | None, BarRow]:
+        beliefs = {}
+        if posteriors is not None:
+            beliefs = {n: posteriors.vector(n) for n in _with_bars(network) if n in posteriors}
         # Holding the posteriors keeps their id from being used again.
-        return posteriors, bars
+        return posteriors, BarRow.of(beliefs)
 
-    return _latest_bars(network).remember((id(posteriors), numerals.style.get()), write)[1]
+    return _latest_rows(network).remember((id(posteriors), numerals.style.get()), write)[1]
 
 
 @per_network
-def _latest_bars(network: Network) -> Recent[Hashable, tuple[Posteriors | None, dict[str, Bars]]]:
+def _latest_rows(network: Network) -> Recent[Hashable, tuple[Posteriors | None, BarRow]]:
     return Recent(3)
+
+
+@per_network
+def _with_bars(network: Network) -> dict[str, None]:
+    return dict.fromkeys(name for name, node in network.items() if not node.continuous)
 
 
 def problem_note(situation: Situation) -> str:

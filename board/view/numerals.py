@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.drawing.tables import settled
 from engine.drawing.tables import significant as significant
@@ -76,8 +77,11 @@ def probabilities(distribution: Sequence[float]) -> list[str]:
     return list(map(_writer(style.get()), distribution))
 
 
-def many_probabilities(values: Array) -> list[str]:
-    """`probability` of each. Those that are far from any border between two texts share theirs."""
+def tabulated(values: Array) -> tuple[list[str], NDArray[np.intp]]:
+    """A list of texts, and where in it the `probability` of each value is.
+
+    Values that are far from any border between two texts are written once for all.
+    """
     scale = 10 ** style.get().places
     units = values * scale
     clear = (units >= 1) & (units <= scale - 1) & (abs(units % 1 - 0.5) > 0.001)
@@ -85,8 +89,7 @@ def many_probabilities(values: Array) -> list[str]:
     alike[(values > 0) & (units < 0.099)] = 0.05 / scale
     alike[(values < 1) & (units > scale - 0.099)] = 1 - 0.05 / scale
     distinct, which = np.unique(alike, return_inverse=True)
-    written: list[str] = np.array([*map(probability, distinct.tolist())], object)[which].tolist()
-    return written
+    return [*map(probability, distinct.tolist())], which
 
 
 def from_log(log_value: float) -> str:

@@ -42,7 +42,8 @@ def test_many_probabilities_read_as_each_does_alone(style):
     small = np.r_[near, rng.random(500), 10 ** rng.uniform(-20, 0, 500), 5e-324]
     values = np.r_[small, 1 - small]
     with numerals.styled(numerals.Style(*style)):
-        assert numerals.many_probabilities(values) == [*map(numerals.probability, values.tolist())]
+        texts, places = numerals.tabulated(values)
+        assert [texts[place] for place in places] == [*map(numerals.probability, values.tolist())]
 
 
 def test_numbers_too_small_for_a_float():

@@ -6,8 +6,9 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
+from board.channel.packing import MOST_UNPACKED
 from board.workspace import links
-from engine import Graph, Network, Scene, Variable
+from engine import Graph, Network, Scene, Variable, posteriors
 from engine.formats import save
 
 NAMES = [f"N{i}" for i in range(60)]
@@ -102,3 +103,25 @@ def test_a_long_opening_shows_beside_a_folded_panel_and_a_reload_says_that_it_en
     expect(tab.settle().reload().notice).to_contain_text("Opening long.bif was given up")
     expect(tab.node("smoke")).to_be_visible()
     expect(tab.panel).to_be_hidden()
+
+
+def test_packed_bars_show_the_beliefs_their_marks_and_every_digit(tab):
+    nodes = [Variable("N0", ["a", "b", "c"], [], [0.2, 0.3, 0.5])]
+    nodes += [
+        Variable(f"N{i}", ["a", "b"], ["N0"], [[0.9, 0.1], [0.2, 0.8], [i / 999, 1 - i / 999]])
+        for i in range(1, MOST_UNPACKED + 9)
+    ]
+    net = Network(nodes)
+    positions = {name: (170 * (i % 12), 150 * (i // 12)) for i, name in enumerate(net)}
+    tab.open(f"/#scene={links.encode(Scene(net, positions=positions))}")
+    find(tab, "N100")
+    tab.observe("N101", "a")
+    expect(tab.state("N101", "a")).to_have_attribute("aria-pressed", "true")
+    before, now = (posteriors(net, seen)["N100"]["b"] for seen in ({}, {"N101": "a"}))
+    row = tab.state("N100", "b")
+    expect(row).to_contain_text(f"{now:.1%}")
+    track, mark = (row.locator(part).bounding_box() for part in (".bb-track", ".bb-before"))
+    middle = mark["x"] + mark["width"] / 2
+    assert (middle - track["x"]) / track["width"] == pytest.approx(before, abs=0.005)
+    row.hover()
+    expect(tab.page.locator(".bb-readout")).to_contain_text(f"{now:.10g}")

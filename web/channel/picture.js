@@ -4,6 +4,7 @@
 /** @import {Payload} from "../types.js" */
 /** @import {Texts} from "./texts.js" */
 /** @typedef {Omit<Payload, "saves" | "trail">} Picture */
+import { bytesOf } from "../dom.js";
 
 const MAX_UNPACKED = 4 * 2 ** 20;
 
@@ -33,8 +34,7 @@ export async function packPicture(payload, held) {
 
 /** The JSON in a part of an address: deflated, in URL-safe base 64. @param {string} code */
 export async function inflated(code) {
-  const text = atob(code.replaceAll("-", "+").replaceAll("_", "/"));
-  const packed = new Blob([Uint8Array.from(text, (letter) => letter.charCodeAt(0))]);
+  const packed = new Blob([bytesOf(code.replaceAll("-", "+").replaceAll("_", "/"))]);
   let room = MAX_UNPACKED;
   const bounded = new TransformStream({
     transform(chunk, onward) {

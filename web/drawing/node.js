@@ -10,7 +10,7 @@ import { PILL_HEIGHT, Pill } from "./pill.js";
 import { HEADER, states, summary } from "./rows.js";
 
 /** A frame spent on the press would hold up an answer that comes sooner than this. */
-const PRESS_MS = 25;
+const PRESS_MS = 60;
 
 /** The mark of a node or edge that has none. Most have none, and identity tells that soonest. */
 export const UNMARKED = Object.freeze({});

@@ -11,6 +11,7 @@ import { EdgeView } from "./edge.js";
 import { Framing } from "./framing.js";
 import { NodeView, UNMARKED } from "./node.js";
 import { Overview } from "./overview.js";
+import { unpacked } from "./unpacking.js";
 import { Viewport } from "./viewport.js";
 
 const ALWAYS_FULL = 40;
@@ -107,12 +108,12 @@ export class Pane {
     return Boolean(this.drawing?.gestures[gesture]);
   }
 
-  /** @param {Drawing} drawing @param {boolean} refit @param {boolean} whole */
-  show(drawing, refit, whole) {
+  /** @param {Drawing} sent @param {boolean} refit @param {boolean} whole */
+  show(sent, refit, whole) {
     const old = this.drawing;
-    this.drawing = drawing;
+    const graph = this.channel.texts.parsed(sent.graph);
+    const drawing = (this.drawing = unpacked(sent, graph));
     const byHand = this.editor.displaced;
-    const graph = this.channel.texts.parsed(drawing.graph);
     const reshaped = graph !== this.#graph;
     const before = reshaped ? [...this.nodes].map(([name, { box }]) => ({ name, ...box })) : [];
     if (reshaped) this.#setNodes(graph);

@@ -33,7 +33,7 @@ def view(workspace: Workspace) -> View:
             winner = node.index(state)
             marks[name] = NodeMark("active", shortened(node.states, _BADGE_EMS)[winner])
             texts = ["★ " * (i == winner) + shown for i, shown in enumerate(bars[name].texts)]
-            bars[name] = msgspec.structs.replace(bars[name], texts=texts)
+            bars.special[name] = msgspec.structs.replace(bars[name], texts=texts)
     return framed(
         workspace,
         _panel(situation, names),

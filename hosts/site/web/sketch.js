@@ -29,7 +29,7 @@ export function sketch({ scene, nodes }, model) {
   return {
     ...model,
     ...{ page, panel: [], tool: cards ? model.tool : "" },
-    panes: [{ ...pane, ...own, ...live, edges: [], selected: [], legend: [] }],
+    panes: [{ ...pane, ...own, ...live, packed: undefined, edges: [], selected: [], legend: [] }],
     texts: { graph, positions: JSON.stringify(positions) },
   };
 }
@@ -38,7 +38,7 @@ export function sketch({ scene, nodes }, model) {
 export function withoutAnswers(picture) {
   const panes = picture.panes.slice(0, 1).map((pane) => {
     const bars = pane.bars && blank(Object.keys(pane.bars));
-    return { ...pane, bars, nodes: {}, edges: [], legend: [] };
+    return { ...pane, bars, packed: undefined, nodes: {}, edges: [], legend: [] };
   });
   return { ...picture, panes, panel: [] };
 }
