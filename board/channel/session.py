@@ -101,11 +101,16 @@ class Session:
         """Do a moment of the work that makes later answers quicker."""
         self._spare.use()
 
+    def interrupt(self) -> None:
+        """A message is waiting, so end any slice of long work. Another thread may call this."""
+        if self.workspace:
+            self.workspace.jobs.interrupted = True
+
     def receive(self, sent: object) -> None:
         """Take in a message, as the plain values of its JSON."""
         message = msgspec.convert(sent, Message)
         if self.workspace:
-            self.workspace.jobs.away = False
+            self.workspace.jobs.away = self.workspace.jobs.interrupted = False
         self._attempt, self._has = message.attempt, message.has
         if message.part and (whole := self._inbox.add(message.part)):
             message = msgspec.convert(whole, Message)

@@ -47,18 +47,16 @@ class Job(Generic[T]):
         self._held = 0
         self._idle_since: float | None = None
 
-    def advance(self, deadline: float, on_trial: bool = False) -> T:
-        """The result, or Unfinished at the deadline, or once work `on_trial` proves to be long."""
-        began = monotonic()
+    def advance(self, enough: Callable[[], bool] | None) -> T:
+        """The result, or Unfinished once it has had `enough` time."""
         with _budget_lock:
             self._idle_since = None
         try:
             work = self._work = self._work or self._start()
             # Work that is to be finished at once cannot wait for memory.
-            while deadline == math.inf or self._granted(self.progress.memory):
+            while enough is None or self._granted(self.progress.memory):
                 self.progress = next(work)
-                now = monotonic()
-                if now >= deadline or (on_trial and self._is_long(now - began)):
+                if enough and enough():
                     break
         except StopIteration as end:
             self.close()
@@ -74,17 +72,15 @@ class Job(Generic[T]):
         """For work that nobody waits for. It gives way to other visitors' long work."""
         if not _turn.acquire(blocking=False):
             raise Unfinished
+        deadline = monotonic() + HURRIED_SECONDS
         try:
-            return self.advance(monotonic() + HURRIED_SECONDS)
+            return self.advance(lambda: monotonic() >= deadline)
         finally:
             _turn.release()
 
     def close(self) -> None:
         """Free its memory. If it is wanted again, it starts from the beginning."""
         self._work, self._held, self.progress = None, 0, Progress(0)
-
-    def _is_long(self, seconds: float) -> bool:
-        return seconds > SLICE_SECONDS * max(TRIAL_SHARE, 2 * self.progress.done)
 
     def _granted(self, memory: int) -> bool:
         self.waiting = False
@@ -126,6 +122,8 @@ class Jobs:
         """Whether the visitor has gone, so that no job may keep its memory."""
         self.hurried = False
         """Whether the next slice answers a gesture."""
+        self.interrupted = False
+        """Whether a message waits for the end of this slice. Another thread may set it."""
 
     def result(self, key: Hashable, label: str, start: Callable[[], Work[T]], done: float = 0) -> T:
         """What the work returns. Inside `slice`, it raises Unfinished when the time is up.
@@ -133,16 +131,13 @@ class Jobs:
         `done` is the share that is finished already, of work that keeps its own results.
         """
         sliced = self._deadline != math.inf
-        deadline = self._deadline
-        if sliced and self.hurried and key in self._jobs:
-            deadline = min(deadline, monotonic() + HURRIED_SECONDS)
-        on_trial = sliced and self._for_a_view and key not in self._jobs
+        begun = key in self._jobs
         job: Job[T] = self._jobs.pop(key, Job(label, start))
         job.progress = job.progress._replace(done=max(job.progress.done, done))
         try:
             if sliced and (key in self._stopped or key in self._asked):
                 raise Unfinished
-            return job.advance(deadline, on_trial)
+            return job.advance(self._allowance(job, begun) if sliced else None)
         except Unfinished:
             self._jobs[key] = self._asked[key] = job
             if label in self.held_back:
@@ -151,6 +146,21 @@ class Jobs:
             elif key not in self._stopped:
                 self._stopped_labels.discard(label)
             raise
+
+    def _allowance(self, job: Job[Any], begun: bool) -> Callable[[], bool]:
+        """What tells that a job has had its part of this slice."""
+        start = monotonic()
+
+        def enough() -> bool:
+            now = monotonic()
+            if now >= self._deadline or self.interrupted:
+                return True
+            if begun:
+                return self.hurried and now - start >= HURRIED_SECONDS
+            trial = SLICE_SECONDS * max(TRIAL_SHARE, 2 * job.progress.done)
+            return self._for_a_view and now - start > trial
+
+        return enough
 
     def outcome(self, key: Hashable, label: str, start: Callable[[], Work[T]]) -> T | EngineError:
         """`result`, or the error that says why there is none. See `or_raise`.

@@ -106,6 +106,8 @@ class _Line:
 
     def take(self, text: str) -> None:
         self._waiting = text or self._waiting or ""
+        if text and self._tab:
+            self._tab.session.interrupt()
         self._stirred.set()
 
     async def keep_answering(self) -> None:

@@ -72,6 +72,14 @@ def test_a_view_waits_only_for_work_that_may_end_in_its_slice(clock, monkeypatch
         assert clock[0] == expected
 
 
+def test_a_message_that_waits_ends_the_slice(clock):
+    visitor = Visitor(clock)
+    visitor.look()
+    visitor.jobs.interrupted = True
+    visitor.look()
+    assert visitor.done == 3
+
+
 def test_stopped_work_stays_stopped_through_other_views_until_it_is_resumed(clock):
     visitor = Visitor(clock)
     visitor.look()

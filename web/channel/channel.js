@@ -1,7 +1,7 @@
 // The browser's end of the channel; board/channel/session.py is the other. Operations are numbered
 // and sent again until they are acknowledged. One message travels at a time, and a large one
 // travels as a parcel. While the board has long work in hand, each answer is met with a message,
-// so the work goes on only as long as somebody is looking.
+// so the work goes on only as long as somebody is looking. A gesture does not wait for its answer.
 
 /** @import {Board} from "../board.js" */
 /** @import {Numbered, Op, Payload, Transport} from "../types.js" */
@@ -37,6 +37,8 @@ export class Channel {
   /** The number of the last message, which its answer repeats. */
   #attempt = 0;
   #travelling = false;
+  /** Whether the board has long work in hand, so that a message with no operation takes a slice. */
+  #polling = false;
   /** @type {Parcel | null} */
   #parcel = null;
   #sentLength = 0;
@@ -64,9 +66,10 @@ export class Channel {
     const op = { ...gesture, heard: this.heard };
     // The clock keeps numbers rising across reloads.
     const number = (this.#lastNumber = Math.max(this.#lastNumber + 1, Date.now()));
+    const interrupts = this.#polling && this.settled;
     this.#pending.push([number, op]);
     this.#showState();
-    if (!this.#travelling) this.#flush();
+    if (!this.#travelling || interrupts) this.#flush();
     // What is done to a scene that has yet to open is no change to the stored work.
     if (journaled && !this.opening.pending) this.autosave.journal(number, op);
     return number;
@@ -129,6 +132,7 @@ export class Channel {
     }
     const complete = this.#take(payload);
     [this.#greeting, this.#acknowledged] = [null, payload.acknowledged];
+    this.#polling = payload.working;
     if (complete) {
       this.#pending = this.#pending.filter(([number]) => number > payload.acknowledged);
       if (this.board.stores) keep(payload.keep);
@@ -142,7 +146,8 @@ export class Channel {
       if (!this.settled || !complete) this.#flush();
       else if (payload.working || large) this.#timer = setTimeout(() => this.#flush(), WORKING_MS);
     }
-    if (complete) this.board.show(payload);
+    const overtaken = this.#travelling && payload.working && !this.settled;
+    if (complete && !overtaken) this.board.show(payload);
     set(this.board.element, { "data-bb-working": payload.working });
     this.#showState();
   }
