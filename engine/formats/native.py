@@ -29,6 +29,7 @@ from .migrations import MIGRATIONS
 VERSION = len(MIGRATIONS) + 1
 _AT_ONCE = 2**16
 """The numbers written in one call, during which no other thread can run: a few milliseconds."""
+_LONG_FIELD = 10_000
 _BYTES_AT_ONCE = 3 * 2**18
 """Likewise of an enclosure. Base 64 takes them in threes."""
 _FEW = 64
@@ -95,13 +96,25 @@ def dump_pieces(scene: Scene) -> Iterator[str]:
 
 def dump_parts(scene: Scene) -> dict[str, list[Part]]:
     """The text in named sections, yet to be written. An edit leaves most parts as they were."""
-    header = f'{{"format":"bayesboard","version":{VERSION},\n'
     return {
-        "scene": in_parts([f'{header}"scene":{_json(_fields(scene))},\n']),
+        "scene": _scene_section(scene),
         **_enclosures_section(scene),
         "lesson": _lesson_section(scene.lesson) if scene.lesson else in_parts([]),
         "nodes": _nodes_section(scene.network),
     }
+
+
+def _scene_section(scene: Scene) -> list[Part]:
+    """A long field, such as a large network's positions, is a part that a click leaves alone."""
+    runs = [f'{{"format":"bayesboard","version":{VERSION},\n"scene":{{']
+    for place, (name, value) in enumerate(_fields(scene).items()):
+        runs[-1] += "," * bool(place)
+        if len(field := f'"{name}":{_json(value)}') > _LONG_FIELD:
+            runs += [field, ""]
+        else:
+            runs[-1] += field
+    runs[-1] += "},\n"
+    return [part for run in runs for part in in_parts([run])]
 
 
 def _json(value: object) -> str:

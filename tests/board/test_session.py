@@ -19,7 +19,7 @@ from board.workspace import LessonSettings, Workspace, apply, links
 from engine import Graph, Network, Scene
 from engine.formats import native
 from engine.formats.common import parts
-from tests.support import ROOT, example_scene
+from tests.support import ROOT, binary, example_scene
 
 CLICK = op("observe", node="Alarm", state="true")
 
@@ -305,3 +305,17 @@ def test_an_address_leaves_an_earlier_hidden_question_behind(own, key):
         None,
         False,
     )
+
+
+def test_a_click_on_a_large_network_resends_no_positions_and_outlasts_the_session():
+    browser, names = Browser("burglary"), [f"A long name for node {i}" for i in range(400)]
+    positions = {name: (200.0 * i, 0.0) for i, name in enumerate(names)}
+    net = Network(binary(name, 0.3) for name in names)
+    browser.session.workspace.open(Scene(net, positions=positions))
+    browser.send()
+    browser.texts |= browser.last["texts"]
+    browser.send(op("observe", node=names[0], state="1"))
+    assert sum(map(len, browser.last["texts"].values())) < 500
+    scene = browser.scene
+    browser.restart()
+    assert browser.scene == scene
