@@ -75,7 +75,9 @@ class Scale(NamedTuple):
     @classmethod
     def logarithmic(cls, values: Iterable[float], title: str, write: Writer, most: int) -> Self:
         """It covers the positive `values`, with at most `most` ticks."""
-        logs = [math.log10(value) for value in values if 0 < value < math.inf] or [0]
+        logs = [math.log10(value) for value in values if 0 < value < math.inf]
+        if not logs:
+            return cls(Axis(0, 1), {}, title, log=True)
         room = max(0.04 * (max(logs) - min(logs)), 0.2 - (max(logs) - min(logs)) / 2)
         axis = Axis(min(logs) - room, max(logs) + room)
         powers = range(math.floor(axis.low), math.floor(axis.high) + 1)

@@ -146,9 +146,11 @@ def tick_format(top: float = 1) -> str:
     return ".2~e" if top < 10 * TINY else ".6~p" if style.get().percentages else ".6~r"
 
 
-def tick(p: float) -> str:
-    """A round probability on an axis."""
-    return f"{measure(100 * p)}%" if style.get().percentages else measure(p)
+def ticks(least: float = 1) -> Callable[[float], str]:
+    """Writes the round probabilities of an axis. None is a percentage if its `least` is tiny."""
+    if style.get().percentages and least >= 20 * TINY:
+        return lambda p: f"{measure(100 * p)}%"
+    return measure
 
 
 def thousands(value: float) -> str:

@@ -56,7 +56,8 @@ def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
     if question.exact is not None:
         means.append(plots.guide("exact", [1, len(sweeps)], [question.exact] * 2))
     low, high = Axis.covering((min(each.y), max(each.y)) for each in means)
-    y = Scale.linear(Axis(max(low, -0.03), min(high, 1.03)), "share so far", numerals.tick)
+    write = numerals.ticks(high / 3)
+    y = Scale.linear(Axis(max(low, -0.03), min(high, 1.03)), "share so far", write)
     yield plot("Each chain’s share so far", means, x._replace(title="sweeps"), y, 175)
     if estimate.scouts:
         scouts = "Scouts start far away, to test the chains, and are never counted."

@@ -33,7 +33,7 @@ def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
 def _below(question: Estimand, runs: Sequence[Run]) -> str:
     error = "the error over all variables" if question.exact is not None else "the standard error"
     if any(run.answer is not None and run.answer.stuck for run in runs):
-        return f"Below them is {error}, which more samples do not shrink for stuck chains."
+        return f"Below them is {error}, which stuck chains do not shrink by running on."
     return f"Below them is {error}: a hundred times the samples gives a tenth of it."
 
 

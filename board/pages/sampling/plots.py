@@ -33,8 +33,8 @@ def bar(run: Run, share: float, words: str, interval: tuple[float, float] | None
 
 
 def bar_plot(label: str, bars: Sequence[Bar], top: float, exact: float | None = None) -> BarPlot:
-    axis = Axis(0, top)
-    ticks = [(value, numerals.tick(value)) for value in axis.round_numbers(least_steps=2)]
+    axis, write = Axis(0, top), numerals.ticks(top / 3)
+    ticks = [(value, write(value)) for value in axis.round_numbers(least_steps=2)]
     crowded = sum(len(words) for _, words in ticks) > _MOST_CHARACTERS
     scale = Scale(axis, dict(ticks[::2] if crowded else ticks))
     return BarPlot(label, bars, scale, _bars_height(len(bars)), exact)
@@ -66,7 +66,8 @@ def error_plot(
         errors = [expected_error(question.error_of_one_sample, x / pace) for x in ends]
         series.append(guide("1/√N", ends, errors))
     title = "standard error" if question.exact is None else "RMS error"
-    return log_log(series, x_title, title, numerals.tick, height)
+    least = min((y for each in series for y in each.y if y), default=1)
+    return log_log(series, x_title, title, numerals.ticks(least), height)
 
 
 def log_log(

@@ -67,6 +67,8 @@ def no_chain(runs: Sequence[Run]) -> str:
 
 def caption(question: Estimand, runs: Sequence[Run], usual: str, always: str = "") -> str:
     """The line under the charts. `usual` gives way if a sampler is unfinished or runs no chain."""
+    if not runs:
+        return markup.aside("Choose a sampler above.")
     if not all(run.done for run in runs):
         drawn, wanted = sum(run.drawn for run in runs), sum(run.requested for run in runs)
         return markup.aside(f"{count(drawn)} of {text.plural(wanted, 'sample')}")

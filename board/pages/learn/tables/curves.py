@@ -1,7 +1,7 @@
 """The plots of the Tables and EM tools."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -13,8 +13,9 @@ from engine.factors.factor import Array
 from engine.learning.dirichlet import Beta
 
 _EDGE = 0.002
-"""A density may be infinite at 0 and 1, so curves stop this short of them."""
+"""A density may be infinite at 0 and 1, so curves stop short of them by this share of the axis."""
 _MOST_DOTS = 30
+_NEAR_AN_END, _NARROWEST = 0.05, 1e-4
 
 
 def _line(name: str, x: Sequence[float], y: Sequence[float], tone: Tone, look: Look) -> Series:
@@ -23,10 +24,20 @@ def _line(name: str, x: Sequence[float], y: Sequence[float], tone: Tone, look: L
 
 def _points(beta: Beta, low: float = 0, high: float = 1) -> Array:
     """Close together where the curve is, however narrow."""
-    edge = max(min(_EDGE, beta.mean / 10, (1 - beta.mean) / 10), 1e-13)
+    edge = max(min(_EDGE * (high - low), beta.mean / 10, (1 - beta.mean) / 10), 1e-13)
     near = beta.mean + beta.sd * np.linspace(-5, 5, 61)
     points = np.concatenate([np.linspace(low, high, 81), near]).clip(low, high)
     return np.unique(points.clip(edge, 1 - edge))
+
+
+def _window(curve: Beta, marks: Iterable[float]) -> tuple[float, float]:
+    """From 0 to 1, unless all that there is to see would be one spike at an end."""
+    places = [curve.mean - 6 * curve.sd, curve.mean + 6 * curve.sd, *marks]
+    if max(places) < _NEAR_AN_END:
+        return 0, max(1.2 * max(places), _NARROWEST)
+    if min(places) > 1 - _NEAR_AN_END:
+        return 1 - max(1.2 * (1 - min(places)), _NARROWEST), 1
+    return 0, 1
 
 
 def belief(
@@ -36,7 +47,8 @@ def belief(
     marks: Mapping[str, float],
 ) -> LinePlot:
     """A posterior with its interval shaded, or with no `prior` a likelihood, and upright lines."""
-    x = _points(curve)
+    low, high = _window(curve, marks.values())
+    x = _points(curve, low, high)
     y = curve.density(x)
     top = 1.1 * float(np.sort(y)[-1 if min(curve) >= 1 else -4])
     name = "Posterior" if prior else "Likelihood"
@@ -46,12 +58,13 @@ def belief(
         outline = [inside[0], *inside, inside[-1]], [0, *curve.density(inside), 0]
         series.append(Series("Interval", *outline, "target", "shade"))
     if prior:
-        x = _points(prior)
+        x = _points(prior, low, high)
         series.append(_line("Prior", x.tolist(), prior.density(x).tolist(), "blocked", "dashed"))
     looks: tuple[tuple[Tone, Look], ...] = ("observed", "rule"), ("active", "thin")
     for label, at in marks.items():
         series.append(_line(label, [at, at], [0, top], *looks[label == "Truth"]))
-    across = Scale.linear(Axis(-0.01, 1.01), write=numerals.tick)
+    room = 0.01 * (high - low)
+    across = Scale.linear(Axis(low - room, high + room), write=numerals.ticks(high / 3))
     return LinePlot(f"The {name.lower()} of this entry", series, across, Scale(Axis(0, top)), 150)
 
 

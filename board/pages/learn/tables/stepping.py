@@ -94,8 +94,9 @@ def _place_work(replay: Replay, start: int, number: int) -> Work[Place]:
             return ()  # The network's own tables rule a case out.
 
     others = [curve(own) for own in range(max(0, start - KEPT_RUNS + 1), start)]
-    earlier = yield from part(in_turn(others), 0, 0.5)
-    runs = yield from part(replay.run(start, number // len(STAGES) + 1), 0.5, 1)
+    share = len(others) / (len(others) + 1)
+    earlier = yield from part(in_turn(others), 0, share)
+    runs = yield from part(replay.run(start, number // len(STAGES) + 1), share, 1)
     last = len(STAGES) * (len(runs) - 1 if replay.ended(runs) else replay.most) - 1
     done = min(number, last) // len(STAGES)
     return Place(replay, start, min(number, last), last, runs[done], runs[done + 1], earlier)
@@ -152,7 +153,7 @@ def _panel(workspace: Workspace, found: Study, name: str) -> Blocks:
     try:
         place = em_place(workspace, found)
     except (EngineError, Unfinished):
-        yield markup.stepper(op("step_em"), 0, 0)
+        yield markup.stepper(op("step_em", last=settings.place), settings.place, settings.place)
         yield markup.controls(*starts)
         raise
     yield markup.stepper(op("step_em", last=place.last), place.number, place.last)
