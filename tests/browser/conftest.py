@@ -51,7 +51,9 @@ def new_visitor(browser):
     contexts = []
 
     def make(**options):
-        contexts.append(browser.new_context(viewport={"width": 1280, "height": 720}, **options))
+        # Painting the frames of sliding bars would take a tenth of the run.
+        usual = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"}
+        contexts.append(browser.new_context(**usual | options))
         return contexts[-1]
 
     yield make
