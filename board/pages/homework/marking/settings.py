@@ -54,7 +54,8 @@ def pile(scene: Scene) -> list[Filed]:
 
 
 def with_pile(scene: Scene, files: Sequence[Filed]) -> Scene:
-    content = msgspec.json.encode(files)
+    # One call for a large class would hold up every other visitor.
+    content = b"[%b]" % b",".join([msgspec.json.encode(file) for file in files])
     check_file_size(len(content))
     # Settings that are all defaults would not be stored, and could not speak for the enclosure.
     settings = MarkingSettings.of(scene).replace(tool="mark" if files else "")
