@@ -31,6 +31,8 @@ from .visitor import Held
 
 _LIMIT = 0.2
 _SLICES = 4
+_AFTER_THE_WORK_OF = {"adopt_graph": "search", "adopt_sequence_fit": "fit"}
+"""Operations whose buttons wait for a tool's result."""
 
 
 class Tab:
@@ -132,9 +134,8 @@ def stalls(name: str, only: str = "") -> Iterator[tuple[float, str]]:
         workspace.menu = workspace.focus = None
         gc.collect(1)
         yield tab.send(op("go", page=page), 1), f"go {page}"
-        if gesture == "adopt_graph":  # Its button is disabled until the search has ended.
-            search = set_op(PAGES[page].settings.of(start.scene), tool="search")
-            tab.send(search, sys.maxsize)
+        if tool := _AFTER_THE_WORK_OF.get(gesture):
+            tab.send(set_op(PAGES[page].settings.of(start.scene), tool=tool), sys.maxsize)
         workspace.menu = "save" if gesture.startswith("menu ") else None
         yield tab.send(operation), gesture
         if workspace.scene.network is not start.scene.network:
