@@ -51,6 +51,9 @@ class RowBars(Mapping[str, Bars]):
         marks = before.values[before.span(name)].tolist()
         return Bars(now.values[span].tolist(), texts, marks or None)
 
+    def __contains__(self, name: object) -> bool:
+        return name in self.names
+
     def __iter__(self) -> Iterator[str]:
         return iter(self.names)
 

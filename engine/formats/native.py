@@ -29,9 +29,9 @@ from .migrations import MIGRATIONS
 VERSION = len(MIGRATIONS) + 1
 _AT_ONCE = 2**16
 """The numbers written in one call, during which no other thread can run: a few milliseconds."""
-_LONG_FIELD = 10_000
 _BYTES_AT_ONCE = 3 * 2**18
 """Likewise of an enclosure. Base 64 takes them in threes."""
+_LONG_FIELD = 10_000
 _FEW = 64
 """So few numbers are written sooner than they are named."""
 _DIGITS = 20

@@ -1,4 +1,4 @@
-"""Serves web/ as one script and one style sheet, which are joined when the server starts.
+"""Serves web/ as one script and one style sheet, which are joined at the first request.
 
 Its ninety files would each be a request, and together double the server's cost of a new visitor.
 The modules must not import each other in a circle, and each declaration exports one name.

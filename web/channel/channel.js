@@ -1,7 +1,8 @@
 // The browser's end of the channel; board/channel/session.py is the other. Operations are numbered
 // and sent again until they are acknowledged. One message travels at a time, and a large one
 // travels as a parcel. While the board has long work in hand, each answer is met with a message,
-// so the work goes on only as long as somebody is looking. A gesture does not wait for its answer.
+// so the work goes on only as long as somebody is looking. Only such a message may be overtaken,
+// by a gesture's.
 
 /** @import {Board} from "../board.js" */
 /** @import {Numbered, Op, Payload, Transport} from "../types.js" */

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
 from board.view import Tone, markup, op, text
+from board.view.charts import COLOURS
 from board.view.plots import Symbol
 from board.workspace import set_op
 from engine import Network
@@ -17,6 +18,11 @@ class Look(NamedTuple):
     name: str
     tone: Tone
     symbol: Symbol
+
+    @property
+    def colour(self) -> str:
+        """Its tone, for Plotly."""
+        return COLOURS[self.tone]
 
 
 LOOKS: dict[Method, Look] = {

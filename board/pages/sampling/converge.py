@@ -32,7 +32,7 @@ def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
             shares, lows, highs = zip(*map(question.estimated, run.history), strict=True)
             lines.append(_line(run, counts, shares))
             outline = {"x": counts + counts[::-1], "y": highs + lows[::-1], "hoverinfo": "skip"}
-            fill = {"fill": "toself", "fillcolor": COLOURS[LOOKS[run.method].tone], "opacity": 0.13}
+            fill = {"fill": "toself", "fillcolor": LOOKS[run.method].colour, "opacity": 0.13}
             bands.append({"type": "scatter", "mode": "none"} | outline | fill)
     if len(runs) > _MOST_BANDS:
         bands.clear()
@@ -54,7 +54,7 @@ def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
 def _line(run: Run, x: Sequence[float], y: Sequence[float]) -> Trace:
     look = LOOKS[run.method]
     marker = {"symbol": _SYMBOLS.get(look.symbol, look.symbol), "size": 7}
-    style = {"mode": "lines+markers", "line": {"color": COLOURS[look.tone]}, "marker": marker}
+    style = {"mode": "lines+markers", "line": {"color": look.colour}, "marker": marker}
     return {"type": "scatter", "name": look.label, "x": x, "y": y} | style
 
 

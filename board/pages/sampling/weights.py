@@ -28,7 +28,7 @@ def _charts(question: Estimand, runs: Sequence[Run]) -> Blocks:
         yield verdict(question, runs)
         return
     yield markup.callout(summary(run.answer))
-    yield _histogram(weight_histogram(run.answer), COLOURS[LOOKS[run.method].tone])
+    yield _histogram(weight_histogram(run.answer), LOOKS[run.method].colour)
     yield markup.aside(_source(run.answer))
     counts = [estimate.samples for estimate in run.history]
     sizes = [estimate.effective_size for estimate in run.history]
